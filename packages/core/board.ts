@@ -1,0 +1,48 @@
+/**
+ * Where a card stands on the board and what a person may do with it. Nothing here is stored: it follows from the
+ * task and its live incident.
+ */
+import type { Incident } from './incident.ts';
+import { statusOf, type Task, type TaskStatus } from './task.ts';
+
+export const COLUMNS = ['backlog', 'working', 'needs_you', 'review', 'done'] as const;
+export type Column = (typeof COLUMNS)[number];
+
+const COLUMN_OF: Record<TaskStatus, Column> = {
+  draft: 'backlog',
+  proposed: 'needs_you',
+  queued: 'working',
+  running: 'working',
+  waiting: 'needs_you',
+  blocked: 'needs_you',
+  review: 'review',
+  done: 'done',
+  cancelled: 'done',
+};
+
+export function columnOf(task: Task | null, incident: Incident | null): Column {
+  const status = statusOf(task);
+  return status === 'running' && incident?.status === 'escalated' ? 'needs_you' : COLUMN_OF[status];
+}
+
+export const VERBS = ['run', 'edit', 'answer', 'feedback', 'retry', 'stop', 'done', 'cancel', 'delete'] as const;
+export type Verb = (typeof VERBS)[number];
+
+const VERBS_FOR: Record<TaskStatus, Verb[]> = {
+  draft: ['run', 'edit', 'delete'],
+  proposed: ['edit', 'cancel'],
+  queued: ['edit', 'stop', 'cancel'],
+  running: ['edit', 'stop', 'done', 'cancel'],
+  waiting: ['edit', 'answer', 'stop', 'done', 'cancel'],
+  blocked: ['edit', 'feedback', 'retry', 'done', 'cancel'],
+  review: ['edit', 'feedback', 'done', 'cancel'],
+  done: [],
+  cancelled: [],
+};
+
+/** A running card can be retried only when it is stuck: Retry then ends its round and starts another. */
+export function verbsFor(task: Task | null, incident: Incident | null): Verb[] {
+  const status = statusOf(task);
+  const stuck = status === 'running' && incident?.status === 'escalated';
+  return stuck ? [...VERBS_FOR[status], 'retry'] : VERBS_FOR[status];
+}

@@ -1,0 +1,19 @@
+/** How much of each thing Steward accepts. Input past a limit is refused; text from an agent's tools too. */
+export const LIMITS = {
+  nameChars: 64,
+  titleChars: 200,
+  briefChars: 50_000,
+  /** A question, an answer, feedback or a summary. */
+  messageChars: 20_000,
+  modelChars: 100,
+  pathChars: 1024,
+  excerptChars: 2000,
+  detailChars: 2000,
+  priority: { min: -100, max: 100 },
+  silenceMinutes: { min: 1, max: 240 },
+  roundsAtOnce: { min: 1, max: 32 },
+  roundsPerTask: 100,
+  questionsPerRound: 50,
+  copiedFiles: 100,
+  heldCommits: 50,
+} as const;

@@ -1,0 +1,170 @@
+import type { AgentName, PermissionMode } from './settings.ts';
+import type { Instant } from './time.ts';
+
+/** What a person writes on a card. A null choice follows the project's setting. */
+export type CardFields = {
+  title: string;
+  brief: string;
+  /** Higher runs first. */
+  priority: number;
+  agent: AgentName | null;
+  model: string | null;
+  permissionMode: PermissionMode | null;
+};
+
+export const ROUND_CAUSES = ['run', 'retry', 'feedback'] as const;
+export const ROUND_PHASES = ['starting', 'working', 'asking', 'verifying', 'ended'] as const;
+export const ROUND_OUTCOMES = ['finished', 'stopped', 'exited', 'failed'] as const;
+export const FAILURE_CAUSES = [
+  'worktree_failed',
+  'setup_failed',
+  'launch_failed',
+  'session_died',
+  'push_failed',
+] as const;
+
+/** A person's wish for a round. */
+export type RoundRequest = { cause: (typeof ROUND_CAUSES)[number]; by: string; at: Instant; feedback: string | null };
+
+export type Failure = {
+  cause: (typeof FAILURE_CAUSES)[number];
+  /** Steward's own account, or git's, redacted. */
+  detail: string;
+  /** Session content: what the failed program printed. It leaves the host only where the project ships content. */
+  output: string | null;
+};
+
+export type Ending = {
+  outcome: (typeof ROUND_OUTCOMES)[number];
+  at: Instant;
+  by: string | null;
+  failure: Failure | null;
+};
+
+/** `text` and `by` are null when a person answered in the terminal. */
+export type Answer = { text: string | null; by: string | null; at: Instant };
+export type Question = { text: string; askedAt: Instant; answer: Answer | null };
+
+/** The commit that `finish` pinned, and where it went: to the remote, to a local branch, or nowhere if it changes nothing. */
+export const PUBLICATIONS = ['pushed', 'local', 'unchanged'] as const;
+export type Candidate = {
+  commit: string;
+  summary: string;
+  at: Instant;
+  publication: (typeof PUBLICATIONS)[number] | null;
+};
+
+/** Commits that carried Claude attribution when they were about to be pushed. */
+export type Attribution = {
+  commits: string[];
+  /** False when holding was switched off and the push went out. */
+  held: boolean;
+  /** When the agent heard of it: at once for its own push, and by a pasted line for the runner's. */
+  toldAt: Instant | null;
+};
+
+export type Round = {
+  number: number;
+  request: RoundRequest;
+  startedAt: Instant;
+  phase: (typeof ROUND_PHASES)[number];
+  agent: AgentName;
+  model: string | null;
+  permissionMode: PermissionMode | null;
+  sessionId: string | null;
+  questions: Question[];
+  /** What the agent has yet to be told, at its next safe moment. */
+  owed: 'answer' | 'rewrite' | null;
+  attribution: Attribution | null;
+  candidate: Candidate | null;
+  ending: Ending | null;
+};
+
+export const WORKTREE_STATES = ['none', 'ready', 'kept', 'removed'] as const;
+
+export const TASK_CHANGES = [
+  'admitted',
+  'edited',
+  'round_started',
+  'asked',
+  'answered',
+  'finished',
+  'stopped',
+  'exited',
+  'failed',
+  'retried',
+  'feedback',
+  'merged',
+  'marked_done',
+  'cancelled',
+  'worktree_kept',
+  'worktree_removed',
+  /** Bookkeeping that is no news to a person. */
+  'noted',
+] as const;
+export type TaskChange = { kind: (typeof TASK_CHANGES)[number]; at: Instant; by: string | null };
+
+export const CLOSINGS = ['merged', 'marked_done', 'cancelled'] as const;
+
+/** A card that has been admitted to run. Its status is never stored: see `statusOf`. */
+export type Task = CardFields & {
+  id: string;
+  projectId: string;
+  runnerId: string;
+  /** The card's number in its project. */
+  number: number;
+  /** Counts the task's commits, so that an older report never replaces a newer one. */
+  revision: number;
+  /** What this revision changed. */
+  change: TaskChange;
+  /** The last command that was applied, so that repeating it does nothing. */
+  commandId: string;
+  admittedAt: Instant;
+  branch: string;
+  base: { branch: string; commit: string } | null;
+  /** `kept` means that the task is over and the worktree holds the only copy of something. */
+  worktree: { state: (typeof WORKTREE_STATES)[number]; path: string };
+  /** The round that waits for a place. */
+  next: RoundRequest | null;
+  rounds: Round[];
+  closed: { as: (typeof CLOSINGS)[number]; at: Instant; by: string | null } | null;
+};
+
+export const TASK_STATUSES = [
+  'draft',
+  'proposed',
+  'queued',
+  'running',
+  'waiting',
+  'blocked',
+  'review',
+  'done',
+  'cancelled',
+] as const;
+export type TaskStatus = (typeof TASK_STATUSES)[number];
+
+export const lastRound = (task: Task): Round | undefined => task.rounds.at(-1);
+
+export function liveRound(task: Task): Round | undefined {
+  const round = lastRound(task);
+  return round?.phase === 'ended' ? undefined : round;
+}
+
+export function openQuestion(task: Task): Question | undefined {
+  const round = liveRound(task);
+  return round?.phase === 'asking' ? round.questions.at(-1) : undefined;
+}
+
+export function statusOf(task: Task | null): TaskStatus {
+  if (!task) return 'draft';
+  if (task.closed) return task.closed.as === 'cancelled' ? 'cancelled' : 'done';
+  if (task.next) return 'queued';
+  const round = lastRound(task);
+  if (!round) return 'blocked';
+  if (round.ending) return round.ending.outcome === 'finished' ? 'review' : 'blocked';
+  return round.phase === 'asking' ? 'waiting' : 'running';
+}
+
+/** Why a checkout's queued cards cannot start. Each clears by itself once its cause is gone. */
+export const HINDRANCES = ['untrusted', 'agent_missing', 'repository_missing'] as const;
+export type Hindrance = (typeof HINDRANCES)[number];

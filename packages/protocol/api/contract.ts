@@ -1,0 +1,199 @@
+/**
+ * The REST API. Every route takes a bearer token or a browser session, except the two that an invited person needs.
+ * `project` is a project's name or id. What the caller is no member of does not exist for them: 404, never 403.
+ */
+import { eventIterator, oc } from '@orpc/contract';
+import { LIMITS, ROLES, TASK_STATUSES } from '@steward/core';
+import { z } from 'zod';
+import { cardFields, filledText, hostPath, id, line, settings, text } from '../fields.ts';
+import { proposal } from '../records.ts';
+import {
+  ACTIVITY_TYPES,
+  activityView,
+  cardDetail,
+  cardView,
+  digestView,
+  incidentView,
+  invitationView,
+  liveEvent,
+  memberView,
+  meView,
+  notificationView,
+  projectView,
+  tokenView,
+} from './views.ts';
+
+export const API_PREFIX = '/api/v1';
+
+type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+const route = (method: Method, path: `/${string}`, summary: string) => oc.route({ method, path, summary });
+
+const name = line(LIMITS.nameChars);
+const email = z.email('is not an email address').max(254);
+const password = z.string().min(10, 'is shorter than 10 characters').max(128, 'is longer than 128 characters');
+const role = z.enum(ROLES);
+const flag = z.union([z.boolean(), z.stringbool()]);
+const page = { before: text(64).optional(), limit: z.coerce.number<number>().int().min(1).max(200).default(50) };
+const ok = z.object({ ok: z.literal(true) });
+
+export const projectName = name.regex(
+  /^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u,
+  'may hold only letters, digits, dots, dashes and underscores, and starts with a letter or digit',
+);
+const inProject = z.object({ project: name });
+const byId = z.object({ id });
+const byToken = z.object({ token: text(200) });
+const withText = byId.extend({ text: filledText(LIMITS.messageChars) });
+
+/** Waits a moment for the runner: its refusal is a 409, and a slower answer shows as `pending`. */
+const taskCommand = (verb: string, summary: string) => route('POST', `/tasks/{id}/${verb}`, summary).output(cardDetail);
+
+export const contract = {
+  me: {
+    get: route('GET', '/me', 'Who is signed in').output(meView),
+    update: route('PATCH', '/me', 'Change your name or email')
+      .input(z.strictObject({ name, email }).partial())
+      .output(meView),
+    setPassword: route('PUT', '/me/password', 'Set your password, which signs out your other browsers')
+      .input(z.object({ password, current: text(128).optional() }))
+      .output(ok),
+    signInLink: route('POST', '/sign-in-links', 'Make a one-time sign-in link (the host’s own CLI only)')
+      .input(z.object({ email: email.optional() }))
+      .output(z.object({ url: z.string(), expiresAt: z.string() })),
+  },
+  tokens: {
+    list: route('GET', '/tokens', 'List your API tokens').output(z.array(tokenView)),
+    create: route('POST', '/tokens', 'Make an API token, shown once')
+      .input(z.object({ name }))
+      .output(tokenView.extend({ token: z.string() })),
+    revoke: route('DELETE', '/tokens/{id}', 'Revoke an API token').input(byId).output(ok),
+  },
+  projects: {
+    list: route('GET', '/projects', 'List your projects').output(z.array(projectView)),
+    get: route('GET', '/projects/{project}', 'Show a project').input(inProject).output(projectView),
+    inspect: route('POST', '/proposals', 'See what adding a repository would set up')
+      .input(z.object({ path: hostPath }))
+      .output(proposal),
+    add: route('POST', '/projects', 'Add a repository on the runner’s host as a project')
+      .input(
+        z.strictObject({
+          path: hostPath,
+          name: projectName.optional(),
+          install: z.boolean().default(true),
+          /** Which of the proposed files to copy; all of them when absent. */
+          copy: z.array(hostPath).max(LIMITS.copiedFiles).optional(),
+          shipContent: z.boolean().default(false),
+        }),
+      )
+      .output(projectView),
+    set: route('PATCH', '/projects/{project}/settings', 'Change settings')
+      .input(z.strictObject({ ...settings.partial().shape, ...inProject.shape }))
+      .output(projectView),
+  },
+  members: {
+    list: route('GET', '/projects/{project}/members', 'List members').input(inProject).output(z.array(memberView)),
+    setRole: route('PATCH', '/projects/{project}/members/{id}', 'Change a member’s role')
+      .input(inProject.extend({ id, role }))
+      .output(memberView),
+    remove: route('DELETE', '/projects/{project}/members/{id}', 'Remove a member')
+      .input(inProject.extend({ id }))
+      .output(ok),
+  },
+  invitations: {
+    list: route('GET', '/projects/{project}/invitations', 'List unused invitations')
+      .input(inProject)
+      .output(z.array(invitationView)),
+    create: route('POST', '/projects/{project}/invitations', 'Make a single-use invitation link, shown once')
+      .input(inProject.extend({ role }))
+      .output(invitationView.extend({ url: z.string() })),
+    revoke: route('DELETE', '/projects/{project}/invitations/{id}', 'Revoke an invitation')
+      .input(inProject.extend({ id }))
+      .output(ok),
+    preview: route('POST', '/invitations/preview', 'See what an invitation offers')
+      .input(byToken)
+      .output(z.object({ project: z.string(), role, invitedBy: z.string() })),
+    accept: route('POST', '/invitations/accept', 'Join as the signed-in person, or with a new account')
+      .input(byToken.extend({ account: z.object({ name, email, password }).optional() }))
+      .output(z.object({ project: z.string() })),
+  },
+  tasks: {
+    list: route('GET', '/tasks', 'List cards in board order')
+      .input(z.object({ project: name.optional(), status: z.enum(TASK_STATUSES).optional() }))
+      .output(z.array(cardView)),
+    get: route('GET', '/tasks/{id}', 'Show a card').input(byId).output(cardDetail),
+    create: route('POST', '/tasks', 'Create a card, and run it unless it is a draft')
+      .input(
+        z.strictObject({
+          ...cardFields.partial().shape,
+          ...inProject.shape,
+          title: cardFields.shape.title,
+          draft: z.boolean().default(false),
+        }),
+      )
+      .output(cardDetail),
+    edit: route('PATCH', '/tasks/{id}', 'Edit a card')
+      .input(z.strictObject({ ...cardFields.partial().shape, id }))
+      .output(cardDetail),
+    move: route('POST', '/tasks/{id}/move', 'Place a card before another, or last')
+      .input(byId.extend({ beforeId: id.nullable() }))
+      .output(cardView),
+    delete: route('DELETE', '/tasks/{id}', 'Delete a draft').input(byId).output(ok),
+    run: taskCommand('run', 'Admit a draft to run').input(byId),
+    stop: taskCommand('stop', 'End the round and keep the work').input(byId),
+    retry: taskCommand('retry', 'Start another round').input(byId),
+    cancel: taskCommand('cancel', 'Give the task up').input(byId),
+    done: taskCommand('done', 'Mark the task done').input(byId),
+    /** `round` and `question` bind the answer to the question that the person saw; the open one when absent. */
+    answer: taskCommand('answer', 'Answer the agent’s question').input(
+      withText.extend({ round: z.number().int().optional(), question: z.number().int().optional() }),
+    ),
+    feedback: taskCommand('feedback', 'Start a new round in the same conversation').input(withText),
+  },
+  incidents: {
+    list: route('GET', '/incidents', 'List live incidents, or the newest 1,000 of all')
+      .input(z.object({ project: name.optional(), all: flag.default(false) }))
+      .output(z.array(incidentView)),
+  },
+  activity: {
+    list: route('GET', '/activity', 'Page through activity, newest first')
+      .input(
+        z.object({
+          ...page,
+          project: name.optional(),
+          taskId: id.optional(),
+          type: z.enum(ACTIVITY_TYPES).optional(),
+          event: text(32).optional(),
+          search: text(LIMITS.titleChars).optional(),
+        }),
+      )
+      .output(z.object({ entries: z.array(activityView), next: z.string().nullable() })),
+  },
+  notifications: {
+    list: route('GET', '/notifications', 'Page through your notifications, newest first')
+      .input(z.object({ ...page, unread: flag.default(false) }))
+      .output(z.object({ entries: z.array(notificationView), next: z.string().nullable(), unread: z.number() })),
+    mark: route('POST', '/notifications/mark', 'Mark some notifications, or all, as read or unread')
+      .input(z.object({ ids: z.array(id).max(200).optional(), read: z.boolean().default(true) }))
+      .output(ok),
+  },
+  digests: {
+    get: route(
+      'GET',
+      '/projects/{project}/digest',
+      'The latest digest; the day so far if asked, or if there is none yet',
+    )
+      .input(inProject.extend({ preview: flag.default(false) }))
+      .output(digestView),
+  },
+  overview: route('GET', '/overview', 'What needs you across projects, longest wait first').output(
+    z.object({
+      needsYou: z.array(cardView),
+      review: z.array(cardView),
+      working: z.number(),
+      /** The latest digest of each project where Steward is on. */
+      digests: z.array(digestView),
+    }),
+  ),
+  live: route('GET', '/live', 'Hear of changes, as server-sent events').output(eventIterator(liveEvent)),
+};
+export type Contract = typeof contract;

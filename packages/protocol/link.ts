@@ -1,0 +1,121 @@
+/**
+ * The link: one WebSocket that a runner opens to the control plane, with its token as a bearer, carrying JSON.
+ *
+ * The runner says `hello`. The control plane answers `welcome` with the last entry that it applied from that journal,
+ * and the runner sends the entries after it, in order, one batch per `ack`. When the runner cannot continue from there
+ * (a journal that the control plane does not know, or a gap), it sends a `snapshot` first.
+ *
+ * Commands are stored, and sent again until a `command_handled` entry answers them. Requests are never stored or retried.
+ */
+import { INCIDENT_CHANGES, LIMITS } from '@steward/core';
+import { z } from 'zod';
+import { cardFields, filledText, hostPath, id, instant, settings, text } from './fields.ts';
+import { checkoutRecord, incidentRecord, proposal, taskRecord, usageRecord } from './records.ts';
+
+export const LINK_PATH = '/api/v1/link';
+export const LINK_VERSION = 1;
+export const LINK_MESSAGE_BYTES = 64 * 1024 * 1024;
+export const ENTRIES_PER_BATCH = 20;
+
+const count = z.number().int().nonnegative();
+const message = filledText(LIMITS.messageChars);
+
+/** `round` is how many rounds the person saw on the card; a command about an earlier round is stale. */
+export const order = z.discriminatedUnion('verb', [
+  z.object({ verb: z.literal('run'), number: count, fields: cardFields }),
+  z.object({ verb: z.literal('edit'), fields: cardFields.partial() }),
+  /** `question` counts the round's questions from 1. */
+  z.object({ verb: z.literal('answer'), round: count, question: count, text: message }),
+  z.object({ verb: z.literal('feedback'), round: count, text: message }),
+  z.object({ verb: z.literal('retry'), round: count }),
+  z.object({ verb: z.literal('done'), round: count }),
+  z.object({ verb: z.literal('stop') }),
+  z.object({ verb: z.literal('cancel') }),
+]);
+export type Order = z.output<typeof order>;
+
+export const command = z.object({
+  id,
+  /** Commands are sent and applied in this order. */
+  seq: count,
+  projectId: id,
+  taskId: id,
+  /** The name of the person who gave it. */
+  by: text(LIMITS.nameChars),
+  /** Null for Stop and Cancel, which never expire. */
+  expiresAt: instant.nullable(),
+  order,
+});
+export type Command = z.output<typeof command>;
+
+export const runnerEvent = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('task'), task: taskRecord }),
+  z.object({ type: z.literal('incident'), change: z.enum(INCIDENT_CHANGES), incident: incidentRecord }),
+  z.object({ type: z.literal('usage'), usage: z.array(usageRecord) }),
+  z.object({ type: z.literal('checkout'), checkout: checkoutRecord }),
+  z.object({ type: z.literal('command_handled'), commandId: id, refusal: text(LIMITS.detailChars).nullable() }),
+]);
+export type RunnerEvent = z.output<typeof runnerEvent>;
+
+export const journalEntry = z.object({ seq: count, at: instant, event: runnerEvent });
+export type JournalEntry = z.output<typeof journalEntry>;
+
+/** All that the runner holds as of entry `seq`. A live incident that is missing from it is over. */
+export const snapshot = z.object({
+  seq: count,
+  tasks: z.array(taskRecord),
+  incidents: z.array(incidentRecord),
+  usage: z.array(usageRecord),
+  checkouts: z.array(checkoutRecord),
+});
+export type Snapshot = z.output<typeof snapshot>;
+
+export const runnerRequest = z.discriminatedUnion('ask', [
+  z.object({ ask: z.literal('inspect'), path: hostPath }),
+  /**
+   * Accepts parts of the proposal; the runner works out the install command again, so no shell text crosses the link.
+   * A path that is a checkout already keeps its project id, which the reply names.
+   */
+  z.object({
+    ask: z.literal('add_checkout'),
+    projectId: id,
+    path: hostPath,
+    install: z.boolean(),
+    copy: z.array(hostPath).max(LIMITS.copiedFiles).nullable(),
+  }),
+]);
+export type RunnerRequest = z.output<typeof runnerRequest>;
+
+export const runnerReply = z.discriminatedUnion('ask', [
+  z.object({ ask: z.literal('inspect'), proposal }),
+  z.object({ ask: z.literal('add_checkout'), checkout: checkoutRecord }),
+  z.object({ ask: z.literal('refused'), reason: text(LIMITS.detailChars) }),
+]);
+export type RunnerReply = z.output<typeof runnerReply>;
+
+export const projectSettings = z.array(z.object({ projectId: id, settings }));
+export type ProjectSettings = z.output<typeof projectSettings>;
+
+export const fromRunner = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('hello'), version: count, journalId: id, host: text(255) }),
+  z.object({ type: z.literal('entries'), entries: z.array(journalEntry).max(ENTRIES_PER_BATCH) }),
+  z.object({ type: z.literal('snapshot'), snapshot }),
+  z.object({ type: z.literal('reply'), requestId: id, reply: runnerReply }),
+]);
+export type FromRunner = z.output<typeof fromRunner>;
+
+export const toRunner = z.discriminatedUnion('type', [
+  /** `applied` is null for a journal that the control plane does not know. */
+  z.object({ type: z.literal('welcome'), runnerId: id, applied: count.nullable() }),
+  z.object({ type: z.literal('ack'), applied: count }),
+  /** Every project of this runner, whole, before any command that needs it. */
+  z.object({ type: z.literal('settings'), projects: projectSettings }),
+  z.object({ type: z.literal('command'), command }),
+  z.object({ type: z.literal('request'), requestId: id, request: runnerRequest }),
+]);
+export type ToRunner = z.output<typeof toRunner>;
+
+export const encodeJson = <S extends z.ZodType>(schema: S, value: z.output<S>): string =>
+  JSON.stringify(z.encode(schema, value));
+
+export const decodeJson = <S extends z.ZodType>(schema: S, json: string): z.output<S> => schema.parse(JSON.parse(json));

@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const { paths } = JSON.parse(readFileSync(new URL('tsconfig.json', import.meta.url), 'utf8')).compilerOptions;
+const alias = Object.entries(paths).map(([find, [file]]) => ({
+  find,
+  replacement: fileURLToPath(new URL(file, import.meta.url)),
+}));
+
+export default defineConfig({
+  resolve: { alias },
+  test: {
+    include: ['{apps,packages,runner,scripts}/**/*.test.{ts,tsx,js}'],
+    testTimeout: 90_000,
+    hookTimeout: 90_000,
+    expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 100 } },
+  },
+});
