@@ -1,0 +1,15 @@
+import { fileURLToPath } from 'node:url';
+
+process.env.NEXT_TELEMETRY_DISABLED = '1';
+
+const root = fileURLToPath(new URL('../..', import.meta.url));
+
+/** @type {import('next').NextConfig} */
+export default {
+  turbopack: { root },
+  outputFileTracingRoot: root,
+  poweredByHeader: false,
+  images: { unoptimized: true },
+  // The repository's own `tsc` covers this folder, so the build need not make every first start wait for it.
+  typescript: { ignoreBuildErrors: true },
+};
