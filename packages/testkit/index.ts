@@ -1,0 +1,5 @@
+export type { Conversation, ModelRequest } from './conversation.ts';
+export * from './model.ts';
+export { REPLY_USAGE } from './respond.ts';
+export * from './sandbox.ts';
+export * from './steps.ts';

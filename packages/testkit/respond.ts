@@ -1,0 +1,64 @@
+import { randomUUID } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ModelRequest } from './conversation.ts';
+import type { Step } from './steps.ts';
+
+/** What every complete reply is billed. */
+export const REPLY_USAGE = {
+  input_tokens: 1000,
+  output_tokens: 50,
+  cache_read_input_tokens: 3000,
+  cache_creation_input_tokens: 200,
+} as const;
+
+type ReplyStep = Extract<Step, { kind: 'reply' }>;
+
+const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '')}`;
+const stopReason = ({ block }: ReplyStep): string => (block.type === 'tool_use' ? 'tool_use' : 'end_turn');
+
+export function sendJson(response: ServerResponse, status: number, body: object, headers: object = {}): void {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
+}
+
+async function stream(response: ServerResponse, message: object, step: ReplyStep): Promise<void> {
+  const send = (type: string, fields: object = {}): Promise<unknown> =>
+    new Promise((sent) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`, sent));
+  const { block } = step;
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  await send('message_start', { message: { ...message, content: [], usage: { ...REPLY_USAGE, output_tokens: 1 } } });
+  if (block.type === 'tool_use') {
+    await send('content_block_start', { index: 0, content_block: { ...block, id: newId('toolu'), input: {} } });
+    const delta = { type: 'input_json_delta', partial_json: JSON.stringify(block.input) };
+    await send('content_block_delta', { index: 0, delta });
+  } else {
+    await send('content_block_start', { index: 0, content_block: { type: 'text', text: '' } });
+    for (const text of block.text.split(/(?<=\s)/)) {
+      if (response.destroyed) return;
+      await send('content_block_delta', { index: 0, delta: { type: 'text_delta', text } });
+      if (step.wordGapMs > 0) await sleep(step.wordGapMs);
+    }
+  }
+  if (step.ending === 'hang') return;
+  await send('content_block_stop', { index: 0 });
+  if (step.ending === 'cut') return void response.socket?.end();
+  await send('message_delta', { delta: { stop_reason: stopReason(step) }, usage: REPLY_USAGE });
+  await send('message_stop');
+  response.end();
+}
+
+/** Plays one step in the wire format of the Messages API. */
+export async function respond(response: ServerResponse, request: ModelRequest, step: Step): Promise<void> {
+  await step.releasedBy;
+  if (response.destroyed) return;
+  if (step.kind === 'error') {
+    const error = { type: step.type, message: step.message };
+    return sendJson(response, step.status, { type: 'error', error }, step.headers);
+  }
+  const message = { id: newId('msg'), type: 'message', role: 'assistant', model: request.model, stop_reason: null };
+  if (request.stream) return stream(response, message, step);
+  if (step.ending === 'cut') response.destroy();
+  if (step.ending !== 'complete') return;
+  const block = step.block.type === 'tool_use' ? { ...step.block, id: newId('toolu') } : step.block;
+  sendJson(response, 200, { ...message, content: [block], stop_reason: stopReason(step), usage: REPLY_USAGE });
+}

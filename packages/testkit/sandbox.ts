@@ -1,0 +1,140 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const PINNED_CLAUDE = fileURLToPath(new URL('../../.cache/agents/node_modules/.bin/claude', import.meta.url));
+const SYSTEM_FOLDERS = ['/usr/bin', '/bin'];
+const API_KEY = 'sk-ant-made-up-for-tests-0000000000000000';
+const GIT_CONFIG = '[user]\nname = Test User\nemail = user@example.com\n[init]\ndefaultBranch = main\n';
+
+export type Repository = {
+  path: string;
+  /** The path of the bare repository that is its `origin`, or null. */
+  remote: string | null;
+  /** Runs git in the repository and returns its trimmed output. */
+  git(...args: string[]): string;
+};
+
+/** By default a repository has a remote, is trusted, and holds a README. */
+export type RepositoryOptions = { remote?: boolean; trusted?: boolean; files?: Record<string, string> };
+
+export type Sandbox = {
+  root: string;
+  /** The whole environment of whatever a test starts. Nothing in it is inherited. */
+  env: Record<string, string> & Record<'HOME' | 'STEWARD_HOME' | 'TMUX_TMPDIR' | 'CLAUDE_CONFIG_DIR' | 'PATH', string>;
+  trust(repository: string): void;
+  makeRepository(name: string, options?: RepositoryOptions): Repository;
+  /** Ends the tmux servers whose sockets are in the sandbox, and deletes it. */
+  remove(): void;
+};
+
+function write(file: string, text: string): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, text);
+}
+
+function locate(program: string): string {
+  const folders = [...SYSTEM_FOLDERS, ...(process.env.PATH ?? '').split(path.delimiter)];
+  const found = folders.map((folder) => path.join(folder, program)).find((file) => fs.existsSync(file));
+  if (!found) throw new Error(`The tests need ${program}. Install it and run them again.`);
+  return found;
+}
+
+/** A system folder that holds a `claude` of its own stays off the PATH: its other programs are linked instead. */
+function buildPath(root: string): string {
+  if (!fs.existsSync(PINNED_CLAUDE))
+    throw new Error('The pinned Claude Code is missing. Run `npm test` to install it.');
+  const bin = path.join(root, 'bin');
+  const links = new Map([
+    ['claude', PINNED_CLAUDE],
+    ['node', process.execPath],
+    ['git', locate('git')],
+    ['tmux', locate('tmux')],
+  ]);
+  const safe = SYSTEM_FOLDERS.filter((folder) => !fs.existsSync(path.join(folder, 'claude')));
+  for (const folder of SYSTEM_FOLDERS.filter((candidate) => !safe.includes(candidate))) {
+    for (const name of fs.readdirSync(folder)) if (!links.has(name)) links.set(name, path.join(folder, name));
+  }
+  fs.mkdirSync(bin);
+  for (const [name, target] of links) fs.symlinkSync(target, path.join(bin, name));
+  return [bin, ...safe].join(path.delimiter);
+}
+
+function buildEnvironment(root: string, modelUrl: string, subscription: boolean): Sandbox['env'] {
+  const folder = (name: string): string => {
+    fs.mkdirSync(path.join(root, name), { mode: 0o700 });
+    return path.join(root, name);
+  };
+  return {
+    HOME: folder('home'),
+    STEWARD_HOME: folder('steward'),
+    TMUX_TMPDIR: folder('tmux'),
+    TMPDIR: folder('tmp'),
+    CLAUDE_CONFIG_DIR: folder('claude'),
+    PATH: buildPath(root),
+    SHELL: '/bin/bash',
+    LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
+    GIT_CONFIG_NOSYSTEM: '1',
+    ANTHROPIC_BASE_URL: modelUrl,
+    [subscription ? 'CLAUDE_CODE_OAUTH_TOKEN' : 'ANTHROPIC_API_KEY']: API_KEY,
+    CLAUDE_CODE_MAX_RETRIES: '0',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  };
+}
+
+function endTmuxServers(env: Sandbox['env']): void {
+  for (const folder of [env.TMUX_TMPDIR, path.join(env.TMUX_TMPDIR, `tmux-${process.getuid?.()}`)]) {
+    if (!fs.existsSync(folder)) continue;
+    for (const socket of fs.readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSocket())) {
+      spawnSync('tmux', ['-S', path.join(folder, socket.name), 'kill-server'], { env, timeout: 5000 });
+    }
+  }
+}
+
+/** A scratch home for Steward, tmux, git and Claude Code. With `subscription`, the CLI has a login instead of a key. */
+export function makeSandbox({ modelUrl, subscription = false }: { modelUrl: string; subscription?: boolean }): Sandbox {
+  // Not the system's temporary folder, whose long path on macOS leaves no room for a socket's name.
+  const root = fs.realpathSync(fs.mkdtempSync('/tmp/steward-'));
+  const env = buildEnvironment(root, modelUrl, subscription);
+  const configFile = path.join(env.CLAUDE_CONFIG_DIR, '.claude.json');
+  const approved = [API_KEY.slice(-20)];
+  write(configFile, JSON.stringify({ hasCompletedOnboarding: true, customApiKeyResponses: { approved } }));
+  write(path.join(env.HOME, '.gitconfig'), GIT_CONFIG);
+
+  function trust(repository: string): void {
+    const config = JSON.parse(fs.readFileSync(configFile, 'utf8'));
+    config.projects = { ...config.projects, [fs.realpathSync(repository)]: { hasTrustDialogAccepted: true } };
+    write(`${configFile}.next`, JSON.stringify(config));
+    fs.renameSync(`${configFile}.next`, configFile);
+  }
+
+  function makeRepository(name: string, options: RepositoryOptions = {}): Repository {
+    const folder = path.join(root, 'repositories', name);
+    const remote = (options.remote ?? true) ? path.join(root, 'remotes', `${name}.git`) : null;
+    const git = (...args: string[]): string =>
+      execFileSync('git', args, { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' }).trim();
+    for (const [file, text] of Object.entries({ 'README.md': `# ${name}\n`, ...options.files })) {
+      write(path.join(folder, file), text);
+    }
+    git('init');
+    git('add', '.');
+    git('commit', '-m', 'Start');
+    if (remote) {
+      git('init', '--bare', remote);
+      git('remote', 'add', 'origin', remote);
+      git('push', '-u', 'origin', 'main');
+      git('remote', 'set-head', 'origin', 'main');
+    }
+    if (options.trusted ?? true) trust(folder);
+    return { path: folder, remote, git };
+  }
+
+  function remove(): void {
+    endTmuxServers(env);
+    fs.rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  return { root, env, trust, makeRepository, remove };
+}
