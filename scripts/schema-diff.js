@@ -10,20 +10,24 @@ const { instance } = await WebAssembly.instantiate(readFileSync(join(folder, 'sc
   './schema_engine_bg.js': bindings,
 });
 bindings.__wbg_set_wasm(instance.exports);
-instance.exports.__wbindgen_start?.();
+if (typeof instance.exports.__wbindgen_start === 'function') instance.exports.__wbindgen_start();
 
 /** The engine insists on a connection, if only to learn the dialect. */
-const dialect = { provider: 'postgres', adapterName: 'offline' };
+const dialect = /** @type {const} */ ({ provider: 'postgres', adapterName: 'offline' });
 const connect = async () => ({
   ...dialect,
   getConnectionInfo: () => ({ schemaName: 'public', supportsRelationJoins: true }),
   queryRaw: async () => ({ columnNames: [], columnTypes: [], rows: [] }),
   executeRaw: async () => 0,
   executeScript: async () => {},
+  startTransaction: () => Promise.reject(new Error('Comparing schemas needs no transaction')),
   dispose: async () => {},
 });
 
-/** @param {string | null} content */
+/**
+ * @param {string | null} content
+ * @returns {import('@prisma/schema-engine-wasm').DiffTarget}
+ */
 const side = (content) =>
   content === null ? { tag: 'empty' } : { tag: 'schemaDatamodel', files: [{ path: 'schema.prisma', content }] };
 
@@ -44,6 +48,6 @@ export async function diffSchemas(from, to) {
     filters: { externalTables: [], externalEnums: [] },
   });
   // Even with IF NOT EXISTS, creating the default schema takes a right that a database's user may lack.
-  const sql = stdout.replace(/^-- CreateSchema\n.*"public";\n+/, '').trim();
+  const sql = (stdout ?? '').replace(/^-- CreateSchema\n.*"public";\n+/, '').trim();
   return /^(?!--)\S/m.test(sql) ? `${sql}\n` : null;
 }

@@ -1,5 +1,7 @@
 /** A failure that a person can put right. Its message is one line: the cause, then the next step. */
-export class DatabaseProblem extends Error {}
+export class DatabaseProblem extends Error {
+  override name = 'DatabaseProblem';
+}
 
 /** Node reports a host whose every address refused as an error with a code and no message. */
 export function causeOf(error: unknown): string {

@@ -1,0 +1,47 @@
+/**
+ * Bundles everything but the web app into dist/. Each program is one file that is swapped in whole,
+ * so a Steward that is running never meets half of a new build.
+ */
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { build } from 'esbuild';
+
+/** What the command imports only when it needs to, as it is written there and as it is named in dist/. */
+const LOADED_LATE = new Map([
+  ['../up/up.ts', './up.js'],
+  ['@steward/runner', './runner.js'],
+]);
+
+/** @type {import('esbuild').Plugin} */
+const loadLate = {
+  name: 'load-late',
+  setup(bundler) {
+    bundler.onResolve({ filter: /up\.ts$|runner$/ }, ({ path, kind }) =>
+      kind === 'dynamic-import' && LOADED_LATE.has(path) ? { path: LOADED_LATE.get(path), external: true } : undefined,
+    );
+  },
+};
+
+/** @satisfies {import('esbuild').BuildOptions} */
+const common = { bundle: true, platform: 'node', format: 'esm', target: 'node20', outdir: 'dist', write: false };
+
+const results = await Promise.all([
+  // With its libraries inside, the command starts several times faster.
+  build({
+    ...common,
+    entryPoints: { cli: 'apps/cli/main.ts' },
+    plugins: [loadLate],
+    banner: { js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);" },
+  }),
+  build({
+    ...common,
+    entryPoints: { up: 'apps/cli/up/up.ts', runner: 'runner/index.ts', database: 'packages/db/embedded/main.ts' },
+    packages: 'external',
+  }),
+]).catch(() => process.exit(1));
+
+for (const { path, contents } of results.flatMap(({ outputFiles }) => outputFiles ?? [])) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.new`, contents);
+  renameSync(`${path}.new`, path);
+}
