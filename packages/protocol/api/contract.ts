@@ -29,8 +29,8 @@ type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 const route = (method: Method, path: `/${string}`, summary: string) => oc.route({ method, path, summary });
 
 const name = line(LIMITS.nameChars);
-const email = z.email('is not an email address').max(254);
-const password = z.string().min(10, 'is shorter than 10 characters').max(128, 'is longer than 128 characters');
+export const email = z.email('is not an email address').max(254, 'is longer than 254 characters');
+export const password = z.string().min(10, 'is shorter than 10 characters').max(128, 'is longer than 128 characters');
 const role = z.enum(ROLES);
 const flag = z.union([z.boolean(), z.stringbool()]);
 const page = { before: text(64).optional(), limit: z.coerce.number<number>().int().min(1).max(200).default(50) };
