@@ -10,6 +10,7 @@ export default {
   outputFileTracingRoot: root,
   poweredByHeader: false,
   images: { unoptimized: true },
+  redirects: () => [{ source: '/p/:project/settings', destination: '/p/:project/settings/steward', permanent: false }],
   // The repository's own `tsc` covers this folder, so the build need not make every first start wait for it.
   typescript: { ignoreBuildErrors: true },
 };

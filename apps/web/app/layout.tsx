@@ -1,12 +1,18 @@
 import { GeistMono } from 'geist/font/mono';
 import { GeistSans } from 'geist/font/sans';
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
+import { Providers } from '../features/shell/providers.tsx';
 import './styles.css';
 
 export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
   return (
     <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`}>
-      <body>{children}</body>
+      <body>
+        <Providers>
+          {/* Pages read the query string, which is unknown when they are built. */}
+          <Suspense>{children}</Suspense>
+        </Providers>
+      </body>
     </html>
   );
 }

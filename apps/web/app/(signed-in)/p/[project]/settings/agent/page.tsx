@@ -1,0 +1,1 @@
+export { AgentSettings as default } from '../../../../../../features/settings/agent-settings.tsx';

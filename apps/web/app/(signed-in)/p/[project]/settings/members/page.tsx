@@ -1,0 +1,1 @@
+export { Members as default } from '../../../../../../features/settings/members.tsx';

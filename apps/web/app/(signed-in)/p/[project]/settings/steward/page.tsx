@@ -1,0 +1,1 @@
+export { StewardSettings as default } from '../../../../../../features/settings/steward-settings.tsx';

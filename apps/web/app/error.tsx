@@ -1,0 +1,3 @@
+'use client';
+
+export { Crashed as default } from '../features/shell/dead-end.tsx';

@@ -1,0 +1,1 @@
+export { Invite as default } from '../../features/sign-in/invite.tsx';

@@ -1,0 +1,1 @@
+export { NotFound as default } from '../features/shell/dead-end.tsx';

@@ -1,0 +1,144 @@
+'use client';
+
+import { LIMITS } from '@steward/core';
+import { email, filledText, line, type MeView, password } from '@steward/protocol';
+import { useMutation } from '@tanstack/react-query';
+import { LogOut } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { toast } from 'sonner';
+import { z } from 'zod';
+import { ERROR_IN_FORM } from '../../api/cache.ts';
+import { api, signOut } from '../../api/client.ts';
+import { messageOf } from '../../api/failure.ts';
+import { Button } from '../../ui/button.tsx';
+import { forgetDrafts } from '../../ui/draft.ts';
+import { TextField } from '../../ui/fields.tsx';
+import { changesTo, Form, FormError, useCheck } from '../../ui/form.tsx';
+import { Section } from '../../ui/section.tsx';
+import { Sentence } from '../../ui/text.tsx';
+import { Page, Reading } from '../shell/page.tsx';
+import { useViewer } from '../shell/viewer.ts';
+import { Tokens } from './tokens.tsx';
+
+const PANEL = 'flex flex-col gap-4 rounded-lg border bg-raised p-4 shadow-card';
+
+const profile = z.object({ name: line(LIMITS.nameChars), email }).partial();
+
+function Profile({ me }: { me: MeView }): ReactNode {
+  const saved = { name: me.name, email: me.email ?? '' };
+  const [edits, setEdits] = useState<Partial<typeof saved>>({});
+  const values = { ...saved, ...edits };
+  const changes = changesTo(saved, edits);
+  const { problems, ifValid } = useCheck(profile, changes);
+  const onSuccess = (): void => {
+    setEdits({});
+    toast('Profile saved');
+  };
+  const save = useMutation(api.me.update.mutationOptions({ meta: ERROR_IN_FORM, onSuccess }));
+
+  return (
+    <Section title="Profile" about="Your name appears on what you do. Your email is only for signing in.">
+      <Form className={PANEL} busy={save.isPending} onSubmit={() => ifValid(save.mutate)}>
+        <div className="grid gap-4 sm:grid-cols-2">
+          <TextField
+            label="Name"
+            autoComplete="name"
+            value={values.name}
+            problem={problems.name}
+            onValue={(name) => setEdits({ ...edits, name })}
+          />
+          <TextField
+            label="Email"
+            type="email"
+            autoComplete="username"
+            value={values.email}
+            problem={problems.email}
+            onValue={(email) => setEdits({ ...edits, email })}
+          />
+        </div>
+        <FormError error={save.error} />
+        <Button type="submit" className="self-end" busy={save.isPending} disabled={Object.keys(changes).length === 0}>
+          Save profile
+        </Button>
+      </Form>
+    </Section>
+  );
+}
+
+const passwordChange = z.object({ password, current: filledText(128).optional() });
+const BLANK = { password: '', current: '' };
+
+function Password({ me }: { me: MeView }): ReactNode {
+  const [values, setValues] = useState(BLANK);
+  const { problems, ifValid } = useCheck(passwordChange, { ...values, current: values.current || undefined });
+  const onSuccess = (): void => {
+    setValues(BLANK);
+    toast('Password saved');
+  };
+  const save = useMutation(api.me.setPassword.mutationOptions({ meta: ERROR_IN_FORM, onSuccess }));
+  const about = me.hasPassword
+    ? 'Changing it signs out your other browsers.'
+    : 'With an email and a password you can sign in without a link from `steward login`.';
+
+  return (
+    <Section title="Password" about={<Sentence text={about} />}>
+      <Form className={PANEL} busy={save.isPending} onSubmit={() => ifValid(save.mutate)}>
+        <div className="grid gap-4 sm:grid-cols-2">
+          {me.hasPassword && (
+            <TextField
+              label="Current password"
+              type="password"
+              autoComplete="current-password"
+              value={values.current}
+              problem={problems.current}
+              onValue={(current) => setValues({ ...values, current })}
+            />
+          )}
+          <TextField
+            label="New password"
+            type="password"
+            autoComplete="new-password"
+            hint="At least 10 characters."
+            value={values.password}
+            problem={problems.password}
+            onValue={(password) => setValues({ ...values, password })}
+          />
+        </div>
+        <FormError error={save.error} />
+        <Button type="submit" className="self-end" busy={save.isPending} disabled={values.password === ''}>
+          {me.hasPassword ? 'Change password' : 'Set password'}
+        </Button>
+      </Form>
+    </Section>
+  );
+}
+
+async function leave(): Promise<void> {
+  try {
+    await signOut();
+    location.replace('/sign-in');
+    forgetDrafts();
+  } catch (error) {
+    toast.error(messageOf(error));
+  }
+}
+
+export function Account(): ReactNode {
+  const { me } = useViewer();
+  return (
+    <Page
+      title="Account"
+      actions={
+        <Button icon={LogOut} onClick={leave}>
+          Sign out
+        </Button>
+      }
+    >
+      <Reading>
+        <Profile me={me} />
+        <Password me={me} />
+        <Tokens />
+      </Reading>
+    </Page>
+  );
+}

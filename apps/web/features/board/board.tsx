@@ -1,0 +1,80 @@
+'use client';
+
+import { COLUMNS, hasRole } from '@steward/core';
+import type { ProjectView } from '@steward/protocol';
+import { useQuery } from '@tanstack/react-query';
+import { EyeOff, Plus, TriangleAlert } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { api } from '../../api/client.ts';
+import { changeQuery } from '../../ui/address.tsx';
+import { Banner } from '../../ui/banner.tsx';
+import { Button } from '../../ui/button.tsx';
+import { useShortcut } from '../../ui/shortcut.ts';
+import { Loaded } from '../../ui/states.tsx';
+import { Sentence } from '../../ui/text.tsx';
+import { NewCard } from '../card/card-forms.tsx';
+import { CardSheet } from '../card/sheet.tsx';
+import { ProjectPage } from '../projects/project-page.tsx';
+import { COLUMN_FRAME, COLUMNS_FRAME } from './column.tsx';
+import { Columns } from './columns.tsx';
+
+const mayOperate = (project: ProjectView): boolean => hasRole(project.role, 'operator');
+
+function NewCardButton(): ReactNode {
+  const open = (): void => changeQuery({ new: '1' });
+  useShortcut('c', open);
+  return (
+    <Button look="primary" icon={Plus} aria-keyshortcuts="c" title="New card (C)" onClick={open}>
+      <span className="max-sm:sr-only">New card</span>
+    </Button>
+  );
+}
+
+const LOADING = (
+  <div role="status" aria-label="Loading the board" className={`${COLUMNS_FRAME} animate-pulse`}>
+    {COLUMNS.map((column) => (
+      <div key={column} className={`${COLUMN_FRAME} gap-3 p-3`}>
+        <div className="h-4 w-20 rounded-sm bg-hover" />
+        <div className="h-16 rounded-lg bg-hover" />
+      </div>
+    ))}
+  </div>
+);
+
+function ProjectBoard({ project }: { project: ProjectView }): ReactNode {
+  const params = useSearchParams();
+  const cardId = params.get('card');
+  const cards = useQuery(api.tasks.list.queryOptions({ input: { project: project.id } }));
+  const hindrance = project.checkouts.find((checkout) => checkout.hindrance)?.hindrance;
+
+  return (
+    <>
+      {hindrance && (
+        <Banner tone="needs_you" icon={TriangleAlert}>
+          <Sentence text={hindrance.instruction} />
+        </Banner>
+      )}
+      {!project.settings.enabled && (
+        <Banner tone="neutral" icon={EyeOff}>
+          Steward is switched off here. Cards still run, and nothing watches them.
+        </Banner>
+      )}
+      <Loaded query={cards} what="the board" loading={LOADING}>
+        {(saved) => <Columns saved={saved} movable={mayOperate(project)} />}
+      </Loaded>
+      {cardId && <CardSheet key={cardId} id={cardId} project={project} />}
+      {params.has('new') && mayOperate(project) && (
+        <NewCard project={project} onClose={() => changeQuery({ new: null }, 'replaceState')} />
+      )}
+    </>
+  );
+}
+
+export function Board(): ReactNode {
+  return (
+    <ProjectPage tab="Board" actions={(project) => mayOperate(project) && <NewCardButton />}>
+      {(project) => <ProjectBoard project={project} />}
+    </ProjectPage>
+  );
+}

@@ -1,0 +1,108 @@
+import { useSortable } from '@dnd-kit/sortable';
+import { CSS } from '@dnd-kit/utilities';
+import type { CardView } from '@steward/protocol';
+import { clsx } from 'clsx';
+import { ArrowDown, ArrowUp, Play } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { QueryLink } from '../../ui/address.tsx';
+import { Button } from '../../ui/button.tsx';
+import { Chip } from '../../ui/chip.tsx';
+import { Time } from '../../ui/time.tsx';
+import { Pending } from '../card/marks.tsx';
+
+const TILE = 'relative flex select-none flex-col gap-1.5 rounded-lg border bg-raised px-2.5 pt-2 pb-2.5';
+const TITLE = 'wrap-anywhere line-clamp-3 font-medium';
+
+function Priority({ priority }: { priority: number }): ReactNode {
+  if (priority === 0) return null;
+  const Icon = priority > 0 ? ArrowUp : ArrowDown;
+  return (
+    <span role="img" aria-label={`Priority ${priority}`} title={`Priority ${priority}`} className="flex items-center">
+      <Icon className="size-3" />
+      {Math.abs(priority)}
+    </span>
+  );
+}
+
+function Face({ card, title, action }: { card: CardView; title: ReactNode; action?: ReactNode }): ReactNode {
+  const need = card.column === 'needs_you' && card.need?.text !== card.chip?.text ? card.need : null;
+  return (
+    <>
+      <div className="flex h-5 items-center gap-2 text-faint text-xs">
+        #{card.number}
+        <Priority priority={card.priority} />
+        <span className="ml-auto flex">
+          {action ?? <Time at={card.need?.since ?? card.updatedAt} className="relative" />}
+        </span>
+      </div>
+      <h3 className={clsx('-mt-1', card.column === 'done' && 'text-soft')}>{title}</h3>
+      {need && <p className="wrap-anywhere line-clamp-2 text-soft text-xs">{need.text}</p>}
+      {(card.chip || card.pending) && (
+        <div className="flex flex-wrap gap-x-2 gap-y-1">
+          {card.chip && <Chip {...card.chip} />}
+          {card.pending && <Pending verb={card.pending} />}
+        </div>
+      )}
+      {card.refusal && <p className="wrap-anywhere line-clamp-3 text-need text-xs">Refused: {card.refusal}</p>}
+    </>
+  );
+}
+
+/** The copy of a tile that follows the hand. */
+export function LiftedTile({ card }: { card: CardView }): ReactNode {
+  return (
+    <div aria-hidden className={clsx(TILE, 'cursor-grabbing border-accent-ink shadow-float')}>
+      <Face card={card} title={<span className={TITLE}>{card.title}</span>} />
+    </div>
+  );
+}
+
+type TileProps = { card: CardView; movable: boolean; onRun: () => void };
+
+export function Tile({ card, movable, onRun }: TileProps): ReactNode {
+  const sortable = useSortable({ id: card.id, data: { card }, disabled: !movable });
+  const link = (
+    <QueryLink
+      ref={sortable.setActivatorNodeRef}
+      change={{ card: card.id }}
+      draggable={false}
+      aria-describedby={movable ? sortable.attributes['aria-describedby'] : undefined}
+      className="block outline-none after:absolute after:inset-0"
+    >
+      <span className={TITLE}>{card.title}</span>
+    </QueryLink>
+  );
+  const run = card.verbs.includes('run') && !card.pending;
+
+  return (
+    <article
+      ref={sortable.setNodeRef}
+      aria-label={card.title}
+      style={{ transform: CSS.Translate.toString(sortable.transform), transition: sortable.transition }}
+      className={clsx(
+        TILE,
+        'touch-manipulation shadow-card outline-accent-ink [-webkit-touch-callout:none] hover:border-line-strong has-[a:focus-visible]:outline-2',
+        sortable.isDragging && 'opacity-30',
+      )}
+      {...sortable.listeners}
+    >
+      <Face
+        card={card}
+        title={link}
+        action={
+          run ? (
+            <Button
+              look="quiet"
+              size="small"
+              icon={Play}
+              className="relative z-10 -mr-1.5 [&>svg]:size-3!"
+              onClick={onRun}
+            >
+              Run
+            </Button>
+          ) : undefined
+        }
+      />
+    </article>
+  );
+}

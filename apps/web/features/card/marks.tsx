@@ -1,0 +1,43 @@
+/** The small signs that a card carries wherever it is shown. */
+import type { Column, Verb } from '@steward/core';
+import {
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  Contrast,
+  LoaderCircle,
+  type LucideIcon,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { VERB_WORDS } from './words.ts';
+
+const COLUMN_ICONS: Record<Column, LucideIcon> = {
+  backlog: CircleDashed,
+  working: Contrast,
+  needs_you: CircleAlert,
+  review: CircleDot,
+  done: CircleCheck,
+};
+
+export function ColumnIcon({ column, calm }: { column: Column; calm?: boolean }): ReactNode {
+  const Icon = COLUMN_ICONS[column];
+  return <Icon className={column === 'needs_you' && !calm ? 'text-need' : 'text-faint'} />;
+}
+
+export function Pending({ verb }: { verb: Verb }): ReactNode {
+  return (
+    <span title="Waiting for the runner" className="inline-flex items-center gap-1 py-0.5 text-soft text-xs">
+      <LoaderCircle className="size-3 animate-spin" />
+      {VERB_WORDS[verb]} pending
+    </span>
+  );
+}
+
+export function CardName({ card }: { card: { number: number; title: string } }): ReactNode {
+  return (
+    <>
+      <span className="font-normal text-faint">#{card.number}</span> {card.title}
+    </>
+  );
+}

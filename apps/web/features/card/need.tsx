@@ -1,0 +1,94 @@
+import { FAILURE_WORDS } from '@steward/core';
+import type { CardDetail, RoundView } from '@steward/protocol';
+import { clsx } from 'clsx';
+import type { ReactNode } from 'react';
+import { Copyable } from '../../ui/copyable.tsx';
+import { capitalized, Output, PlainText, Sentence } from '../../ui/text.tsx';
+import { Time } from '../../ui/time.tsx';
+
+type PanelProps = { title: string; since?: string | null; calm?: boolean; children: ReactNode };
+
+function Panel({ title, since, calm, children }: PanelProps): ReactNode {
+  return (
+    <section
+      aria-label={title}
+      className={clsx(
+        'flex flex-col gap-2 rounded-lg border p-4',
+        calm ? 'bg-sunken' : 'border-need/25 bg-need-wash/60',
+      )}
+    >
+      <div className="flex items-baseline justify-between gap-3">
+        <h3 className={clsx('font-semibold', !calm && 'text-need')}>{title}</h3>
+        {since && <Time at={since} className="text-faint text-xs" />}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function FailureAccount({ failure }: { failure: NonNullable<RoundView['failure']> }): ReactNode {
+  return (
+    <>
+      <p className="whitespace-pre-wrap text-base">
+        <Sentence text={failure.detail} />
+      </p>
+      {failure.output && <Output label="Output" text={failure.output} />}
+    </>
+  );
+}
+
+export function describeCandidate({ commit, publication }: NonNullable<RoundView['candidate']>): string {
+  const short = commit.slice(0, 7);
+  if (publication === 'unchanged') return 'It changed nothing.';
+  if (publication === null) return `Commit ${short} has not been pushed.`;
+  return `Commit ${short} ${publication === 'pushed' ? 'was pushed' : 'is on the local branch'}.`;
+}
+
+export function AttachCommand({ card }: { card: CardDetail }): ReactNode {
+  return <Copyable label="Attach command" text={`steward task attach ${card.id}`} />;
+}
+
+/** What the card waits on a person for. */
+export function Need({ card }: { card: CardDetail }): ReactNode {
+  const round = card.rounds.at(-1);
+  const question = card.status === 'waiting' ? round?.questions.at(-1) : undefined;
+  if (question) {
+    return (
+      <Panel title="The agent asks" since={question.askedAt}>
+        <PlainText text={question.text} fold={false} />
+      </Panel>
+    );
+  }
+  if (card.status === 'blocked' && round?.failure) {
+    return (
+      <Panel title={capitalized(FAILURE_WORDS[round.failure.cause])} since={round.endedAt}>
+        <FailureAccount failure={round.failure} />
+      </Panel>
+    );
+  }
+  if (card.status === 'review' && round?.candidate) {
+    return (
+      <Panel calm title="Ready for review" since={round.endedAt}>
+        <PlainText text={round.candidate.summary} />
+        <p className="text-soft">
+          {describeCandidate(round.candidate)} No check has run, so this is only the agent’s word.
+        </p>
+      </Panel>
+    );
+  }
+  if (!card.need) return null;
+  const stuck = card.status === 'running';
+  return (
+    <Panel title={stuck ? 'Stuck' : 'Waiting on you'} since={card.need.since} calm={card.chip?.tone === 'neutral'}>
+      <p className="text-base">
+        <Sentence text={capitalized(card.need.text)} />
+      </p>
+      {stuck && (
+        <>
+          <p className="text-soft">Open its terminal on {card.runner?.name ?? 'the host'}:</p>
+          <AttachCommand card={card} />
+        </>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,53 @@
+import { clsx } from 'clsx';
+import { type ReactNode, useState } from 'react';
+
+export function Code({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <code className="wrap-anywhere rounded-sm bg-hover box-decoration-clone px-1 py-px font-mono text-xs">
+      {children}
+    </code>
+  );
+}
+
+/** One of Steward's own sentences, which mark commands with backticks. */
+export function Sentence({ text }: { text: string }): ReactNode {
+  return (
+    <span className="wrap-anywhere">
+      {/* biome-ignore lint/suspicious/noArrayIndexKey: the parts of a sentence never change places. */}
+      {text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <Code key={index}>{part}</Code> : part))}
+    </span>
+  );
+}
+
+const FOLD_AT = { chars: 1200, lines: 14 };
+
+/** What a person or an agent wrote, exactly as written. */
+export function PlainText({ text, fold = true }: { text: string; fold?: boolean }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const long = fold && (text.length > FOLD_AT.chars || text.split('\n').length > FOLD_AT.lines);
+  return (
+    <div className="min-w-0">
+      <p className={clsx('wrap-anywhere whitespace-pre-wrap text-base', long && !open && 'line-clamp-8')}>{text}</p>
+      {long && (
+        <button type="button" aria-expanded={open} className="mt-1 text-accent-ink" onClick={() => setOpen(!open)}>
+          {open ? 'Show less' : 'Show all'}
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** Text from a terminal. */
+export function Output({ label, text }: { label: string; text: string }): ReactNode {
+  return (
+    <figure aria-label={label} className="min-w-0 overflow-hidden rounded-md border bg-sunken">
+      <figcaption className="border-b px-3 py-1.5 text-faint text-xs">{label}</figcaption>
+      <pre className="max-h-72 overflow-auto p-3 font-mono text-soft text-xs">{text}</pre>
+    </figure>
+  );
+}
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
