@@ -5,7 +5,7 @@ const MEGABYTE = 1024 * 1024;
 /** Room for a checkpoint and a few WAL segments. PostgreSQL aborts when it cannot write either. */
 const MIN_FREE_BYTES = 100 * MEGABYTE;
 
-/** A chore is due once enough has been written since it last ran, or once anything has and enough time has passed. */
+/** A chore is due once enough has been written, or enough time has passed, since it last ran. */
 const CHORES = [
   { sql: 'VACUUM (ANALYZE)', afterBytes: 128 * MEGABYTE, afterMs: 30 * 60_000 },
   { sql: 'CHECKPOINT', afterBytes: 32 * MEGABYTE, afterMs: 5 * 60_000 },
@@ -15,7 +15,8 @@ export type Upkeep = (reading: { now: number; freeBytes: number }) => Promise<vo
 type Options = { session: Session; folder: string; now: number; warn(text: string): void };
 
 export async function prepareUpkeep({ session, folder, now: startedAt, warn }: Options): Promise<Upkeep> {
-  const bytesWritten = async (): Promise<number> => Number(await session.run("SELECT pg_current_wal_lsn() - '0/0'"));
+  const bytesWritten = async (): Promise<number> =>
+    Number(await session.run("SELECT pg_current_wal_insert_lsn() - '0/0'"));
   const atStart = await session.inTurn(bytesWritten);
   const chores = CHORES.map((chore) => ({ ...chore, last: { at: startedAt, bytes: atStart } }));
   let wasFull = false;
@@ -32,12 +33,11 @@ export async function prepareUpkeep({ session, folder, now: startedAt, warn }: O
     session.inTurn(async () => {
       await guardSpace(freeBytes < MIN_FREE_BYTES);
       if (wasFull) return;
-      const written = await bytesWritten();
+      const bytes = await bytesWritten();
       for (const chore of chores) {
-        const since = written - chore.last.bytes;
-        if (since < chore.afterBytes && (since === 0 || now - chore.last.at < chore.afterMs)) continue;
+        if (bytes - chore.last.bytes < chore.afterBytes && now - chore.last.at < chore.afterMs) continue;
         await session.run(chore.sql);
-        chore.last = { at: now, bytes: await bytesWritten() };
+        chore.last = { at: now, bytes };
       }
     });
 }
