@@ -1,0 +1,81 @@
+import { describeAction, FAILURE_WORDS } from '@steward/core';
+import type { CardDetail, CardView, IncidentView, RoundView } from '@steward/protocol';
+import { fields, indent, localTime, paragraphs, table } from '../output.ts';
+
+const stateOf = ({ chip, pending }: CardView): string =>
+  [chip?.text, pending && `${pending} is pending`].filter(Boolean).join(' · ');
+
+export const summarizeTask = (card: CardView): string =>
+  `${card.project.name} #${card.number} ${card.title} · ${stateOf(card) || card.status} (${card.id})`;
+
+export const describeTasks = (cards: CardView[]): string =>
+  table(
+    cards,
+    {
+      id: ({ id }) => id,
+      task: ({ project, number }) => `${project.name} #${number}`,
+      status: ({ status }) => status,
+      title: ({ title }) => title,
+      state: stateOf,
+    },
+    'No tasks. Add one with `steward task add`.',
+  );
+
+export const describeIncidents = (incidents: IncidentView[], whenEmpty: string): string =>
+  table(
+    incidents,
+    {
+      opened: ({ openedAt }) => localTime(openedAt),
+      task: ({ project, task }) => (task ? `${project.name} #${task.number}` : project.name),
+      status: ({ status }) => status,
+      trouble: ({ summary }) => summary,
+      actions: ({ actions }) => actions.map((action) => `${describeAction(action)} (${action.result})`).join(', '),
+      outcome: ({ resolution }) => resolution,
+    },
+    whenEmpty,
+  );
+
+const quote = (label: string, text: string | null | undefined): string[] =>
+  text ? [`${label}:\n${indent(text)}`] : [];
+
+function describeRound(round: RoundView): string {
+  const { number, cause, by, startedAt, outcome, phase, failure, candidate } = round;
+  const details = [
+    ...quote('Feedback', round.feedback),
+    ...round.questions.flatMap(({ text, answer }) => [...quote('Asked', text), ...quote('Answer', answer?.text)]),
+    ...(candidate ? quote(`Finished at ${candidate.commit.slice(0, 10)}`, candidate.summary) : []),
+    ...(failure
+      ? [
+          `Failed: ${FAILURE_WORDS[failure.cause]}`,
+          ...quote('Detail', failure.detail),
+          ...quote('Output', failure.output),
+        ]
+      : []),
+  ];
+  const heading = `Round ${number} · ${outcome ?? phase} · ${cause} by ${by} at ${localTime(startedAt)}`;
+  return [heading, ...details.map(indent)].join('\n');
+}
+
+export function describeTask(card: CardDetail): string {
+  return paragraphs(
+    `${card.project.name} #${card.number} ${card.title}`,
+    fields({
+      Id: card.id,
+      Status: card.status,
+      State: stateOf(card),
+      Refused: card.refusal,
+      Priority: card.priority,
+      Agent: card.agent,
+      Model: card.model,
+      'Permission mode': card.permissionMode,
+      Runner: card.runner && `${card.runner.name}${card.runner.connected ? '' : ' (not connected)'}`,
+      Branch: card.branch,
+      Worktree: card.worktree && `${card.worktree.path} (${card.worktree.state})`,
+    }),
+    ...quote('Needs you', card.need?.text),
+    ...quote('Brief', card.brief),
+    ...card.rounds.map(describeRound),
+    describeIncidents(card.incidents, ''),
+    ...card.incidents.flatMap(({ status, excerpt }) => (status === 'resolved' ? [] : quote('On its screen', excerpt))),
+  );
+}

@@ -1,0 +1,130 @@
+import { AGENT_NAMES, type CardFields, LIMITS, PERMISSION_MODES, TASK_STATUSES, type TaskStatus } from '@steward/core';
+import { type Command, Option } from 'commander';
+import { api } from '../api.ts';
+import { type Format, print } from '../output.ts';
+import { Problem } from '../problem.ts';
+import { readTextFile } from '../text-file.ts';
+import { attach } from './attach.ts';
+import { define, defineGroup, meansUnset, wholeNumberFrom } from './define.ts';
+import { describeTask, describeTasks, summarizeTask } from './describe-task.ts';
+import { defineOnTask, findTaskId } from './find-task.ts';
+
+type TaskOptions = Format & { project?: string };
+type CardOptions = Partial<CardFields> & { briefFile?: string };
+type AddOptions = Format & CardOptions & { project: string; title: string; draft?: boolean };
+
+const PLAIN_VERBS = [
+  ['run', 'Run a draft'],
+  ['stop', 'End the round and keep the work'],
+  ['retry', 'Start another round'],
+  ['cancel', 'Give the task up'],
+  ['done', 'Mark the task done'],
+] as const;
+
+const SPOKEN_VERBS = [
+  ['answer', 'Answer the agent’s question', 'Use the staging key'],
+  ['feedback', 'Start a new round in the same conversation', 'Add a test for the empty cart'],
+] as const;
+
+const withCardOptions = (command: Command): Command =>
+  command
+    .addOption(new Option('--brief <text>', 'what the agent is to do').conflicts('briefFile'))
+    .option('--brief-file <file>', 'a text file that holds the brief; - reads standard input')
+    .option('--agent <name>', `${AGENT_NAMES.join(', ')}, or inherit`)
+    .option('--model <name>', 'such as sonnet, or inherit')
+    .option('--permission-mode <mode>', `${PERMISSION_MODES.join(', ')}, or inherit`)
+    .option('--priority <number>', 'a higher one starts sooner', wholeNumberFrom(LIMITS.priority));
+
+const orInherit = <T extends string>(choice: T | null | undefined): T | null | undefined =>
+  typeof choice === 'string' && meansUnset(choice) ? null : choice;
+
+async function readCardFields(options: CardOptions): Promise<Partial<CardFields>> {
+  const { title, priority, brief, briefFile } = options;
+  return {
+    title,
+    priority,
+    brief: briefFile === undefined ? brief : await readTextFile(briefFile, LIMITS.briefChars),
+    agent: orInherit(options.agent),
+    model: orInherit(options.model),
+    permissionMode: orInherit(options.permissionMode),
+  };
+}
+
+function addCardCommands(task: Command): void {
+  const example = 'steward task add --project shop --title "Fix login" --brief-file brief.md';
+  const add = define(task, 'add', 'Create a card and run it', example)
+    .requiredOption('--project <name>', 'the project')
+    .requiredOption('--title <text>', 'one line');
+  withCardOptions(add)
+    .option('--draft', 'leave it in the backlog')
+    .action(async (options: AddOptions) => {
+      const { project, title, draft } = options;
+      const card = await api.tasks.create({ ...(await readCardFields(options)), project, title, draft });
+      print(options, card, summarizeTask);
+    });
+
+  define(task, 'list', 'List cards in board order', 'steward task list --project shop --status review')
+    .option('--project <name>', 'only this project’s')
+    .addOption(new Option('--status <status>', 'only those with this status').choices(TASK_STATUSES))
+    .action(async ({ project, status, ...format }: TaskOptions & { status?: TaskStatus }) => {
+      print(format, await api.tasks.list({ project, status }), describeTasks);
+    });
+
+  defineOnTask(task, 'show <task>', 'Show a card with its rounds and incidents', 'steward task show 12').action(
+    async (reference: string, options: TaskOptions) => {
+      print(options, await api.tasks.get({ id: await findTaskId(reference, options.project) }), describeTask);
+    },
+  );
+
+  const edit = defineOnTask(task, 'edit <task>', 'Change a card', 'steward task edit 12 --priority 5 --model inherit');
+  withCardOptions(edit.option('--title <text>', 'one line')).action(
+    async (reference: string, options: TaskOptions & CardOptions) => {
+      const changes = await readCardFields(options);
+      if (Object.values(changes).every((value) => value === undefined)) {
+        throw new Problem('Nothing to change was given. See `steward task edit --help`.');
+      }
+      const id = await findTaskId(reference, options.project);
+      print(options, await api.tasks.edit({ ...changes, id }), summarizeTask);
+    },
+  );
+}
+
+export function addTaskCommands(program: Command): void {
+  const task = defineGroup(
+    program,
+    'task',
+    'Add and steer tasks, each named by its id or its number',
+    'steward task list',
+  );
+  addCardCommands(task);
+
+  defineOnTask(
+    task,
+    'attach <task>',
+    'Join the agent’s tmux session; Ctrl-B D leaves it',
+    'steward task attach 12',
+  ).action(async (reference: string, options: TaskOptions) =>
+    attach(await findTaskId(reference, options.project), options),
+  );
+
+  for (const [verb, summary, sample] of SPOKEN_VERBS) {
+    defineOnTask(
+      task,
+      `${verb} <task> <text...>`,
+      `${summary}; - reads standard input`,
+      `steward task ${verb} 12 "${sample}"`,
+    ).action(async (reference: string, words: string[], options: TaskOptions) => {
+      const typed = words.join(' ');
+      const text = typed === '-' ? await readTextFile(typed, LIMITS.messageChars) : typed;
+      print(options, await api.tasks[verb]({ id: await findTaskId(reference, options.project), text }), summarizeTask);
+    });
+  }
+
+  for (const [verb, summary] of PLAIN_VERBS) {
+    defineOnTask(task, `${verb} <task>`, summary, `steward task ${verb} 12`).action(
+      async (reference: string, options: TaskOptions) => {
+        print(options, await api.tasks[verb]({ id: await findTaskId(reference, options.project) }), summarizeTask);
+      },
+    );
+  }
+}

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import type { UpOptions } from '../up/up.ts';
+import { define, wholeNumberFrom } from './define.ts';
+
+const DEFAULT_PORT = 7839;
+
+export function addUpCommand(program: Command): void {
+  define(program, 'up', 'Run the web app, the worker and a runner on this machine', 'steward up --port 8080 --no-open')
+    .option(
+      '--port <number>',
+      'the port to listen on; 0 picks a free one',
+      wholeNumberFrom({ min: 0, max: 65535 }),
+      DEFAULT_PORT,
+    )
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--no-open', 'do not open the sign-in link in a browser')
+    .action(async (options: UpOptions) => {
+      const { up } = await import('../up/up.ts');
+      await up(options);
+    });
+}

@@ -1,0 +1,56 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { addAccessCommands } from './commands/access.ts';
+import { addCheckCommitsCommand, CHECK_COMMITS } from './commands/check-commits.ts';
+import { withExample } from './commands/define.ts';
+import { addProjectCommands } from './commands/project.ts';
+import { addReportCommands } from './commands/reports.ts';
+import { addTaskCommands } from './commands/task.ts';
+import { addUpCommand } from './commands/up.ts';
+import { explain } from './explain.ts';
+import { oneLine } from './output.ts';
+
+const program = new Command('steward')
+  .description(manifest.description)
+  .version(manifest.version)
+  .option('--json', 'print JSON')
+  .enablePositionalOptions()
+  .exitOverride()
+  .configureOutput({ outputError: () => {} });
+
+withExample(program, 'steward up');
+addUpCommand(program);
+addProjectCommands(program);
+addTaskCommands(program);
+addReportCommands(program);
+addAccessCommands(program);
+addCheckCommitsCommand(program);
+
+let chosen = 'steward';
+for (const command of [program, ...program.commands]) {
+  command.hook('preSubcommand', (_parent, subcommand) => {
+    chosen += ` ${subcommand.name()}`;
+  });
+}
+
+// A reader such as `head` may leave early, and a terminal may close while Steward is stopping.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
+  });
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const showedHelp = error instanceof CommanderError && /^commander\.(help|version)/.test(error.code);
+  if (!showedHelp) console.error(`steward: ${oneLine(explain(error, chosen))}`);
+  const failure = chosen.endsWith(CHECK_COMMITS) ? 2 : 1;
+  process.exitCode = showedHelp ? error.exitCode : failure;
+}
+
+// `up` can leave timers and sockets behind, so the process ends as soon as its output has gone.
+await Promise.all(
+  [process.stdout, process.stderr].map((stream) => new Promise((flushed) => stream.write('', flushed))),
+);
+process.exit();

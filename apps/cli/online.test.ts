@@ -1,0 +1,147 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { makeHost, signIn } from './steward.fixture.ts';
+
+let host;
+let url;
+beforeAll(async () => {
+  host = await makeHost();
+  ({ url } = await host.up());
+}, 300_000);
+afterAll(() => host.remove());
+
+const WITH_SET_UP = { 'package.json': '{}', 'package-lock.json': '{}', '.gitignore': '.env\n', '.env': 'KEY=1\n' };
+
+/** The cards of a repository that is not trusted stay queued, so no agent starts. */
+async function addProject(name) {
+  await host.json('project', 'add', host.sandbox.makeRepository(name, { trusted: false }).path);
+  return (...args) => host.json('task', 'add', '--project', name, ...args);
+}
+
+test('a project is added by a relative path with no prompt, showing its set-up and what stands in its way', async () => {
+  const { path } = host.sandbox.makeRepository('shop', { trusted: false, files: WITH_SET_UP });
+  mkdirSync(join(path, 'src'));
+  const { stdout, stderr } = await host.run(['project', 'add', '..'], { cwd: join(path, 'src') });
+  expect(stderr).toMatch(/npm ci.*\n.*\.env/);
+  expect(stdout).toContain('Added shop.');
+  expect(stdout).toContain('Claude Code does not trust this repository yet');
+  expect(await host.json('project', 'list')).toContainEqual(
+    expect.objectContaining({
+      name: 'shop',
+      settings: expect.objectContaining({ shipContent: false }),
+      checkouts: [expect.objectContaining({ path, copy: ['.env'] })],
+    }),
+  );
+});
+
+test('on a terminal, adding a project asks about the set-up and about session content', async () => {
+  const { path } = host.sandbox.makeRepository('asked', { files: WITH_SET_UP });
+  const tmux = (...args) => execa('tmux', ['-L', 'terminal', ...args], { env: host.sandbox.env, extendEnv: false });
+  const screen = async () => (await tmux('capture-pane', '-p')).stdout;
+  await tmux(
+    'new-session',
+    '-d',
+    '-x',
+    '200',
+    'sh',
+    '-c',
+    '"$@"; read _',
+    'sh',
+    ...host.command,
+    'project',
+    'add',
+    path,
+  );
+  await expect.poll(screen).toContain('Set up each worktree like this? [Y/n]');
+  await tmux('send-keys', 'n', 'Enter');
+  await expect.poll(screen).toMatch(/redacted tail of a stuck pane.*\nShip session content\? \[y\/N\]/);
+  await tmux('send-keys', 'y', 'Enter');
+  await expect.poll(screen).toContain('Added asked with no set-up');
+  expect(await host.json('project', 'set', 'asked')).toMatchObject({
+    settings: { shipContent: true },
+    checkouts: [{ setup: [], copy: [] }],
+  });
+});
+
+test('settings are taken as people type them, all or none', async () => {
+  await addProject('tuned');
+  const set = (...args) => host.json('project', 'set', 'tuned', ...args);
+  const wanted = { silenceMinutes: 20, nudge: false, digestTime: '07:30', model: 'sonnet' };
+  expect((await set('silenceMinutes=20', 'nudge=off', 'digestTime=7:30', 'model=sonnet')).settings).toMatchObject(
+    wanted,
+  );
+  await expect(set('nudge=on', 'digestTime=25:00')).rejects.toThrow('digestTime must be a 24-hour time');
+  expect((await set('model=inherit')).settings).toMatchObject({ ...wanted, model: null });
+});
+
+test('a draft is written, edited, run and cancelled', async () => {
+  const addTask = await addProject('cards');
+  writeFileSync(join(host.sandbox.root, 'brief.md'), '\ufeffOne\r\nTwo \u001b[2J\r\n');
+  const { id, ...draft } = await addTask(
+    '--title',
+    'Fix login',
+    '--brief-file',
+    'brief.md',
+    '--priority',
+    '-5',
+    '--draft',
+  );
+  expect(draft).toMatchObject({ status: 'draft', priority: -5, brief: 'One\nTwo \u001b[2J\n' });
+  expect((await host.run(['task', 'show', id])).stdout).toContain('Brief:\n  One\n  Two \\u001b[2J');
+
+  await host.run(['task', 'edit', id, '--brief-file', '-', '--model', 'opus'], { input: 'Piped' });
+  expect(await host.json('task', 'show', id)).toMatchObject({ title: 'Fix login', brief: 'Piped', model: 'opus' });
+
+  const statuses = async () => (await host.json('task', 'list', '--project', 'cards')).map(({ status }) => status);
+  await host.json('task', 'run', id);
+  await expect.poll(statuses).toEqual(['queued']);
+  await expect(host.json('task', 'attach', id)).rejects.toThrow('has no session on this host');
+  await expect(host.json('task', 'answer', id, 'Yes')).rejects.toThrow(/^steward: .*queued.*$/);
+  await host.json('task', 'cancel', id);
+  await expect.poll(statuses).toEqual(['cancelled']);
+
+  const activity = await host.json('activity', '--task', id, '--type', 'card');
+  expect(activity.at(-1)).toMatchObject({ event: 'created', task: { id } });
+  expect(await host.json('activity', '--task', id, '--limit', '1')).toEqual([activity[0]]);
+});
+
+test('a task is found by its number, unless that could mean two', async () => {
+  const [first, second] = [await addProject('first'), await addProject('second')];
+  await first('--title', 'First', '--draft');
+  const { id, number } = await second('--title', 'Second', '--draft');
+  expect((await host.json('task', 'show', `#${number}`, '--project', 'second')).id).toBe(id);
+  await expect(host.json('task', 'show', String(number))).rejects.toThrow('Several projects have a task');
+  await expect(host.json('task', 'show', '999')).rejects.toThrow('There is no task #999');
+});
+
+test('a quiet project has no incidents and an empty digest', async () => {
+  await addProject('quiet');
+  expect((await host.run(['--json', 'incidents', '--all', '--project', 'quiet'])).stdout).toBe('[]');
+  expect((await host.run(['incidents'])).stdout).toBe('Nothing is stuck.');
+  expect(await host.json('digest', '--project', 'quiet', '--preview')).toMatchObject({
+    done: [],
+    stuck: [],
+    waiting: [],
+  });
+  expect((await host.run(['digest', '--project', 'quiet'])).stdout).toContain('Waiting on you\n  Nothing');
+});
+
+test('a token works from elsewhere until it is revoked, and cannot make a sign-in link', async () => {
+  const { id, token } = await host.json('token', 'create', 'laptop');
+  const env = { STEWARD_HOME: join(host.sandbox.root, 'elsewhere'), STEWARD_URL: `${url}/`, STEWARD_TOKEN: token };
+  expect((await host.run(['token', 'list'], { env })).stdout).toContain('laptop');
+  expect((await host.run(['login'], { env })).stderr).toContain('Only the CLI on the host');
+  await host.json('token', 'revoke', id);
+  expect((await host.run(['token', 'list'], { env })).stderr).toContain('did not accept the token');
+});
+
+test('login and invite print a link and nothing else on stdout', async () => {
+  const cookie = await signIn((await host.run(['login'])).stdout);
+  expect(await (await fetch(`${url}/api/v1/me`, { headers: { cookie } })).json()).toMatchObject({ isOwner: true });
+  await addProject('team');
+  expect((await host.run(['invite', '--project', 'team', '--role', 'viewer'])).stdout).toMatch(
+    new RegExp(`^${url}/\\S+$`),
+  );
+});

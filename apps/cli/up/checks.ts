@@ -1,0 +1,58 @@
+/** What can stop a start is looked at first, before the seconds that the database takes. */
+import { once } from 'node:events';
+import { chmodSync, mkdirSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { type FolderLock, lockFolder } from '@steward/db';
+import { missingPrograms } from '@steward/runner';
+import { readAccess } from '../home.ts';
+import { remark } from '../output.ts';
+import { codeOf, Problem } from '../problem.ts';
+
+export async function checkPrograms(env: NodeJS.ProcessEnv): Promise<void> {
+  const missing = await missingPrograms(env);
+  const vital = missing.filter((name) => name !== 'claude');
+  if (vital.length > 0) {
+    const install = `${process.platform === 'darwin' ? 'brew' : 'sudo apt'} install ${vital.join(' ')}`;
+    throw new Problem(
+      `Cannot find ${vital.join(' or ')} on the PATH. Install what is missing (\`${install}\`) and start again.`,
+    );
+  }
+  if (missing.includes('claude')) {
+    remark('Cannot find claude on the PATH, so cards will wait. Install it: npm install -g @anthropic-ai/claude-code');
+  }
+}
+
+export async function claimHome(home: string): Promise<FolderLock> {
+  let lock: FolderLock | null;
+  try {
+    mkdirSync(home, { recursive: true });
+    chmodSync(home, 0o700);
+    lock = await lockFolder(home);
+  } catch (error) {
+    throw new Problem(
+      `Cannot keep state in ${home} (${codeOf(error)}). Set STEWARD_HOME to a local folder of your own.`,
+    );
+  }
+  if (lock) return lock;
+  const url = readAccess(home)?.url;
+  throw new Problem(
+    `Steward is already running on ${home}${url ? `, at ${url}` : ''}. Sign in with \`steward login\`, or set another STEWARD_HOME.`,
+  );
+}
+
+export async function checkAddress(host: string, port: number): Promise<void> {
+  // Node would take an empty address to mean every one.
+  if (host.trim() === '') throw new Problem('--host is empty. Give an address, such as 127.0.0.1.');
+  const probe = createServer((socket) => socket.destroy());
+  try {
+    await once(probe.listen(port, host), 'listening');
+  } catch (error) {
+    const code = codeOf(error);
+    if (code === 'EADDRINUSE')
+      throw new Problem(`Port ${port} is in use. Stop what is using it, or choose another with --port.`);
+    if (code === 'EACCES')
+      throw new Problem(`This user may not listen on port ${port}. Choose one above 1023 with --port.`);
+    throw new Problem(`Cannot listen on ${host} (${code}). Give --host one of this machine’s addresses.`);
+  }
+  await once(probe.close(), 'close');
+}

@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import { type Logger, pino } from 'pino';
+import { createStream } from 'rotating-file-stream';
+import { remark } from '../output.ts';
+
+export type LogFile = { log: Logger; path: string; close(): Promise<void> };
+
+const NAME = 'steward.log';
+
+/** Keeps the file that is being written and four before it, of 5 MB each. */
+export function openLogFile(home: string): LogFile {
+  const folder = join(home, 'logs');
+  const file = createStream(NAME, { path: folder, size: '5M', rotate: 4, mode: 0o600 });
+  file.on('error', (error) => remark(`Steward goes on without its log, which cannot be written: ${error.message}`));
+  return {
+    log: pino(
+      { base: undefined, timestamp: pino.stdTimeFunctions.isoTime },
+      { write: (line) => void (file.writable && file.write(line)) },
+    ),
+    path: join(folder, NAME),
+    close: () => new Promise((resolve) => (file.writable ? file.end(resolve) : resolve())),
+  };
+}
