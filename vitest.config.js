@@ -8,10 +8,22 @@ const alias = Object.entries(paths).map(([find, [file]]) => ({
   replacement: fileURLToPath(new URL(file, import.meta.url)),
 }));
 
+const INSTALL_CHECKS = 'scripts/install.test.js';
+
 export default defineConfig({
   resolve: { alias },
   test: {
-    include: ['{apps,packages,runner,scripts}/**/*.test.{ts,tsx,js}'],
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'source',
+          include: ['{apps,packages,runner,scripts}/**/*.test.{ts,tsx,js}'],
+          exclude: [INSTALL_CHECKS, '**/.next/**'],
+        },
+      },
+      { extends: true, test: { name: 'install', include: [INSTALL_CHECKS], testTimeout: 600_000 } },
+    ],
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 100 } },

@@ -1,0 +1,71 @@
+/** Which folder may import which. Anything that is not listed is forbidden. */
+const ARROWS = {
+  'apps/web': ['packages/protocol', 'packages/core'],
+  'apps/server': ['packages/control', 'packages/protocol', 'packages/core'],
+  'apps/worker': ['packages/control', 'packages/core'],
+  'apps/cli': [
+    'apps/server',
+    'apps/worker',
+    'runner',
+    'packages/control',
+    'packages/db',
+    'packages/protocol',
+    'packages/core',
+  ],
+  runner: ['packages/agents', 'packages/protocol', 'packages/core'],
+  'packages/core': [],
+  'packages/protocol': ['packages/core'],
+  'packages/agents': ['packages/core'],
+  'packages/control': ['packages/db', 'packages/protocol', 'packages/core'],
+  'packages/db': [],
+  'packages/testkit': ['packages/core'],
+};
+
+const TESTS = '\\.(test|fixture)\\.\\w+$';
+const OURS = '^(apps|packages|runner|scripts|e2e)/';
+
+const forbid = (name, from, to) => ({ name, severity: 'error', from: { pathNot: TESTS, ...from }, to });
+
+export default {
+  forbidden: [
+    ...Object.entries(ARROWS).map(([folder, allowed]) =>
+      forbid(
+        `arrows-of-${folder}`,
+        { path: `^${folder}/` },
+        { path: OURS, pathNot: [`^${folder}/`, ...allowed.map((other) => `^${other}/index\\.ts$`)] },
+      ),
+    ),
+    forbid('core-does-no-io', { path: '^packages/core/' }, { dependencyTypes: ['core'] }),
+    forbid(
+      'one-module-starts-processes',
+      { path: '^runner/', pathNot: [TESTS, '^runner/host/spawn\\.ts$'] },
+      { path: '^(node:)?child_process$|^node_modules/execa/' },
+    ),
+    forbid(
+      'only-up-loads-the-control-plane',
+      { path: '^apps/cli/', pathNot: [TESTS, '^apps/cli/up/'] },
+      {
+        path: '^(apps/(cli/up|server|worker)|packages/(control|db)|runner)/',
+        dependencyTypesNot: ['dynamic-import', 'type-only'],
+      },
+    ),
+    forbid(
+      'the-launcher-needs-nothing-installed',
+      { path: '^bin/|^scripts/(launch|prepare|staleness|step|compile|test)\\.js$' },
+      { path: '^node_modules/' },
+    ),
+    forbid('no-test-code-in-the-product', {}, { path: TESTS }),
+    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-missing-modules', {}, { couldNotResolve: true }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '/\\.next/|^packages/db/generated/|next-env\\.d\\.ts$' },
+    tsConfig: { fileName: 'tsconfig.json' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default', 'types'],
+    },
+  },
+};

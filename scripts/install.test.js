@@ -1,0 +1,101 @@
+/** Each way of getting Steward, from outside the checkout, as far as a signed-in page. */
+import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
+import { makeHost, signIn } from '../apps/cli/steward.fixture.ts';
+import { scratchFolder } from '../packages/db/scratch.fixture.ts';
+import { prepare, ROOT } from './prepare.js';
+import { findProgram } from './test-tools.js';
+
+/** All that a scratch home takes from the real one is how npm reaches its registry, and its cache. */
+async function npmSettings() {
+  const config = JSON.parse((await execa('npm', ['config', 'list', '--json'])).stdout);
+  const settings = ['registry', 'cache', 'cafile', 'proxy', 'https-proxy'].filter((key) => config[key]);
+  const network = Object.entries(process.env).filter(([name]) =>
+    /^((https?|no)_proxy|NODE_EXTRA_CA_CERTS)$/i.test(name),
+  );
+  return {
+    ...Object.fromEntries([...network, ...settings.map((key) => [`npm_config_${key}`, config[key]])]),
+    npm_config_prefer_offline: 'true',
+    npm_config_audit: 'false',
+    npm_config_update_notifier: 'false',
+  };
+}
+
+async function newMachine(command) {
+  const env = await npmSettings();
+  const host = await makeHost({ command, env });
+  onTestFinished(host.remove, 120_000);
+  const npm = join(host.sandbox.root, 'bin/npm');
+  if (!existsSync(npm)) symlinkSync(findProgram('npm'), npm);
+  const shell = (program, args, cwd = host.sandbox.root) =>
+    execa(program, args, { cwd, env: { ...host.sandbox.env, ...env }, extendEnv: false });
+  return { ...host, shell };
+}
+
+/** The working tree as a commit, so that what is checked is what is about to be committed. */
+async function snapshot({ shell }, folder) {
+  const { stdout } = await execa('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    cwd: ROOT,
+  });
+  for (const file of stdout.split('\0').filter((each) => each && existsSync(join(ROOT, each)))) {
+    cpSync(join(ROOT, file), join(folder, file));
+  }
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Snapshot']]) await shell('git', args, folder);
+  return folder;
+}
+
+async function expectToServe({ url, signInUrl }) {
+  expect((await fetch(`${url}/healthz`)).status).toBe(200);
+  const headers = { cookie: await signIn(signInUrl) };
+  expect(await (await fetch(`${url}/api/v1/me`, { headers })).json()).toMatchObject({ isOwner: true });
+
+  const page = await fetch(url, { headers });
+  expect(page.status).toBe(200);
+  const assets = [...new Set((await page.text()).match(/\/_next\/static\/[^"\\]+/g))];
+  expect(assets).toEqual(expect.arrayContaining([expect.stringMatching(/\.js/), expect.stringMatching(/\.css/)]));
+  for (const asset of assets) expect([asset, (await fetch(url + asset)).status]).toEqual([asset, 200]);
+}
+
+test('the lock file names no download address', () => {
+  expect(readFileSync(join(ROOT, 'npm-shrinkwrap.json'), 'utf8')).not.toContain('"resolved"');
+});
+
+test('a tarball runs as it is installed, with no install script and no compiling', async () => {
+  await prepare(['node', 'web']);
+  const prefix = scratchFolder();
+  const machine = await newMachine([join(prefix, 'bin/steward')]);
+  const { stdout: tarball } = await execa('npm', ['pack', '--silent', '--pack-destination', prefix], { cwd: ROOT });
+  await machine.shell('npm', ['install', '--global', '--ignore-scripts', '--prefix', prefix, join(prefix, tarball)]);
+
+  const steward = await machine.up();
+  await expectToServe(steward);
+  expect((await steward.signal('SIGINT')).stderr).not.toMatch(/compil/i);
+});
+
+test('an install from git compiles once, outside its own folder, even when two commands start together', async () => {
+  const prefix = scratchFolder();
+  const machine = await newMachine([join(prefix, 'bin/steward')]);
+  const repository = await snapshot(machine, join(prefix, 'source'));
+  await machine.shell('npm', ['install', '--global', '--prefix', prefix, `git+file://${repository}`]);
+
+  const [steward, help] = await Promise.all([machine.up(), machine.run(['--help'])]);
+  await expectToServe(steward);
+  expect(help.stdout).toContain('Usage: steward');
+  const progress = help.stderr + (await steward.signal('SIGINT')).stderr;
+  expect(progress.match(/Installing dependencies|Compiling Steward/g)).toHaveLength(2);
+  expect(existsSync(join(prefix, 'lib/node_modules/steward/dist'))).toBe(false);
+  expect((await machine.run(['--help'])).stderr).toBe('');
+});
+
+test('`npm start` works in a fresh clone, and leaves it clean', async () => {
+  const clone = scratchFolder();
+  // The fixture's first argument is `up`, which the start script has already.
+  const machine = await newMachine(['sh', '-c', 'shift; exec npm start --silent -- "$@"', 'sh']);
+  await snapshot(machine, clone);
+  const steward = await machine.up({ cwd: clone });
+  await expectToServe(steward);
+  await steward.signal('SIGINT');
+  expect((await machine.shell('git', ['status', '--porcelain'], clone)).stdout).toBe('');
+});
