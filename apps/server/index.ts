@@ -1,0 +1,104 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { AUTH_PATH, type Control, describeFault, type Log } from '@steward/control';
+import { createApi } from './api.ts';
+import { addressOf, isAllowedHost, isSameOrigin, SECURITY_HEADERS } from './guard.ts';
+import { BODY_BYTES, OUR_FAULT, sendError, sendJson, TOO_LARGE } from './http.ts';
+import { openPages } from './pages.ts';
+import { serveSessions } from './sessions.ts';
+import { openSockets, refuseUpgrade } from './sockets.ts';
+
+export type ServerOptions = {
+  control: Control;
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+  /** The built web app. Without it there is only the API. */
+  webDir?: string;
+  log: Log;
+  /** More names that the server answers to. The default is `STEWARD_ALLOWED_HOSTS`, split at commas. */
+  allowedHosts?: string[];
+  /** How often runners are pinged. One that misses two pings is dropped. */
+  heartbeatMs?: number;
+};
+
+export type Server = {
+  /** Where this machine reaches it, with no slash at the end. */
+  url: string;
+  /** Ends every stream and socket at once. */
+  stop(): Promise<void>;
+};
+
+const UNKNOWN_HOST =
+  'Steward does not answer to this host name. Add it to STEWARD_ALLOWED_HOSTS and start Steward again.';
+const OTHER_ORIGIN = 'This request came from a page on another site. Open Steward at its own address and try again.';
+
+/**
+ * Serves the web app, the API, sign-in and the runners' link on one port. When it cannot listen it rejects with Node's
+ * own error, whose `code` is `EADDRINUSE` for a busy port.
+ */
+export async function startServer({ control, host, port, webDir, log, ...options }: ServerOptions): Promise<Server> {
+  const allowed =
+    options.allowedHosts ?? process.env.STEWARD_ALLOWED_HOSTS?.split(',').map((name) => name.trim()) ?? [];
+  const server = createServer().listen(port, host);
+  await once(server, 'listening');
+  const serveApi = createApi(control, log);
+  const sockets = openSockets(control, options.heartbeatMs);
+  const pages = openPages(control, webDir);
+
+  async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { headers, method } = request;
+    response.setHeaders(SECURITY_HEADERS);
+    if (!isAllowedHost(headers.host, host, allowed)) return sendError(response, 403, UNKNOWN_HOST);
+    if (method !== 'GET' && method !== 'HEAD' && !isSameOrigin(headers)) return sendError(response, 403, OTHER_ORIGIN);
+    if (Number(headers['content-length']) > BODY_BYTES) return sendError(response, 413, TOO_LARGE);
+    const url = request.url?.startsWith('/') ? URL.parse(`http://steward${request.url}`) : null;
+    if (!url) return sendError(response, 400, 'The address is not valid. Check it and try again.');
+
+    if (url.pathname === '/healthz') {
+      if (control.links.size > 0) return sendJson(response, 200, { ok: true });
+      return sendError(response, 503, 'No runner is connected. Wait a moment, or see Steward’s log.');
+    }
+    if (url.pathname.startsWith(`${AUTH_PATH}/`)) return serveSessions(control, url, request, response);
+    if (url.pathname.startsWith('/api/')) return serveApi(url, request, response);
+    return (await pages).serve(url, request, response);
+  }
+
+  server.on('request', (request, response) =>
+    route(request, response).catch((error: unknown) => {
+      if (request.socket.destroyed) return;
+      log.error(describeFault(error), 'A request failed');
+      if (response.headersSent) response.destroy();
+      else sendError(response, 500, OUR_FAULT);
+    }),
+  );
+
+  server.on('upgrade', (request, socket, head) => {
+    socket.on('error', () => socket.destroy());
+    const { headers } = request;
+    if (!isAllowedHost(headers.host, host, allowed) || !isSameOrigin(headers)) return refuseUpgrade(socket, 403);
+    sockets.accept(request, socket, head).catch((error: unknown) => {
+      log.error(describeFault(error), 'A runner could not be let in');
+      refuseUpgrade(socket, 500);
+    });
+  });
+
+  async function stopListening(): Promise<void> {
+    const closed = new Promise((resolve) => server.close(resolve));
+    server.closeAllConnections();
+    await Promise.all([sockets.close(), closed]);
+  }
+
+  const { close: closePages } = await pages.catch(async (error: unknown) => {
+    await stopListening();
+    throw error;
+  });
+  return {
+    url: addressOf(host, (server.address() as AddressInfo).port),
+    async stop(): Promise<void> {
+      await stopListening();
+      await closePages();
+    },
+  };
+}

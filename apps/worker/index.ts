@@ -1,0 +1,45 @@
+import { type Control, describeFault, type Log, prune, sweepDigests } from '@steward/control';
+import { hours, minutes } from '@steward/core';
+
+const SWEEP_MS = minutes(1);
+const PRUNE_MS = hours(1);
+
+export type Worker = { /** Resolves once the sweep under way, if any, has ended. */ stop(): Promise<void> };
+
+/**
+ * Writes the digests that are due, at once and then as each minute begins, and prunes hourly. What is due is read from
+ * the database every time, so a missed minute or a second worker does no harm.
+ */
+export function startWorker({ control, log }: { control: Control; log: Log }): Worker {
+  let timer: NodeJS.Timeout | undefined;
+  let prunedAt = 0;
+
+  async function sweep(): Promise<void> {
+    const now = Date.now();
+    try {
+      await sweepDigests(control, now);
+      if (now - prunedAt >= PRUNE_MS) {
+        await prune(control, now);
+        prunedAt = now;
+      }
+    } catch (error) {
+      log.error(describeFault(error), 'The sweep failed; the next one is in a minute');
+    }
+    // From when this sweep began, so that one which runs into the next minute does not skip it.
+    const nextAt = now - (now % SWEEP_MS) + SWEEP_MS;
+    timer = setTimeout(
+      () => {
+        sweeping = sweep();
+      },
+      Math.min(Math.max(nextAt - Date.now(), 0), SWEEP_MS),
+    );
+  }
+
+  let sweeping = sweep();
+  return {
+    async stop(): Promise<void> {
+      await sweeping;
+      clearTimeout(timer);
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import type { Prisma } from '@steward/db';
+import type { ActivityView } from '@steward/protocol';
+import type { Caller } from '../access/caller.ts';
+import { inProjects, readableProjects } from '../access/roles.ts';
+import type { Control } from '../control.ts';
+import { NEWEST_FIRST, olderThan, type PageRequest, pageOf } from '../paging.ts';
+import { CARD_REF, iso, PROJECT_REF } from '../store.ts';
+
+type Filters = { project?: string; taskId?: string; type?: ActivityView['type']; event?: string; search?: string };
+
+function mentioning(search: string | undefined): Prisma.ActivityWhereInput {
+  if (!search) return {};
+  // Prisma passes LIKE's wildcards through.
+  const words = { contains: search.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
+  return { OR: [{ text: words }, { by: words }, { card: { title: words } }] };
+}
+
+export async function listActivity(
+  { prisma }: Control,
+  caller: Caller,
+  { project, taskId, type, event, search, before, limit }: Filters & PageRequest,
+): Promise<{ entries: ActivityView[]; next: string | null }> {
+  const projects = await readableProjects(prisma, caller, project);
+  const fetched = await prisma.activity.findMany({
+    where: { ...inProjects(projects), cardId: taskId, type, event, AND: [mentioning(search), olderThan(before)] },
+    include: { project: PROJECT_REF, card: CARD_REF },
+    omit: { projectId: true, cardId: true, recordedAt: true },
+    orderBy: NEWEST_FIRST,
+    take: limit + 1,
+  });
+  const { rows, next } = pageOf(fetched, limit);
+  return {
+    entries: rows.map(({ id, at, card, ...row }) => ({ ...row, id: String(id), at: iso(at), task: card })),
+    next,
+  };
+}

@@ -1,0 +1,104 @@
+/** Writing and ordering cards. A draft is ours to change; an admitted card is its runner's, and changes by command. */
+import type { CardFields } from '@steward/core';
+import type { CardDetail, CardView } from '@steward/protocol';
+import type { Caller } from '../access/caller.ts';
+import { enterCard, enterProject } from '../access/roles.ts';
+import { recordActivity } from '../activity/record.ts';
+import { awaitAnswer, issue, requireAcceptance, requireVerb } from '../commands/issue.ts';
+import { runOrder } from '../commands/orders.ts';
+import type { Control } from '../control.ts';
+import { newCardId } from '../ids.ts';
+import { announce } from '../live/changes.ts';
+import { Refusal } from '../refusal.ts';
+import { changeProject, type Store } from '../store.ts';
+import { briefOf, type Card, loadCard, positionAfterLast, takeNumber } from './card.ts';
+import { standingOf } from './standing.ts';
+import { getCard, viewCard } from './views.ts';
+
+type NewCard = Partial<CardFields> & { project: string; title: string; draft: boolean };
+
+/** A refused Run is no error here: the card exists, as a draft with the refusal, and trying again would make a second. */
+export async function createCard(
+  control: Control,
+  caller: Caller,
+  { project, draft, ...fields }: NewCard,
+): Promise<CardDetail> {
+  const { id: projectId } = await enterProject(control.prisma, caller, project, 'operator');
+  const id = newCardId();
+  const command = await changeProject(control.prisma, projectId, async (tx) => {
+    const place = { number: await takeNumber(tx, projectId), position: await positionAfterLast(tx, projectId) };
+    await tx.card.create({ data: { brief: '', priority: 0, ...fields, ...place, id, projectId } });
+    await recordActivity(tx, {
+      projectId,
+      cardId: id,
+      type: 'card',
+      event: 'created',
+      text: 'Created',
+      by: caller.name,
+    });
+    await announce(tx, { topic: 'tasks', projectId });
+    if (draft) return null;
+    const card = await loadCard(tx, id);
+    return issue(tx, caller, card, await runOrder(tx, card));
+  });
+  if (command) await awaitAnswer(control, command);
+  return getCard(control, caller, { id });
+}
+
+async function changesNothing(tx: Store, card: Card, fields: Partial<CardFields>): Promise<boolean> {
+  const present: Record<string, unknown> = { ...card.fields, brief: await briefOf(tx, card.id) };
+  return card.pending.length === 0 && Object.entries(fields).every(([key, value]) => present[key] === value);
+}
+
+export async function editCard(
+  control: Control,
+  caller: Caller,
+  { id, ...fields }: Partial<CardFields> & { id: string },
+): Promise<CardDetail> {
+  const { id: projectId } = await enterCard(control.prisma, caller, id, 'operator');
+  const command = await changeProject(control.prisma, projectId, async (tx) => {
+    const card = await loadCard(tx, id);
+    requireVerb(card, 'edit');
+    if (await changesNothing(tx, card, fields)) return null;
+    // Also while its Run is on the way, so that a refusal does not take the edit with it.
+    if (!card.task) await tx.card.update({ where: { id }, data: { ...fields, refusal: null, updatedAt: new Date() } });
+    if (standingOf(card).status !== 'draft') return issue(tx, caller, card, { verb: 'edit', fields });
+    await announce(tx, { topic: 'tasks', projectId });
+    return null;
+  });
+  if (command) await requireAcceptance(control, command);
+  return getCard(control, caller, { id });
+}
+
+async function makeRoomBefore(tx: Store, projectId: string, id: string): Promise<number> {
+  const next = await tx.card.findFirst({ where: { id, projectId }, select: { position: true } });
+  if (!next) throw new Refusal('NOT_FOUND', 'beforeId is not a card of this project. Reload the board and try again.');
+  await tx.card.updateMany({
+    where: { projectId, position: { gte: next.position } },
+    data: { position: { increment: 1 } },
+  });
+  return next.position;
+}
+
+export async function moveCard(
+  { prisma }: Control,
+  caller: Caller,
+  { id, beforeId }: { id: string; beforeId: string | null },
+): Promise<CardView> {
+  const { id: projectId } = await enterCard(prisma, caller, id, 'operator');
+  return changeProject(prisma, projectId, async (tx) => {
+    const position = await (beforeId ? makeRoomBefore(tx, projectId, beforeId) : positionAfterLast(tx, projectId));
+    await tx.card.updateMany({ where: { id }, data: { position } });
+    await announce(tx, { topic: 'tasks', projectId });
+    return viewCard(await loadCard(tx, id), true);
+  });
+}
+
+export async function deleteCard({ prisma }: Control, caller: Caller, { id }: { id: string }): Promise<void> {
+  const { id: projectId } = await enterCard(prisma, caller, id, 'operator');
+  await changeProject(prisma, projectId, async (tx) => {
+    requireVerb(await loadCard(tx, id), 'delete');
+    await tx.card.delete({ where: { id } });
+    await announce(tx, { topic: 'tasks', projectId });
+  });
+}

@@ -1,0 +1,76 @@
+/** Where a card stands: core's rules, plus the two facts that only the control plane has, commands and hindrances. */
+import {
+  type Chip,
+  type Column,
+  chipOf,
+  columnOf,
+  describeHindrance,
+  describeTrouble,
+  FAILURE_WORDS,
+  type Hindrance,
+  type Instant,
+  lastRound,
+  openQuestion,
+  statusOf,
+  type Task,
+  type TaskStatus,
+  type Verb,
+  verbsFor,
+} from '@steward/core';
+import type { Card } from './card.ts';
+
+export type Need = { text: string; since: Instant };
+export type Standing = { status: TaskStatus; column: Column; chip: Chip | null; need: Need | null; verbs: Verb[] };
+
+const HINDERED_CHIPS: Record<Hindrance, string> = {
+  untrusted: 'Queued · waits for you to trust the repository',
+  agent_missing: 'Queued · waits for Claude Code to be installed',
+  repository_missing: 'Queued · waits for the missing repository',
+};
+
+/** A draft whose Run is on its way stands as the task that the runner is about to make of it. */
+function expectedTask({ id, number, project, fields, runnerId, pending }: Card): Task | null {
+  const run = pending.find(({ order }) => order.verb === 'run');
+  if (!run || !runnerId) return null;
+  const asked = { by: run.by, at: run.createdAt.getTime() };
+  return {
+    ...{ ...fields, id, number, runnerId, projectId: project.id, brief: '' },
+    ...{ revision: 0, change: { kind: 'admitted', ...asked }, commandId: run.id, admittedAt: asked.at },
+    ...{ branch: '', base: null, worktree: { state: 'none', path: '' }, rounds: [], closed: null },
+    next: { cause: 'run', feedback: null, ...asked },
+  };
+}
+
+function blockedNeed(task: Task): Need {
+  const ending = lastRound(task)?.ending;
+  const since = ending?.at ?? task.change.at;
+  if (ending?.failure) return { text: `${FAILURE_WORDS[ending.failure.cause]} · ${ending.failure.detail}`, since };
+  const how = ending?.outcome === 'exited' ? 'exited in its terminal' : 'stopped';
+  return { text: `${how} · retry it, give feedback or cancel it`, since };
+}
+
+function needOf({ task, incident, hindrance }: Card): Need | null {
+  if (!task || task.closed) return null;
+  if (incident?.status === 'escalated') {
+    return { text: describeTrouble(incident), since: incident.escalatedAt ?? incident.since };
+  }
+  const question = openQuestion(task);
+  if (question) return { text: question.text, since: question.askedAt };
+  if (hindrance) {
+    const since = Math.max(hindrance.since, task.next?.at ?? 0);
+    return { text: describeHindrance(hindrance.kind, hindrance.path), since };
+  }
+  return statusOf(task) === 'blocked' ? blockedNeed(task) : null;
+}
+
+export function standingOf(card: Card): Standing {
+  const { incident, hindrance } = card;
+  const task = card.task ?? expectedTask(card);
+  return {
+    status: statusOf(task),
+    column: columnOf(task, incident),
+    chip: hindrance ? { text: HINDERED_CHIPS[hindrance.kind], tone: 'needs_you' } : chipOf(task, incident),
+    need: needOf(card),
+    verbs: verbsFor(task, incident),
+  };
+}

@@ -1,0 +1,91 @@
+import { hasRole, type Round, type TaskStatus } from '@steward/core';
+import type { Prisma } from '@steward/db';
+import type { CardDetail, CardView, RoundView } from '@steward/protocol';
+import type { Caller } from '../access/caller.ts';
+import { enterCard, inProjects, type Membership, readableProjects } from '../access/roles.ts';
+import type { Control } from '../control.ts';
+import { viewIncidents } from '../incidents/views.ts';
+import { iso, isoOrNull, type Store } from '../store.ts';
+import { briefOf, type Card, loadCard, loadCards } from './card.ts';
+import { standingOf } from './standing.ts';
+
+export function viewCard(card: Card, mayOperate: boolean): CardView {
+  const { id, number, project, position, refusal } = card;
+  const { need, verbs, ...standing } = standingOf(card);
+  return {
+    ...{ id, number, project, ...card.fields, ...standing, position, refusal },
+    need: need && { text: need.text, since: iso(need.since) },
+    verbs: mayOperate ? verbs : [],
+    pending: card.pending.at(-1)?.order.verb ?? null,
+    branch: card.task?.branch ?? null,
+    createdAt: iso(card.createdAt),
+    updatedAt: iso(card.updatedAt),
+  };
+}
+
+export async function viewCards(
+  store: Store,
+  projects: Membership[],
+  where: Prisma.CardWhereInput,
+): Promise<CardView[]> {
+  const operated = new Set(projects.filter(({ role }) => hasRole(role, 'operator')).map(({ id }) => id));
+  const cards = await loadCards(store, { ...where, ...inProjects(projects) });
+  return cards.map((card) => viewCard(card, operated.has(card.project.id)));
+}
+
+export async function listCards(
+  { prisma }: Control,
+  caller: Caller,
+  { project, status }: { project?: string; status?: TaskStatus },
+): Promise<CardView[]> {
+  const projects = await readableProjects(prisma, caller, project);
+  if (!status) return viewCards(prisma, projects, {});
+  // A row says `draft` until the runner has admitted it.
+  const cards = await viewCards(prisma, projects, { status: { in: [status, 'draft'] } });
+  return cards.filter((card) => card.status === status);
+}
+
+function viewRound({
+  number,
+  request,
+  phase,
+  agent,
+  model,
+  startedAt,
+  ending,
+  questions,
+  candidate,
+}: Round): RoundView {
+  return {
+    ...{ number, cause: request.cause, by: request.by, feedback: request.feedback, phase, agent, model },
+    startedAt: iso(startedAt),
+    endedAt: isoOrNull(ending?.at ?? null),
+    outcome: ending?.outcome ?? null,
+    failure: ending?.failure ?? null,
+    questions: questions.map(({ text, askedAt, answer }) => ({
+      text,
+      askedAt: iso(askedAt),
+      answer: answer && { ...answer, at: iso(answer.at) },
+    })),
+    candidate: candidate && {
+      commit: candidate.commit,
+      summary: candidate.summary,
+      publication: candidate.publication,
+    },
+  };
+}
+
+export async function getCard({ prisma, links }: Control, caller: Caller, { id }: { id: string }): Promise<CardDetail> {
+  const { role } = await enterCard(prisma, caller, id, 'viewer');
+  const card = await loadCard(prisma, id);
+  const runner = card.runnerId === null ? null : await prisma.runner.findUnique({ where: { id: card.runnerId } });
+  return {
+    ...viewCard(card, hasRole(role, 'operator')),
+    brief: await briefOf(prisma, id),
+    runner: runner && { id: runner.id, name: runner.name, connected: links.has(runner.id) },
+    base: card.task?.base ?? null,
+    worktree: card.task?.worktree ?? null,
+    rounds: card.task?.rounds.map(viewRound) ?? [],
+    incidents: await viewIncidents(prisma, { cardId: id }),
+  };
+}

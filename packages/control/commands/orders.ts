@@ -1,0 +1,56 @@
+/** Turns what a person asked for into an order that names the round they saw, so that the runner can tell a stale one. */
+import { lastRound } from '@steward/core';
+import type { CardDetail, Order } from '@steward/protocol';
+import type { Caller } from '../access/caller.ts';
+import { enterCard } from '../access/roles.ts';
+import { briefOf, type Card, loadCard } from '../cards/card.ts';
+import { getCard } from '../cards/views.ts';
+import type { Control } from '../control.ts';
+import { Refusal } from '../refusal.ts';
+import { changeProject, type Store } from '../store.ts';
+import { issue, requireAcceptance } from './issue.ts';
+
+type Answer = { verb: 'answer'; text: string; round?: number; question?: number };
+export type Wish = { verb: 'run' | 'stop' | 'cancel' | 'retry' | 'done' } | { verb: 'feedback'; text: string } | Answer;
+
+export const runOrder = async (tx: Store, { id, number, fields }: Card): Promise<Order> => ({
+  verb: 'run',
+  number,
+  fields: { ...fields, brief: await briefOf(tx, id) },
+});
+
+function answerOrder({ task }: Card, round: number, wish: Answer): Order {
+  const question = (task && lastRound(task)?.questions.length) ?? 0;
+  if ((wish.round ?? round) !== round || (wish.question ?? question) !== question) {
+    throw new Refusal('CONFLICT', 'That question is no longer the open one. Read the card again before you answer.');
+  }
+  return { verb: 'answer', round, question, text: wish.text };
+}
+
+async function orderFor(tx: Store, card: Card, wish: Wish): Promise<Order> {
+  const round = card.task?.rounds.length ?? 0;
+  switch (wish.verb) {
+    case 'run':
+      return runOrder(tx, card);
+    case 'answer':
+      return answerOrder(card, round, wish);
+    case 'feedback':
+      return { verb: wish.verb, round, text: wish.text };
+    case 'retry':
+    case 'done':
+      return { verb: wish.verb, round };
+    case 'stop':
+    case 'cancel':
+      return { verb: wish.verb };
+  }
+}
+
+export async function commandCard(control: Control, caller: Caller, wish: Wish & { id: string }): Promise<CardDetail> {
+  const project = await enterCard(control.prisma, caller, wish.id, 'operator');
+  const command = await changeProject(control.prisma, project.id, async (tx) => {
+    const card = await loadCard(tx, wish.id);
+    return issue(tx, caller, card, await orderFor(tx, card, wish));
+  });
+  await requireAcceptance(control, command);
+  return getCard(control, caller, wish);
+}

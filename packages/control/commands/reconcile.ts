@@ -1,0 +1,33 @@
+import { order, type ToRunner } from '@steward/protocol';
+import { settingsOf } from '../projects/settings.ts';
+import type { Store } from '../store.ts';
+
+/** What has gone out on one socket. A new socket starts with nothing, so whatever is unanswered goes out again. */
+export type Sent = { settings: string | null; seq: number };
+
+/** Sends what the runner lacks: its projects' settings, then its unanswered commands in order. Safe to call at any time. */
+export async function reconcile(
+  store: Store,
+  runnerId: string,
+  sent: Sent,
+  send: (message: ToRunner) => void,
+): Promise<void> {
+  // Read before the settings, so that those are at least as new as any command.
+  const commands = await store.command.findMany({
+    where: { runnerId, handledAt: null, seq: { gt: sent.seq } },
+    include: { card: { select: { projectId: true } } },
+    orderBy: { seq: 'asc' },
+  });
+  const rows = await store.project.findMany({ where: { checkouts: { some: { runnerId } } }, orderBy: { id: 'asc' } });
+
+  const projects = rows.map((row) => ({ projectId: row.id, settings: settingsOf(row) }));
+  const settings = JSON.stringify(projects);
+  if (settings !== sent.settings) send({ type: 'settings', projects });
+  sent.settings = settings;
+
+  for (const { id, seq, by, cardId: taskId, card, ...row } of commands) {
+    const expiresAt = row.expiresAt?.getTime() ?? null;
+    send({ type: 'command', command: { id, seq, by, taskId, ...card, expiresAt, order: order.parse(row.order) } });
+    sent.seq = seq;
+  }
+}

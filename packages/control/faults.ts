@@ -1,0 +1,18 @@
+import type { Logger } from 'pino';
+
+export type Log = Pick<Logger, 'debug' | 'info' | 'warn' | 'error'>;
+
+/**
+ * What may be logged of an unexpected error. Prisma's messages quote the query's arguments above their last line, and
+ * other errors carry the offending input as properties, so only that line and the stack's frames are kept.
+ */
+export function describeFault(error: unknown): { fault: string; frames: string[] } {
+  if (!(error instanceof Error)) return { fault: 'A value that is not an Error was thrown', frames: [] };
+  const cause = error.message.trim().split('\n').at(-1);
+  const frames =
+    error.stack
+      ?.split(error.message)
+      .at(-1)
+      ?.match(/(?<=^ {4}at ).+/gm) ?? [];
+  return { fault: `${error.name}: ${cause}`, frames };
+}

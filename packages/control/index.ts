@@ -1,0 +1,43 @@
+/**
+ * The control plane's features. Each takes the `Control`, the person who asks and their input, checks their role itself,
+ * and throws a `Refusal` whose message is fit to show. To run it all in one process:
+ *
+ *     const control = await openControl({ database, redisUrl, secret, log });
+ *     const { hostToken, runnerId, runnerToken } = await prepareHost(control);
+ *     const server = await startServer({ control, host, port, webDir, log });
+ *     const worker = startWorker({ control, log });
+ *     const { url } = await makeOwnerLink(control, server.url);
+ *
+ * To stop: the server and the worker, then `control.close()`, then the database.
+ */
+export { AUTH_PATH } from './access/auth.ts';
+export { type Caller, callerWithCookie, callerWithToken } from './access/caller.ts';
+export { type HostCredentials, prepareHost } from './access/first-start.ts';
+export {
+  acceptInvitation,
+  createInvitation,
+  listInvitations,
+  previewInvitation,
+  revokeInvitation,
+} from './access/invitations.ts';
+export { getMe, setPassword, updateMe } from './access/me.ts';
+export { listMembers, removeMember, setRole } from './access/members.ts';
+export { makeOwnerLink, makeSignInLink, redeemSignInLink, SIGN_IN_LINK_PATH } from './access/sign-in-links.ts';
+export { createToken, listTokens, revokeToken } from './access/tokens.ts';
+export { listActivity } from './activity/list.ts';
+export { createCard, deleteCard, editCard, moveCard } from './cards/cards.ts';
+export { getOverview } from './cards/overview.ts';
+export { getCard, listCards } from './cards/views.ts';
+export { commandCard } from './commands/orders.ts';
+export { type Control, openControl } from './control.ts';
+export { getDigest } from './digest/read.ts';
+export { sweepDigests } from './digest/sweep.ts';
+export { describeFault, type Log } from './faults.ts';
+export { listIncidents } from './incidents/views.ts';
+export { openLink, runnerWithToken } from './link/link.ts';
+export { streamChanges } from './live/stream.ts';
+export { listNotifications, markNotifications } from './notify/web/inbox.ts';
+export { addProject, inspectRepository } from './projects/add.ts';
+export { changeSettings, getProject, listProjects } from './projects/projects.ts';
+export { prune } from './prune.ts';
+export { Refusal } from './refusal.ts';

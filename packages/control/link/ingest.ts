@@ -1,0 +1,113 @@
+/**
+ * Applies a runner's reports. A batch, with its activity, notifications and the count of what is applied, is one
+ * transaction, so each entry takes effect once. A report about a project that is not this runner's is skipped.
+ */
+import type { PrismaClient } from '@steward/db';
+import { type CheckoutRecord, checkoutRecord, type JournalEntry, type Snapshot } from '@steward/protocol';
+import { applyTask } from '../cards/report.ts';
+import { applyAnswer, inferAnswers } from '../commands/answers.ts';
+import { applyUsage } from '../digest/usage.ts';
+import { applyIncident, resolveMissing } from '../incidents/report.ts';
+import { announce } from '../live/changes.ts';
+import { type Reporter, tellOfHindrance } from '../notify/tell.ts';
+import { lockProjects, type Store, toJson, transact } from '../store.ts';
+
+export type Journal = { runnerId: string; journalId: string };
+
+type Batch = {
+  tx: Store;
+  runner: Reporter;
+  /** Null for a journal that is new to us. */
+  applied: number | null;
+  owns(report: { projectId: string }): boolean;
+  /** The projects whose cards have changed. */
+  touched: Set<string>;
+};
+
+export async function appliedFrom(store: Store, { runnerId, journalId }: Journal): Promise<number | null> {
+  return (await store.runner.findFirst({ where: { id: runnerId, journalId } }))?.appliedSeq ?? null;
+}
+
+/** `apply` returns the sequence number that it reached, or null if it applied nothing. */
+function inBatch(
+  prisma: PrismaClient,
+  journal: Journal,
+  apply: (batch: Batch) => Promise<number | null>,
+): Promise<number> {
+  const { runnerId: id, journalId } = journal;
+  return transact(prisma, async (tx) => {
+    const checkouts = await tx.checkout.findMany({ where: { runnerId: id }, select: { projectId: true } });
+    const own = checkouts.map(({ projectId }) => projectId);
+    await lockProjects(tx, own);
+    const runner = await tx.runner.findUniqueOrThrow({ where: { id } });
+    const applied = runner.journalId === journalId ? runner.appliedSeq : null;
+    const touched = new Set<string>();
+
+    const appliedSeq = await apply({ tx, runner, applied, touched, owns: ({ projectId }) => own.includes(projectId) });
+    if (appliedSeq === null) return applied ?? 0;
+    for (const projectId of touched) {
+      await tellOfHindrance(tx, runner, projectId);
+      await announce(tx, { topic: 'tasks', projectId });
+    }
+    await tx.runner.update({ where: { id }, data: { journalId, appliedSeq } });
+    return appliedSeq;
+  });
+}
+
+async function applyCheckout({ tx, runner, touched }: Batch, checkout: CheckoutRecord): Promise<void> {
+  const { projectId } = checkout;
+  const record = toJson(checkoutRecord, checkout);
+  await tx.checkout.updateMany({ where: { projectId, runnerId: runner.id }, data: { record } });
+  await announce(tx, { topic: 'project', projectId });
+  touched.add(projectId);
+}
+
+async function applyEntry(batch: Batch, { event, at }: JournalEntry): Promise<void> {
+  const { tx, runner, owns, touched } = batch;
+  switch (event.type) {
+    case 'task':
+      if (!owns(event.task)) return;
+      touched.add(event.task.projectId);
+      return applyTask(tx, runner, event.task);
+    case 'incident':
+      if (!owns(event.incident)) return;
+      touched.add(event.incident.projectId);
+      return applyIncident(tx, runner, event.incident, { change: event.change, at });
+    case 'usage':
+      return applyUsage(tx, event.usage.filter(owns));
+    case 'checkout':
+      return owns(event.checkout) ? applyCheckout(batch, event.checkout) : undefined;
+    case 'command_handled': {
+      const projectId = await applyAnswer(tx, runner.id, event);
+      if (projectId) touched.add(projectId);
+    }
+  }
+}
+
+/** Returns the last sequence number that is applied. Entries up to it are repeats, and entries after a gap must wait. */
+export function ingestEntries(prisma: PrismaClient, journal: Journal, entries: JournalEntry[]): Promise<number> {
+  return inBatch(prisma, journal, async (batch) => {
+    let reached: number | null = null;
+    for (const entry of entries) {
+      if (entry.seq !== (reached ?? batch.applied ?? 0) + 1) continue;
+      await applyEntry(batch, entry);
+      reached = entry.seq;
+    }
+    return reached;
+  });
+}
+
+export function ingestSnapshot(prisma: PrismaClient, journal: Journal, snapshot: Snapshot): Promise<number> {
+  return inBatch(prisma, journal, async (batch) => {
+    const { tx, runner, owns, touched } = batch;
+    const tasks = snapshot.tasks.filter(owns).sort((a, b) => a.number - b.number);
+    for (const checkout of snapshot.checkouts.filter(owns)) await applyCheckout(batch, checkout);
+    for (const task of tasks) await applyTask(tx, runner, task);
+    await inferAnswers(tx, runner.id, tasks);
+    for (const incident of snapshot.incidents.filter(owns)) await applyIncident(tx, runner, incident);
+    await resolveMissing(tx, runner, snapshot.incidents);
+    await applyUsage(tx, snapshot.usage.filter(owns));
+    for (const { projectId } of await tx.checkout.findMany({ where: { runnerId: runner.id } })) touched.add(projectId);
+    return snapshot.seq;
+  });
+}

@@ -1,0 +1,129 @@
+/** Our end of one runner's socket. Its messages, and our reconciling, take turns. */
+import { seconds } from '@steward/core';
+import { encodeJson, type FromRunner, fromRunner, LINK_VERSION, type ToRunner, toRunner } from '@steward/protocol';
+import { hashSecret } from '../access/secrets.ts';
+import { reconcile, type Sent } from '../commands/reconcile.ts';
+import type { Control } from '../control.ts';
+import { describeFault } from '../faults.ts';
+import { announce } from '../live/changes.ts';
+import { appliedFrom, ingestEntries, ingestSnapshot, type Journal } from './ingest.ts';
+import { openRequests, type Requests } from './requests.ts';
+
+/** How late a command is when the job that should have woken it was lost. */
+const RECONCILE_MS = seconds(10);
+
+export type Socket = { send(json: string): void; close(reason: string): void };
+
+export type Link = Pick<Requests, 'ask'> & {
+  /** Resolves once the message is dealt with. Never rejects. */
+  receive(json: string): Promise<void>;
+  /** Resolves once nothing of this link is running. Never rejects. */
+  close(reason: string): Promise<void>;
+};
+
+export async function runnerWithToken({ prisma }: Control, token: string): Promise<string | null> {
+  return (await prisma.runner.findUnique({ where: { tokenHash: hashSecret(token) } }))?.id ?? null;
+}
+
+function readMessage(json: string): FromRunner | null {
+  try {
+    return fromRunner.parse(JSON.parse(json));
+  } catch {
+    return null;
+  }
+}
+
+async function announceConnection({ prisma }: Control, runnerId: string): Promise<void> {
+  for (const { projectId } of await prisma.checkout.findMany({ where: { runnerId } })) {
+    await announce(prisma, { topic: 'project', projectId });
+    await announce(prisma, { topic: 'tasks', projectId });
+  }
+}
+
+export function openLink(control: Control, runnerId: string, socket: Socket): Link {
+  const { prisma, links, log } = control;
+  const send = (message: ToRunner): void => socket.send(encodeJson(toRunner, message));
+  const requests = openRequests(send);
+  const sent: Sent = { settings: null, seq: 0 };
+  let journal: Journal | null = null;
+  let turn = Promise.resolve();
+  let closing: Promise<void> | null = null;
+  let stopReconciling = async (): Promise<void> => {};
+
+  /** After a fault the runner connects again and repeats what was not acknowledged. */
+  function inTurn(work: () => Promise<void>): Promise<void> {
+    turn = turn
+      .then(() => (closing ? undefined : work()))
+      .catch((error: unknown) => {
+        log.error({ ...describeFault(error), runnerId }, 'The link to a runner failed');
+        void close('The control plane failed. Connect again.');
+      });
+    return turn;
+  }
+
+  const catchUp = (): Promise<void> => reconcile(prisma, runnerId, sent, send);
+
+  async function welcome(journalId: string): Promise<void> {
+    await links.get(runnerId)?.close('This runner has connected again.');
+    journal = { runnerId, journalId };
+    const applied = await appliedFrom(prisma, journal);
+    if (closing) return;
+    // Two sockets of one runner may have said hello at once.
+    void links.get(runnerId)?.close('This runner has connected again.');
+    links.set(runnerId, link);
+    send({ type: 'welcome', runnerId, applied });
+    const timer = setInterval(() => inTurn(catchUp), RECONCILE_MS);
+    const worker = control.queues.work(runnerId, () => inTurn(catchUp));
+    stopReconciling = () => {
+      clearInterval(timer);
+      return worker.stop();
+    };
+    log.info({ runnerId }, 'A runner connected');
+    await catchUp();
+    await announceConnection(control, runnerId);
+  }
+
+  function refuse(reason: string): void {
+    log.warn({ runnerId, reason }, 'A runner was disconnected');
+    void close(reason);
+  }
+
+  async function handle(message: FromRunner | null): Promise<void> {
+    if (!message || (message.type === 'hello' && message.version !== LINK_VERSION)) {
+      return refuse(`That is not version ${LINK_VERSION} of the link. Run the same Steward on both sides.`);
+    }
+    if (!journal) return message.type === 'hello' ? welcome(message.journalId) : refuse('Say hello first.');
+    switch (message.type) {
+      case 'hello':
+        return refuse('Say hello only once.');
+      case 'reply':
+        return requests.answer(message.requestId, message.reply);
+      case 'entries':
+        return send({ type: 'ack', applied: await ingestEntries(prisma, journal, message.entries) });
+      case 'snapshot':
+        send({ type: 'ack', applied: await ingestSnapshot(prisma, journal, message.snapshot) });
+        // The answers to what we sent may be among the entries that the snapshot stands for.
+        sent.seq = 0;
+        return catchUp();
+    }
+  }
+
+  async function shutDown(reason: string): Promise<void> {
+    const wasConnected = links.get(runnerId) === link;
+    if (wasConnected) links.delete(runnerId);
+    socket.close(reason);
+    requests.abandon();
+    await Promise.all([turn, stopReconciling()]);
+    if (wasConnected) await announceConnection(control, runnerId);
+  }
+
+  function close(reason: string): Promise<void> {
+    closing ??= shutDown(reason).catch((error: unknown) =>
+      log.warn(describeFault(error), 'A link did not close cleanly'),
+    );
+    return closing;
+  }
+
+  const link: Link = { ask: requests.ask, receive: (json) => inTurn(() => handle(readMessage(json))), close };
+  return link;
+}

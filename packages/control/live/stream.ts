@@ -1,0 +1,34 @@
+import { seconds } from '@steward/core';
+import type { LiveEvent } from '@steward/protocol';
+import { type Caller, isStillSignedIn } from '../access/caller.ts';
+import { membershipsOf } from '../access/roles.ts';
+import type { Control } from '../control.ts';
+
+const PING_MS = seconds(15);
+
+/** Membership and the credential are checked again before each batch, since either can end while the stream is open. */
+export async function* streamChanges(
+  control: Control,
+  caller: Caller,
+  signal?: AbortSignal,
+): AsyncGenerator<LiveEvent> {
+  const watch = control.changes.watch(({ userId }) => !userId || userId === caller.id, signal);
+  try {
+    yield { topic: 'hello', projectId: null };
+    // Other projects' changes wake the loop too, and must not put the ping off.
+    let pingAt = Date.now() + PING_MS;
+    while (!signal?.aborted) {
+      const changes = await watch.next(pingAt - Date.now());
+      if (signal?.aborted || !(await isStillSignedIn(control, caller))) return;
+      const mine = new Set((await membershipsOf(control.prisma, caller)).map(({ id }) => id));
+      for (const { topic, projectId } of changes) {
+        if (projectId === null || mine.has(projectId)) yield { topic, projectId };
+      }
+      if (Date.now() < pingAt) continue;
+      pingAt = Date.now() + PING_MS;
+      yield { topic: 'ping', projectId: null };
+    }
+  } finally {
+    watch.end();
+  }
+}

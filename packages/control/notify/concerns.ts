@@ -1,0 +1,53 @@
+/** What is worth telling a person, as one plain line. A concern's key says when two of them are the same news. */
+import {
+  describeHindrance,
+  describeTrouble,
+  FAILURE_WORDS,
+  type Incident,
+  KIND_WORDS,
+  lastRound,
+  openQuestion,
+  statusOf,
+  type Task,
+} from '@steward/core';
+import type { CheckoutRecord } from '@steward/protocol';
+
+export type Concern = { key: string; text: string };
+
+const GIST_CHARS = 200;
+
+/** The start of a long text, on one line. */
+export function gistOf(text: string): string {
+  const characters = [...text.replace(/[\s\p{Cc}]+/gu, ' ').trim()];
+  return characters.length > GIST_CHARS ? `${characters.slice(0, GIST_CHARS - 1).join('')}…` : characters.join('');
+}
+
+/** "Fix login · permission prompt on build-2 · approve or deny it in the terminal" */
+export function escalationOf(incident: Incident, title: string, runnerName: string): Concern {
+  const kind = KIND_WORDS[incident.kind];
+  const why = describeTrouble(incident).slice(kind.length);
+  return { key: `${incident.kind}:${incident.reason}`, text: `${title} · ${kind} on ${runnerName}${why}` };
+}
+
+/** An open question or a failed round. A session that died is left to its incident, which says more. */
+export function concernsOfTask(task: Task, runnerName: string): Concern[] {
+  const round = lastRound(task);
+  const status = statusOf(task);
+  const question = openQuestion(task);
+  if (round && question && status === 'waiting') {
+    const text = `${task.title} · question on ${runnerName} · ${gistOf(question.text)}`;
+    return [{ key: `question:${round.number}:${round.questions.length}`, text }];
+  }
+  const failure = round?.ending?.failure;
+  if (round && failure && status === 'blocked' && failure.cause !== 'session_died') {
+    const text = `${task.title} · ${FAILURE_WORDS[failure.cause]} on ${runnerName} · ${gistOf(failure.detail)}`;
+    return [{ key: `failed:${round.number}`, text }];
+  }
+  return [];
+}
+
+export function concernsOfCheckout({ hindrance, path }: CheckoutRecord, runnerName: string): Concern[] {
+  if (!hindrance) return [];
+  const text = `Cards cannot start on ${runnerName} · ${describeHindrance(hindrance.kind, path)}`;
+  return [{ key: `${hindrance.kind}:${hindrance.since}`, text }];
+}

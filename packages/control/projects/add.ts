@@ -1,0 +1,82 @@
+/** Adding a project reaches into the runner's host, so only the owner may. */
+import { DEFAULT_SETTINGS } from '@steward/core';
+import { type CheckoutRecord, checkoutRecord, type ProjectView, type Proposal } from '@steward/protocol';
+import type { Caller } from '../access/caller.ts';
+import { LOCAL_RUNNER_ID } from '../access/first-start.ts';
+import { requireOwner } from '../access/roles.ts';
+import { recordProjectActivity } from '../activity/record.ts';
+import type { Control } from '../control.ts';
+import { newId } from '../ids.ts';
+import type { Link } from '../link/link.ts';
+import { Refusal } from '../refusal.ts';
+import { type Store, toJson, transact } from '../store.ts';
+import { freeName } from './names.ts';
+import { getProject } from './projects.ts';
+
+type Addition = { path: string; name?: string; install: boolean; copy?: string[]; shipContent: boolean };
+
+function localLink({ links }: Control): Link {
+  const link = links.get(LOCAL_RUNNER_ID);
+  if (link) return link;
+  throw new Refusal(
+    'SERVICE_UNAVAILABLE',
+    'The runner is not connected to this server. Check that `steward up` is running, then try again.',
+  );
+}
+
+const takenNames = async (store: Store): Promise<string[]> =>
+  (await store.project.findMany({ select: { name: true } })).map(({ name }) => name);
+
+export async function inspectRepository(control: Control, caller: Caller, input: { path: string }): Promise<Proposal> {
+  requireOwner(caller);
+  return localLink(control).ask({ ask: 'inspect', path: input.path }, async ({ proposal }) => ({
+    ...proposal,
+    name: freeName(proposal.name, await takenNames(control.prisma)),
+  }));
+}
+
+async function createProject(
+  tx: Store,
+  owner: Caller,
+  checkout: CheckoutRecord,
+  { name, shipContent }: { name: string; shipContent: boolean },
+): Promise<void> {
+  const id = checkout.projectId;
+  const known = await tx.project.findUnique({ where: { id } });
+  if (known) throw new Refusal('CONFLICT', `${checkout.path} is already added as ${known.name}. Use that project.`);
+  const taken = await takenNames(tx);
+  await tx.project.create({
+    data: {
+      id,
+      // The runner has accepted the checkout by now, so a name that was taken meanwhile must not fail.
+      name: taken.includes(name) ? freeName(name, taken) : name,
+      settings: { ...DEFAULT_SETTINGS, shipContent },
+      members: { create: { userId: owner.id, role: 'administrator' } },
+      checkouts: { create: { runnerId: LOCAL_RUNNER_ID, record: toJson(checkoutRecord, checkout) } },
+    },
+  });
+  await recordProjectActivity(tx, id, 'added', `Project added from ${checkout.path}`, owner.name);
+}
+
+export async function addProject(control: Control, caller: Caller, addition: Addition): Promise<ProjectView> {
+  requireOwner(caller);
+  const { path, install, copy = null, shipContent } = addition;
+  if (addition.name && (await takenNames(control.prisma)).includes(addition.name)) {
+    throw new Refusal('CONFLICT', `There is a project called ${addition.name} already. Choose another name.`);
+  }
+  const name = addition.name ?? (await inspectRepository(control, caller, { path })).name;
+  const link = localLink(control);
+  const projectId = newId(12);
+  const id = await link.ask({ ask: 'add_checkout', projectId, path, install, copy }, async ({ checkout }) => {
+    // The runner knew this repository and we did not: all that it has reported of it was skipped.
+    const forgotten = checkout.projectId !== projectId;
+    await transact(control.prisma, async (tx) => {
+      await createProject(tx, caller, checkout, { name, shipContent });
+      if (forgotten) await tx.runner.update({ where: { id: LOCAL_RUNNER_ID }, data: { journalId: null } });
+    });
+    if (forgotten) link.close('Connect again and send a snapshot.');
+    return checkout.projectId;
+  });
+  control.queues.wake(LOCAL_RUNNER_ID);
+  return getProject(control, caller, { project: id });
+}

@@ -1,0 +1,17 @@
+import { LIMITS } from '@steward/core';
+
+/** Leaves room for a dash and a number. */
+const STEM_CHARS = LIMITS.nameChars - 8;
+
+/** The closest thing to a folder's name that is a valid project name and is not taken. */
+export function freeName(proposed: string, taken: string[]): string {
+  const stem =
+    proposed
+      .normalize()
+      .slice(0, STEM_CHARS)
+      .replace(/[^\p{L}\p{N}._-]+/gu, '-')
+      .replace(/^[._-]+|-+$/g, '') || 'project';
+  let name = stem;
+  for (let count = 2; taken.includes(name); count++) name = `${stem}-${count}`;
+  return name;
+}
