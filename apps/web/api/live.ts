@@ -11,7 +11,7 @@ export type OpenStream = (signal: AbortSignal) => Promise<AsyncIterable<LiveEven
 type Message = { kind: 'news'; news: News } | { kind: 'claim'; at: number } | { kind: 'release' };
 
 /** Longer than two of the server's pings. */
-export const SILENCE_MS = seconds(55);
+export const SILENCE_MS = seconds(40);
 const REOPEN_MS = 250;
 const RETRY_MS = seconds(2);
 

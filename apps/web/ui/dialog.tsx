@@ -5,7 +5,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { Button, IconButton } from './button.tsx';
 
 const SCRIM = 'fixed inset-0 z-40 animate-appear bg-scrim';
-const PANEL = 'fixed z-40 flex flex-col bg-surface shadow-float outline-none';
+const PANEL = 'fixed z-40 flex flex-col overflow-y-auto bg-surface shadow-float outline-none';
 const PLACES = {
   centre:
     'inset-0 animate-appear sm:inset-x-4 sm:top-[8dvh] sm:bottom-auto sm:mx-auto sm:max-h-[84dvh] sm:max-w-2xl sm:rounded-xl sm:border',
@@ -47,7 +47,7 @@ export const ModalTitle = Dialog.Title;
 
 export function ModalBar({ children }: { children: ReactNode }): ReactNode {
   return (
-    <div className="flex h-12 shrink-0 items-center gap-2 border-b pr-2.5 pl-4 sm:pl-6">
+    <div className="sticky top-0 z-10 flex h-12 shrink-0 items-center gap-2 border-b bg-surface pr-2.5 pl-4 sm:pl-6">
       <div className="flex min-w-0 flex-1 items-center gap-2">{children}</div>
       <Dialog.Close asChild>
         <IconButton icon={X} label="Close" />

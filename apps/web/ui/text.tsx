@@ -42,7 +42,9 @@ export function Output({ label, text }: { label: string; text: string }): ReactN
   return (
     <figure aria-label={label} className="min-w-0 overflow-hidden rounded-md border bg-sunken">
       <figcaption className="border-b px-3 py-1.5 text-faint text-xs">{label}</figcaption>
-      <pre className="max-h-72 overflow-auto p-3 font-mono text-soft text-xs">{text}</pre>
+      <pre className="wrap-anywhere max-h-72 overflow-auto whitespace-pre-wrap p-3 font-mono text-soft text-xs">
+        {text}
+      </pre>
     </figure>
   );
 }

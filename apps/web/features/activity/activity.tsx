@@ -12,8 +12,8 @@ import { Button, IconButton } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Pager, useCursor } from '../../ui/pager.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
-import { Time } from '../../ui/time.tsx';
-import { CardName } from '../card/marks.tsx';
+import { Sentence } from '../../ui/text.tsx';
+import { CardName, WhereAndWhen } from '../card/marks.tsx';
 import { OverviewLink } from '../shell/dead-end.tsx';
 import { Page } from '../shell/page.tsx';
 import { clearFilters, EVENT_CHIPS, FilterBar, filterBy, stewardEvent, useFilters } from './filters.tsx';
@@ -39,7 +39,7 @@ function Entry({ entry }: { entry: ActivityView }): ReactNode {
             {' · '}
           </>
         )}
-        <span>{entry.text}</span>
+        <Sentence text={entry.text} />
         {entry.by && <span className="text-faint"> · {entry.by}</span>}
       </p>
       <span className="ml-auto flex h-5 items-center gap-3 text-faint text-xs">
@@ -51,8 +51,7 @@ function Entry({ entry }: { entry: ActivityView }): ReactNode {
             onClick={() => filterBy({ card: task.id })}
           />
         )}
-        <span className="max-w-32 truncate">{project.name}</span>
-        <Time at={entry.at} className="w-13 text-right" />
+        <WhereAndWhen project={project} at={entry.at} />
       </span>
     </li>
   );

@@ -23,8 +23,14 @@ const EMPTY_WORDS: Record<Column, string> = {
   done: 'Nothing is done yet.',
 };
 
+/** Chips run longest where Steward is at work. On a phone, what needs a person comes first. */
+const EMPHASIS: Partial<Record<Column, string>> = {
+  working: 'md:grow-[1.2]',
+  needs_you: 'max-md:order-first md:grow-[1.2]',
+};
+
 export const COLUMNS_FRAME = 'flex flex-1 gap-2 p-2 max-md:flex-col md:min-h-0 md:overflow-x-auto';
-export const COLUMN_FRAME = 'relative flex flex-col rounded-lg bg-sunken md:min-w-48 md:flex-1 md:basis-0';
+export const COLUMN_FRAME = 'relative flex flex-col rounded-lg bg-sunken md:min-w-44 md:flex-1 md:basis-0';
 
 function Verdict({ drop, over }: { drop: Start | Refusal; over: boolean }): ReactNode {
   const refused = drop.kind === 'refusal';
@@ -61,11 +67,7 @@ export function BoardColumn({ column, cards, movable, lifted, onMove }: BoardCol
   const folded = cards.length - shown.length;
 
   return (
-    <section
-      ref={setNodeRef}
-      aria-label={COLUMN_WORDS[column]}
-      className={clsx(COLUMN_FRAME, column === 'needs_you' && 'max-md:order-first')}
-    >
+    <section ref={setNodeRef} aria-label={COLUMN_WORDS[column]} className={clsx(COLUMN_FRAME, EMPHASIS[column])}>
       <div className="relative z-30 flex h-9 shrink-0 items-center gap-2 px-3">
         <ColumnIcon column={column} calm={cards.length === 0} />
         <h2 className="font-medium">{COLUMN_WORDS[column]}</h2>

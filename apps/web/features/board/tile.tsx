@@ -7,6 +7,7 @@ import type { ReactNode } from 'react';
 import { QueryLink } from '../../ui/address.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
+import { Sentence } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { Pending } from '../card/marks.tsx';
 
@@ -36,7 +37,11 @@ function Face({ card, title, action }: { card: CardView; title: ReactNode; actio
         </span>
       </div>
       <h3 className={clsx('-mt-1', card.column === 'done' && 'text-soft')}>{title}</h3>
-      {need && <p className="wrap-anywhere line-clamp-2 text-soft text-xs">{need.text}</p>}
+      {need && (
+        <p className="wrap-anywhere line-clamp-2 text-soft text-xs">
+          <Sentence text={need.text} />
+        </p>
+      )}
       {(card.chip || card.pending) && (
         <div className="flex flex-wrap gap-x-2 gap-y-1">
           {card.chip && <Chip {...card.chip} />}

@@ -10,6 +10,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Time } from '../../ui/time.tsx';
 import { VERB_WORDS } from './words.ts';
 
 const COLUMN_ICONS: Record<Column, LucideIcon> = {
@@ -30,6 +31,16 @@ export function Pending({ verb }: { verb: Verb }): ReactNode {
     <span title="Waiting for the runner" className="inline-flex items-center gap-1 py-0.5 text-soft text-xs">
       <LoaderCircle className="size-3 animate-spin" />
       {VERB_WORDS[verb]} pending
+    </span>
+  );
+}
+
+/** The end of a row in a list that spans projects. */
+export function WhereAndWhen({ project, at }: { project: { name: string }; at: string }): ReactNode {
+  return (
+    <span className="flex gap-3">
+      <span className="max-w-32 truncate">{project.name}</span>
+      <Time at={at} className="relative sm:w-13 sm:text-right" />
     </span>
   );
 }

@@ -67,8 +67,10 @@ function Details({ card }: { card: CardDetail }): ReactNode {
 }
 
 function CardStory({ card, settings }: { card: CardDetail; settings: Settings }): ReactNode {
+  const inTrouble = card.incidents.some(({ status }) => status !== 'resolved');
+  const incidents = <Incidents incidents={card.incidents} watched={settings.enabled} />;
   return (
-    <div className="flex flex-col gap-7 overflow-y-auto p-4 pb-10 sm:px-6 sm:pt-5">
+    <div className="flex flex-col gap-7 p-4 pb-10 sm:px-6 sm:pt-5">
       <div className="flex flex-col gap-4">
         <div>
           <ModalTitle className="wrap-anywhere font-semibold text-xl">{card.title}</ModalTitle>
@@ -90,6 +92,7 @@ function CardStory({ card, settings }: { card: CardDetail; settings: Settings })
         <Verbs card={card} onEdit={() => setEditing(true)} onGone={close} />
         <Reply card={card} verb="feedback" />
       </div>
+      {inTrouble && incidents}
       <Section level={3} title="Brief">
         {card.brief.trim() ? (
           <PlainText text={card.brief} />
@@ -100,7 +103,7 @@ function CardStory({ card, settings }: { card: CardDetail; settings: Settings })
       {card.status !== 'draft' && (
         <>
           <Rounds card={card} />
-          <Incidents incidents={card.incidents} watched={settings.enabled} />
+          {!inTrouble && incidents}
         </>
       )}
       <Details card={card} />

@@ -30,7 +30,13 @@ export function Verbs({ card, onEdit, onGone }: VerbsProps): ReactNode {
   return (
     <div className="flex flex-wrap gap-2">
       {AT_ONCE.filter(({ verb }) => verbs.includes(verb)).map(({ verb, icon, look }) => (
-        <Button key={verb} icon={icon} look={look} busy={isBusy(verb)} onClick={() => command.mutate(verb)}>
+        <Button
+          key={verb}
+          icon={icon}
+          look={card.status === 'running' ? 'plain' : look}
+          busy={isBusy(verb)}
+          onClick={() => command.mutate(verb)}
+        >
           {VERB_WORDS[verb]}
         </Button>
       ))}

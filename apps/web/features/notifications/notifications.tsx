@@ -14,7 +14,8 @@ import { Chip } from '../../ui/chip.tsx';
 import { Pager, useCursor } from '../../ui/pager.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
-import { Time } from '../../ui/time.tsx';
+import { Sentence } from '../../ui/text.tsx';
+import { WhereAndWhen } from '../card/marks.tsx';
 import { OverviewLink } from '../shell/dead-end.tsx';
 import { Page } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
@@ -44,12 +45,11 @@ function Notification({ notification, allRead }: { notification: NotificationVie
             settled && 'text-faint',
           )}
         >
-          {notification.text}
+          <Sentence text={notification.text} />
         </Link>
         <p className="flex h-5 shrink-0 items-center gap-3 text-faint text-xs">
           {settled && <Chip text="Settled" />}
-          <span className="max-w-32 truncate">{project.name}</span>
-          <Time at={notification.at} className="relative sm:w-13 sm:text-right" />
+          <WhereAndWhen project={project} at={notification.at} />
         </p>
       </div>
       <IconButton

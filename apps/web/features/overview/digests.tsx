@@ -9,6 +9,7 @@ import { Chip } from '../../ui/chip.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { Sentence } from '../../ui/text.tsx';
 import { describePeriod } from '../../ui/time.tsx';
 import { INCIDENT_CHIPS } from '../card/incidents.tsx';
 import { CardName } from '../card/marks.tsx';
@@ -43,7 +44,10 @@ function Lines({ name, lines, digest }: { name: string; lines: Line[]; digest: D
                   <span className="font-medium">
                     <CardName card={line} />
                   </span>
-                  <span className="text-soft"> · {line.text}</span>
+                  <span className="text-soft">
+                    {' '}
+                    · <Sentence text={line.text} />
+                  </span>
                 </span>
                 {'status' in line && line.status !== 'resolved' && <Chip {...INCIDENT_CHIPS[line.status]} />}
               </Link>

@@ -11,8 +11,7 @@ import { Chip } from '../../ui/chip.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { counted, Sentence } from '../../ui/text.tsx';
-import { Time } from '../../ui/time.tsx';
-import { CardName, ColumnIcon } from '../card/marks.tsx';
+import { CardName, ColumnIcon, WhereAndWhen } from '../card/marks.tsx';
 import { FirstRun } from '../projects/add-project.tsx';
 import { Page, Reading } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
@@ -31,12 +30,15 @@ function CardRow({ card }: { card: CardView }): ReactNode {
             <p className="wrap-anywhere font-medium">
               <CardName card={card} />
             </p>
-            {card.column === 'needs_you' && <p className="wrap-anywhere line-clamp-2 text-soft">{card.need?.text}</p>}
+            {card.column === 'needs_you' && card.need && (
+              <p className="line-clamp-2 text-soft">
+                <Sentence text={card.need.text} />
+              </p>
+            )}
           </div>
           <p className="flex flex-wrap items-center gap-x-3 gap-y-1 self-start text-faint text-xs">
             {card.chip && <Chip {...card.chip} />}
-            <span className="max-w-32 truncate">{card.project.name}</span>
-            <Time at={card.need?.since ?? card.updatedAt} className="sm:w-13 sm:text-right" />
+            <WhereAndWhen project={card.project} at={card.need?.since ?? card.updatedAt} />
           </p>
         </div>
       </Link>

@@ -28,7 +28,7 @@ const ACTIONS = [
   },
 ] as const;
 
-const SMALL_CONTROL = clsx(CONTROL, ONE_LINE, 'max-w-30 shrink-0');
+const SMALL_CONTROL = clsx(CONTROL, ONE_LINE, 'max-w-30 shrink-0 pointer-coarse:max-w-34');
 
 function Watching({ editing }: { editing: Editing }): ReactNode {
   const { values, problems, edit } = editing;
