@@ -7,7 +7,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
  * Runs a program as one line of progress on stderr. What it prints is shown only if it fails, or if `loud`.
  * @param {string} title
  * @param {string[]} argv
- * @param {{ cwd: string, env?: NodeJS.ProcessEnv, loud?: boolean }} options
+ * @param {{ cwd: string, env?: Record<string, string>, loud?: boolean }} options
  * @returns {Promise<void>}
  */
 export async function step(title, [program = '', ...args], { cwd, env, loud = false }) {

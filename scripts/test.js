@@ -8,7 +8,7 @@ const QUICK_TESTS = ['packages/core', 'packages/protocol', 'apps/web', 'apps/cli
 /**
  * @param {string} title
  * @param {string[]} argv a program from node_modules, and its arguments
- * @param {{ loud?: boolean, env?: NodeJS.ProcessEnv }} options
+ * @param {{ loud?: boolean, env?: Record<string, string> }} options
  * @returns {Promise<void>}
  */
 const tool = (title, [program, ...args], options = {}) =>

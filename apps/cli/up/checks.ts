@@ -2,8 +2,10 @@
 import { once } from 'node:events';
 import { chmodSync, mkdirSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { seconds } from '@steward/core';
 import { type FolderLock, lockFolder } from '@steward/db';
 import { missingPrograms } from '@steward/runner';
+import { Redis } from 'ioredis';
 import { readAccess } from '../home.ts';
 import { remark } from '../output.ts';
 import { codeOf, Problem } from '../problem.ts';
@@ -55,4 +57,25 @@ export async function checkAddress(host: string, port: number): Promise<void> {
     throw new Problem(`Cannot listen on ${host} (${code}). Give --host one of this machine’s addresses.`);
   }
   await once(probe.close(), 'close');
+}
+
+/** Once Steward runs, a Redis that is away only delays commands, so a mistyped address would never show. */
+export async function checkRedis(url: string | undefined): Promise<void> {
+  if (!url) return;
+  if (!/^rediss?:\/\//.test(url) || !URL.canParse(url)) {
+    throw new Problem('REDIS_URL is not a Redis address. Write it as redis://HOST:PORT.');
+  }
+  const redis = new Redis(url, { retryStrategy: () => null, commandTimeout: seconds(10) });
+  let cause: Error | undefined;
+  redis.on('error', (error) => {
+    cause ??= error;
+  });
+  try {
+    await redis.ping();
+  } catch (error) {
+    const { message } = cause ?? (error as Error);
+    throw new Problem(`Cannot connect to Redis (${message || codeOf(cause)}). Check that it runs, and REDIS_URL.`);
+  } finally {
+    redis.disconnect();
+  }
 }

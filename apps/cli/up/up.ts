@@ -3,7 +3,7 @@ import open from 'open';
 import type { Logger } from 'pino';
 import { forgetAccess, stewardHome } from '../home.ts';
 import { type Format, remark, toJson } from '../output.ts';
-import { checkAddress, checkPrograms, claimHome } from './checks.ts';
+import { checkAddress, checkPrograms, checkRedis, claimHome } from './checks.ts';
 import { Lifetime } from './lifetime.ts';
 import { openLogFile } from './log.ts';
 import { startServices } from './services.ts';
@@ -30,6 +30,7 @@ async function start(options: UpOptions, lifetime: Lifetime): Promise<void> {
   lifetime.add('the lock', (await claimHome(home)).release);
   forgetAccess(home);
   await checkAddress(host, port);
+  await checkRedis(env.REDIS_URL);
 
   const { log, path, close } = openLogFile(home);
   lifetime.add('the log', close);

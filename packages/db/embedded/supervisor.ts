@@ -37,7 +37,7 @@ function launch({ folder, log, program }: Options, socketFolder: string): Launch
     // Out of the terminal's process group, where Ctrl-C would reach it.
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    env: {},
+    env: { NODE_ENV: 'production' },
   });
   let problem: string | undefined;
   const ready = new Promise<void>((resolveReady) => {
