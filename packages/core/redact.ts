@@ -1,6 +1,6 @@
 const MASK = '[redacted]';
 
-const SECRET_NAME = String.raw`(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|signing|encryption)[_-]?key)`;
+const SECRET_NAME = `(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|signing|encryption)[_-]?key)`;
 const VALUE = String.raw`(?:"[^"\n]{1,4096}"|'[^'\n]{1,4096}'|[^\s&]+)`;
 
 /** Each pattern's first group, if it has one, is kept. Each starts at a word's edge or a literal, so none is quadratic. */
@@ -17,7 +17,7 @@ const SECRETS: RegExp[] = [
   /()(?<!\d)\d{8,12}:AA[\w-]{30,}/g,
   /(hooks\.slack\.com\/services\/)[\w/]+/g,
   new RegExp(String.raw`(${SECRET_NAME}(?:[_-][\w-]{1,40})?["']?[ \t]{0,8}=(?![=>])[ \t]{0,8})${VALUE}`, 'gi'),
-  new RegExp(String.raw`((?<![A-Za-z])(?:KEY|PASS|PAT|AUTH|DSN)=)${VALUE}`, 'g'),
+  new RegExp(`((?<![A-Za-z])(?:KEY|PASS|PAT|AUTH|DSN)=)${VALUE}`, 'g'),
   // After a colon, prose is as likely as a secret ("Unexpected token: }"), so the value must be quoted or long.
   new RegExp(
     String.raw`(${SECRET_NAME}["']?:[ \t]{0,8})(?:"[^"\n]{4,4096}"|'[^'\n]{4,4096}'|(?=\S{0,64}[\d_-])\S{7,})`,

@@ -9,6 +9,7 @@ export type ModelRequest = {
   system?: Content;
   tools?: { name: string }[];
   messages: { role: string; content: Content }[];
+  safeguards?: object[];
   metadata?: { user_id?: string };
 };
 

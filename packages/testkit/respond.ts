@@ -13,22 +13,29 @@ export const REPLY_USAGE = {
 } as const;
 
 type ReplyStep = Extract<Step, { kind: 'reply' }>;
+type Message = { opening: object; callId: string; closing: object };
 
 const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '')}`;
-const stopReason = ({ block }: ReplyStep): string => (block.type === 'tool_use' ? 'tool_use' : 'end_turn');
+
+/** In auto mode the API judges each tool call. Without a verdict, the CLI opens a dialog instead of running it. */
+function verdictOn(request: ModelRequest, { block }: ReplyStep, callId: string): object {
+  if (!request.safeguards) return {};
+  const calls = block.type === 'tool_use' ? { [callId]: { type: 'evaluated', outcome: 'not_flagged' } } : {};
+  return { safeguard_results: [{ type: 'dangerous_tool_use', status: { type: 'available', tool_uses: calls } }] };
+}
 
 export function sendJson(response: ServerResponse, status: number, body: object, headers: object = {}): void {
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
 }
 
-async function stream(response: ServerResponse, message: object, step: ReplyStep): Promise<void> {
+async function stream(response: ServerResponse, { opening, callId, closing }: Message, step: ReplyStep): Promise<void> {
   const send = (type: string, fields: object = {}): Promise<unknown> =>
     new Promise((sent) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`, sent));
   const { block } = step;
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  await send('message_start', { message: { ...message, content: [], usage: { ...REPLY_USAGE, output_tokens: 1 } } });
+  await send('message_start', { message: { ...opening, content: [], usage: { ...REPLY_USAGE, output_tokens: 1 } } });
   if (block.type === 'tool_use') {
-    await send('content_block_start', { index: 0, content_block: { ...block, id: newId('toolu'), input: {} } });
+    await send('content_block_start', { index: 0, content_block: { ...block, id: callId, input: {} } });
     const delta = { type: 'input_json_delta', partial_json: JSON.stringify(block.input) };
     await send('content_block_delta', { index: 0, delta });
   } else {
@@ -42,7 +49,7 @@ async function stream(response: ServerResponse, message: object, step: ReplyStep
   if (step.ending === 'hang') return;
   await send('content_block_stop', { index: 0 });
   if (step.ending === 'cut') return void response.socket?.end();
-  await send('message_delta', { delta: { stop_reason: stopReason(step) }, usage: REPLY_USAGE });
+  await send('message_delta', { delta: closing, usage: REPLY_USAGE });
   await send('message_stop');
   response.end();
 }
@@ -55,10 +62,13 @@ export async function respond(response: ServerResponse, request: ModelRequest, s
     const error = { type: step.type, message: step.message };
     return sendJson(response, step.status, { type: 'error', error }, step.headers);
   }
-  const message = { id: newId('msg'), type: 'message', role: 'assistant', model: request.model, stop_reason: null };
-  if (request.stream) return stream(response, message, step);
+  const opening = { id: newId('msg'), type: 'message', role: 'assistant', model: request.model, stop_reason: null };
+  const callId = newId('toolu');
+  const stopReason = step.block.type === 'tool_use' ? 'tool_use' : 'end_turn';
+  const closing = { stop_reason: stopReason, ...verdictOn(request, step, callId) };
+  if (request.stream) return stream(response, { opening, callId, closing }, step);
   if (step.ending === 'cut') response.destroy();
   if (step.ending !== 'complete') return;
-  const block = step.block.type === 'tool_use' ? { ...step.block, id: newId('toolu') } : step.block;
-  sendJson(response, 200, { ...message, content: [block], stop_reason: stopReason(step), usage: REPLY_USAGE });
+  const block = step.block.type === 'tool_use' ? { ...step.block, id: callId } : step.block;
+  sendJson(response, 200, { ...opening, ...closing, content: [block], usage: REPLY_USAGE });
 }
