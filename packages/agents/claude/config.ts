@@ -1,0 +1,36 @@
+import { readFile, realpath } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { z } from 'zod';
+import type { Environment } from '../agent.ts';
+import { parseJson, readJson } from '../json-files.ts';
+
+const trustList = z.object({
+  projects: z.record(z.string(), z.object({ hasTrustDialogAccepted: z.boolean().optional() })).default({}),
+});
+const editorSetting = z.object({ editorMode: z.string() });
+
+const homeOf = (env: Environment): string => env.HOME || homedir();
+const stateFileOf = (env: Environment): string => path.join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json');
+
+export const configFolderOf = (env: Environment): string => env.CLAUDE_CONFIG_DIR || path.join(homeOf(env), '.claude');
+
+/** The CLI keys trust by a repository's real path. A trusted folder above a repository does not cover it. */
+export async function trusts(repository: string, env: Environment): Promise<boolean> {
+  try {
+    const { projects } = trustList.parse(parseJson(await readFile(stateFileOf(env), 'utf8')));
+    return projects[(await realpath(repository)).normalize()]?.hasTrustDialogAccepted === true;
+  } catch (error) {
+    const { code, path: missing } = error as NodeJS.ErrnoException;
+    return !(code === 'ENOENT' && missing === stateFileOf(env));
+  }
+}
+
+/** The user's key bindings for the input box. Older versions keep the choice in the state file. */
+export async function editorModeOf(env: Environment): Promise<string | undefined> {
+  for (const file of [path.join(configFolderOf(env), 'settings.json'), stateFileOf(env)]) {
+    const { data } = editorSetting.safeParse(await readJson(file));
+    if (data) return data.editorMode;
+  }
+  return undefined;
+}

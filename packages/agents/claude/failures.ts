@@ -1,0 +1,77 @@
+import type { Reading } from '@steward/core';
+import { resetTimeIn, type Sighting } from '../reset-time.ts';
+
+type WithoutRule<Full> = Full extends Reading ? Omit<Full, 'rule' | 'mayType'> : never;
+export type Meaning = WithoutRule<Reading>;
+export type Failure = Extract<Meaning, { state: 'api_error' | 'quota' }>;
+type Reason = Failure['reason'];
+
+/** How the CLI's own banners begin. Each is anchored, since prose may mention any of them. */
+const BANNER = new RegExp(
+  `^(?:${[
+    'API Error\\b',
+    'Request timed out|Unable to connect to API|Repeated 529',
+    "You(?:['’]ve| have) (?:hit|reached) your|You['’]re out of|Your \\w+ is out of",
+    '(?:[\\w-]+ ){1,3}limit reached\\b|Limit reached\\b|Automatic continue stopped',
+    'Credit balance (?:is )?too low',
+    'Invalid API key|Not logged in|Please run /login|Login expired|Failed to authenticate|Authentication error',
+    'OAuth (?:token|session) (?:has )?(?:been )?(?:expired|revoked)|(?:[\\w-]+ ){1,2}credentials (?:expired|invalid)',
+    '(?:Your|This) (?:organization|account) (?:has|does not have)',
+    'Prompt is too long|Request too large|Error during compaction',
+    "There['’]s an issue with the selected model",
+  ].join('|')})`,
+);
+
+/** The first row that matches wins, so what no retry can clear comes before what one can. */
+const REASONS: [RegExp, Reason][] = [
+  [/not your usage limit/i, 'rate_limited'],
+  [/prompt is too long|context (?:limit|window)|too large|conversation too long/i, 'prompt_too_long'],
+  [
+    /credit balance|insufficient balance|spend(?:ing)? limit|shared budget|API usage limits|out of .*credits/i,
+    'credit_spent',
+  ],
+  [/usage.limit|(?:hit|reached) your|out of (?:extra )?usage|(?<!rate )limit reached/i, 'usage_limit'],
+  [
+    /^API Error\W+40[13]\b|\/login|API key|logged in|authenticat|credentials|oauth|^\w+ (?:organization|account)/i,
+    'login_needed',
+  ],
+  [/selected model|^API Error\W+404\b/i, 'model_not_found'],
+  [/^API Error\W+4(?!08|29|99)\d\d\b|usage policy|safeguards|content filter|certificate/i, 'request_rejected'],
+  [/\b429\b|rate.limit/i, 'rate_limited'],
+  [/mid-(?:response|stream)|may be incomplete|partial response|output token maximum/i, 'cut_off'],
+  [/^API Error\W+5\d\d\b|overloaded|server.error|server-side|unavailable|high load/i, 'server_error'],
+  [
+    /connect|socket|network|timed? ?out|fetch failed|terminated|stream|no response|malformed response|ENOTFOUND|EAI_AGAIN|EPIPE/i,
+    'network_error',
+  ],
+];
+
+/** The reasons that each of the CLI's error codes allows. The first stands when the text names none of them. */
+const REASONS_BY_CODE = new Map<string, Reason[]>([
+  ['server_error', ['server_error', 'network_error', 'cut_off']],
+  ['overloaded', ['server_error']],
+  ['max_output_tokens', ['cut_off']],
+  ['rate_limit', ['rate_limited', 'usage_limit', 'credit_spent']],
+  ['usage_limit', ['usage_limit', 'credit_spent']],
+  ['billing_error', ['credit_spent']],
+  ['authentication_failed', ['login_needed']],
+  ['model_not_found', ['model_not_found']],
+  ['invalid_request', ['request_rejected', 'prompt_too_long', 'model_not_found', 'login_needed']],
+]);
+
+const RETRYABLE: Reason[] = ['server_error', 'network_error', 'cut_off', 'rate_limited'];
+const BANNER_CHARS = 1000;
+
+export const isBanner = (text: string): boolean => BANNER.test(text);
+
+/** What an error's text means, within what its code allows. An error that is not understood is not retryable. */
+export function failureOf(text: string, sighting: Sighting, code = ''): Failure {
+  const banner = text.slice(0, BANNER_CHARS);
+  const allowed = REASONS_BY_CODE.get(code);
+  const match = REASONS.find(([pattern, reason]) => (allowed?.includes(reason) ?? true) && pattern.test(banner));
+  const reason = match?.[1] ?? allowed?.[0] ?? 'request_rejected';
+  if (reason === 'usage_limit' || reason === 'credit_spent') {
+    return { state: 'quota', reason, resetsAt: resetTimeIn(banner, sighting) };
+  }
+  return { state: 'api_error', reason, retryable: RETRYABLE.includes(reason) };
+}

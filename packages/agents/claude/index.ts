@@ -1,0 +1,9 @@
+import type { Agent } from '../agent.ts';
+import { trusts } from './config.ts';
+import { follow } from './follow.ts';
+import { COMMAND, launch } from './launch.ts';
+import { progress } from './progress.ts';
+import { holdsOnly, read } from './read.ts';
+import { canResume } from './transcripts.ts';
+
+export const claude: Agent = { command: COMMAND, read, progress, holdsOnly, launch, follow, trusts, canResume };

@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import type { Capture, Progress } from '@steward/core';
+import { unwrap } from '../screen.ts';
+import { eventsOf, newest } from './events.ts';
+import { sessionStatus } from './formats.ts';
+import { type Block, type Layout, layoutOf } from './layout.ts';
+
+const DURATION = String.raw`\d+(?:\.\d)?[hms](?: \d+[ms]){0,2}`;
+/** What a running tool shows while it has nothing to say. */
+const TICKING = new RegExp(
+  [
+    String.raw`\((?:${DURATION}|timeout ${DURATION}|${DURATION} · timeout ${DURATION})\)`,
+    String.raw`(?<=\()${DURATION} ·|· ${DURATION}\b`,
+    String.raw`\(ctrl\+b [^)]*\)`,
+  ].join('|'),
+  'g',
+);
+/** Only the end counts, because a spinner or a draft that grows pushes the top rows off the screen. */
+const FINGERPRINT_CHARS = 300;
+
+const isWaiting = ({ kind, text }: Block): boolean => kind === 'status' || /^API Error.* · Retrying in/i.test(text);
+
+function fingerprintOf({ blocks, panel }: Layout): string {
+  const head = blocks.findLastIndex(({ kind }) => kind !== 'result');
+  const settled = blocks[head]?.kind === 'status' ? blocks.slice(0, head) : blocks;
+  const rows = settled.filter((block) => !isWaiting(block)).flatMap((block) => block.rows);
+  const text = unwrap([...rows, ...panel])
+    .replace(TICKING, '')
+    .replaceAll(' ', '');
+  return createHash('sha256').update(text.slice(-FINGERPRINT_CHARS)).digest('hex').slice(0, 16);
+}
+
+export function progress(capture: Capture): Progress {
+  const events = eventsOf(capture);
+  const status = sessionStatus.safeParse(capture.status).data;
+  const lastPresence = newest(events, 'exited', 'started', 'prompted');
+  return {
+    sessionId: status?.sessionId ?? events.findLast((event) => event.sessionId)?.sessionId ?? null,
+    promptedAt: newest(events, 'prompted')?.at ?? null,
+    movedAt: newest(events, 'moved', 'subagent_moved', 'scheduled', 'answered', 'stopped')?.at ?? null,
+    turnEndedAt: newest(events, 'answered', 'stopped', 'summed_up', 'failed', 'interrupted')?.at ?? null,
+    interrupted: newest(events, 'interrupted', 'prompted')?.kind === 'interrupted',
+    exited: lastPresence?.kind === 'exited' && lastPresence.at >= (status?.startedAt ?? 0),
+    fingerprint: fingerprintOf(layoutOf(capture)),
+  };
+}

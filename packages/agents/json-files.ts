@@ -1,0 +1,58 @@
+import { createReadStream } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
+
+const NEWLINE = 10;
+/** A longer line is skipped. Only a pasted image or the like makes one. */
+export const MAX_LINE_BYTES = 16 * 1024 * 1024;
+
+/** Undefined for what is not JSON. Another program writes these files, and may be in the middle of it. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export const readJson = (file: string): Promise<unknown> => readFile(file, 'utf8').then(parseJson, () => undefined);
+
+/** The names in a folder, or none while it does not exist. */
+export const namesIn = (folder: string, { recursive = false } = {}): Promise<string[]> =>
+  readdir(folder, { recursive }).catch(() => []);
+
+/** Follows a JSON Lines file: each call passes on the lines completed since the last. A replaced file is read anew. */
+export function followJsonLines(file: string, onValue: (value: unknown) => void): () => Promise<void> {
+  let inode = 0;
+  let offset = 0;
+  let pieces: Buffer[] = [];
+  let lineBytes = 0;
+
+  function add(piece: Buffer): void {
+    lineBytes += piece.length;
+    if (lineBytes <= MAX_LINE_BYTES) pieces.push(piece);
+    else pieces = [];
+  }
+
+  function take(chunk: Buffer): void {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      add(chunk.subarray(start, end));
+      const value = parseJson(Buffer.concat(pieces).toString());
+      [pieces, lineBytes, start] = [[], 0, end + 1];
+      if (value !== undefined) onValue(value);
+    }
+    if (start < chunk.length) add(chunk.subarray(start));
+    offset += chunk.length;
+  }
+
+  return async function catchUp(): Promise<void> {
+    try {
+      const { ino, size } = await stat(file);
+      if (ino !== inode || size < offset) [inode, offset, pieces, lineBytes] = [ino, 0, [], 0];
+      if (size === offset) return;
+      for await (const chunk of createReadStream(file, { start: offset, end: size - 1 })) take(chunk);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    }
+  };
+}
