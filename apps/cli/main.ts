@@ -8,7 +8,7 @@ import { addReportCommands } from './commands/reports.ts';
 import { addTaskCommands } from './commands/task.ts';
 import { addUpCommand } from './commands/up.ts';
 import { explain } from './explain.ts';
-import { oneLine } from './output.ts';
+import { oneLine, remark } from './output.ts';
 
 const program = new Command('steward')
   .description(manifest.description)
@@ -44,7 +44,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   const showedHelp = error instanceof CommanderError && /^commander\.(help|version)/.test(error.code);
-  if (!showedHelp) console.error(`steward: ${oneLine(explain(error, chosen))}`);
+  if (!showedHelp) remark(`steward: ${oneLine(explain(error, chosen))}`);
   const failure = chosen.endsWith(CHECK_COMMITS) ? 2 : 1;
   process.exitCode = showedHelp ? error.exitCode : failure;
 }

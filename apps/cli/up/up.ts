@@ -1,11 +1,10 @@
 import { describeFault } from '@steward/control';
 import open from 'open';
-import type { Logger } from 'pino';
 import { forgetAccess, stewardHome } from '../home.ts';
 import { type Format, remark, toJson } from '../output.ts';
 import { checkAddress, checkPrograms, checkRedis, claimHome } from './checks.ts';
 import { Lifetime } from './lifetime.ts';
-import { openLogFile } from './log.ts';
+import { collectStrays, openLogFile } from './log.ts';
 import { startServices } from './services.ts';
 
 export type UpOptions = Format & { port: number; host: string; open: boolean };
@@ -13,12 +12,6 @@ export type UpOptions = Format & { port: number; host: string; open: boolean };
 /** With no desktop, the link would go to a text browser that nobody sees, and be used up. */
 const hasBrowser = (env: NodeJS.ProcessEnv): boolean =>
   process.platform !== 'linux' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY || env.WSL_DISTRO_NAME || env.BROWSER);
-
-/** One stray error in a request must not leave every agent unwatched for the rest of the night. */
-function outliveFaults(log: Logger): void {
-  const record = (error: unknown): void => log.error(describeFault(error), 'An error went unhandled');
-  process.on('uncaughtException', record).on('unhandledRejection', record);
-}
 
 async function start(options: UpOptions, lifetime: Lifetime): Promise<void> {
   // Next adds NODE_ENV and more to the process's own, which the agents must not inherit.
@@ -34,7 +27,7 @@ async function start(options: UpOptions, lifetime: Lifetime): Promise<void> {
 
   const { log, path, close } = openLogFile(home);
   lifetime.add('the log', close);
-  outliveFaults(log);
+  collectStrays(log);
   const { url, signInUrl } = await startServices({ home, host, port, env, log, lifetime });
   log.info({ url }, 'Steward is up');
 
