@@ -13,6 +13,11 @@ const PLACES = {
   left: 'inset-y-0 left-0 w-64 animate-appear border-r',
 };
 
+/** A live update may have drawn the opener anew, so its id is asked first. */
+function refocus(opener: Element | null): void {
+  if (opener instanceof HTMLElement) (document.getElementById(opener.id) ?? opener).focus({ preventScroll: true });
+}
+
 type ModalProps = { place: keyof typeof PLACES; onClose: () => void; children: ReactNode };
 
 /** Open for as long as it is rendered. It is named by the `ModalTitle` inside it. */
@@ -30,7 +35,7 @@ export function Modal({ place, onClose, children }: ModalProps): ReactNode {
             event.preventDefault();
             if (event.currentTarget instanceof HTMLElement) event.currentTarget.focus();
           }}
-          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          onCloseAutoFocus={() => refocus(opener)}
           onInteractOutside={(event) => {
             if (event.target instanceof Element && event.target.closest('[data-sonner-toaster]'))
               event.preventDefault();

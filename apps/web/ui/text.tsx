@@ -3,9 +3,7 @@ import { type ReactNode, useState } from 'react';
 
 export function Code({ children }: { children: ReactNode }): ReactNode {
   return (
-    <code className="wrap-anywhere rounded-sm bg-hover box-decoration-clone px-1 py-px font-mono text-xs">
-      {children}
-    </code>
+    <code className="wrap-anywhere inline-block rounded-sm bg-hover px-1 py-px font-mono text-xs">{children}</code>
   );
 }
 

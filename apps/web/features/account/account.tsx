@@ -89,6 +89,7 @@ function Password({ me }: { me: MeView }): ReactNode {
               label="Current password"
               type="password"
               autoComplete="current-password"
+              hint="Not needed if you signed in with a link."
               value={values.current}
               problem={problems.current}
               onValue={(current) => setValues({ ...values, current })}

@@ -3,7 +3,7 @@ import { CSS } from '@dnd-kit/utilities';
 import type { CardView } from '@steward/protocol';
 import { clsx } from 'clsx';
 import { ArrowDown, ArrowUp, Play } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useLayoutEffect } from 'react';
 import { QueryLink } from '../../ui/address.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
@@ -62,13 +62,27 @@ export function LiftedTile({ card }: { card: CardView }): ReactNode {
   );
 }
 
+/** A card that changes column is drawn anew, which would drop the keyboard's place on the board. */
+function useFollowingFocus(linkId: string): void {
+  useLayoutEffect(
+    () => () => {
+      if (!document.getElementById(linkId)?.closest('article')?.contains(document.activeElement)) return;
+      queueMicrotask(() => document.getElementById(linkId)?.focus({ preventScroll: true }));
+    },
+    [linkId],
+  );
+}
+
 type TileProps = { card: CardView; movable: boolean; onRun: () => void };
 
 export function Tile({ card, movable, onRun }: TileProps): ReactNode {
   const sortable = useSortable({ id: card.id, data: { card }, disabled: !movable });
+  const linkId = `card-${card.id}`;
+  useFollowingFocus(linkId);
   const link = (
     <QueryLink
       ref={sortable.setActivatorNodeRef}
+      id={linkId}
       change={{ card: card.id }}
       draggable={false}
       aria-describedby={movable ? sortable.attributes['aria-describedby'] : undefined}
