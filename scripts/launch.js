@@ -33,7 +33,8 @@ async function copyToCache() {
  * @returns {Promise<void>}
  */
 export async function launch(args) {
-  const servesPages = args[0] === 'up' && !args.includes('--help') && !args.includes('-h');
+  const servesPages =
+    args.find((arg) => !arg.startsWith('-')) === 'up' && !args.includes('--help') && !args.includes('-h');
   /** @type {import('./prepare.js').Part[]} */
   const parts = servesPages ? ['node', 'web'] : ['node'];
   const isInstalled = ROOT.split(sep).at(-2) === 'node_modules';

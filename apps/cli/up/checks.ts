@@ -1,6 +1,6 @@
 /** What can stop a start is looked at first, before the seconds that the database takes. */
 import { once } from 'node:events';
-import { chmodSync, mkdirSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { seconds } from '@steward/core';
 import { type FolderLock, lockFolder } from '@steward/db';
@@ -9,6 +9,9 @@ import { Redis } from 'ioredis';
 import { readAccess } from '../home.ts';
 import { remark } from '../output.ts';
 import { codeOf, Problem } from '../problem.ts';
+
+/** The mode bit of folders such as /tmp. */
+const STICKY = 0o1000;
 
 export async function checkPrograms(env: NodeJS.ProcessEnv): Promise<void> {
   const missing = await missingPrograms(env);
@@ -26,6 +29,11 @@ export async function checkPrograms(env: NodeJS.ProcessEnv): Promise<void> {
 
 export async function claimHome(home: string): Promise<FolderLock> {
   let lock: FolderLock | null;
+  if (existsSync(home) && statSync(home).mode & STICKY) {
+    throw new Problem(
+      `${home} is shared by all users, and cannot be made private. Set STEWARD_HOME to a folder in it.`,
+    );
+  }
   try {
     mkdirSync(home, { recursive: true });
     chmodSync(home, 0o700);

@@ -4,6 +4,8 @@ import { seconds } from '@steward/core';
 
 /** Every part survives a crash, so one that will not stop need not hold up the rest. */
 const STOP_MS = seconds(10);
+/** A second Ctrl-C ends Steward at once, but under `npm start` the first arrives twice. */
+const ECHO_MS = seconds(2);
 
 /** The parts that have been started, which are stopped last first, and the signals that ask for that. */
 export class Lifetime {
@@ -13,8 +15,8 @@ export class Lifetime {
   readonly stopAsked = once(this.signal, 'abort');
 
   constructor() {
-    // The handlers stay: under `npm start`, one Ctrl-C arrives twice.
     for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => this.#stopping.abort());
+    process.once('SIGINT', () => setTimeout(() => process.on('SIGINT', () => process.exit(1)), ECHO_MS));
   }
 
   /** Throws if a stop was asked for while the part was starting, which ends the start there. */

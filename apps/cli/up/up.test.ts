@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -42,6 +42,17 @@ test('a busy port gets one line, before any database is made', async () => {
   onTestFinished(close);
   expect(await host.run(['up', '--port', String(port)])).toMatchObject(oneLine(`Port ${port} is in use`));
   expect(existsSync(join(host.home, 'database'))).toBe(false);
+});
+
+test('a home that is shared, or is a file, gets one line and is left as it is', async () => {
+  const host = await newHost();
+  chmodSync(host.home, 0o1777);
+  expect(await host.run(['up', '--port', '0'])).toMatchObject(oneLine('is shared by all users'));
+  expect(statSync(host.home).mode & 0o7777).toBe(0o1777);
+  const STEWARD_HOME = join(host.sandbox.env.HOME, '.gitconfig');
+  expect(await host.run(['up', '--port', '0'], { env: { STEWARD_HOME } })).toMatchObject(
+    oneLine('Cannot keep state in'),
+  );
 });
 
 test.each(['tmux', 'git'])('a missing %s gets one line', async (name) => {
