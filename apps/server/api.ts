@@ -31,6 +31,8 @@ export function createApi(control: Control, log: Log): ServeApi {
   const handler = new OpenAPIHandler(router, {
     plugins: [new BodyLimitPlugin({ maxBodySize: BODY_BYTES })],
     interceptors: [({ next }) => next().catch((error: unknown) => Promise.reject(toApiError(error, log)))],
+    // A request whose fields are all optional needs no body.
+    clientInterceptors: [({ next, ...call }) => next({ ...call, input: call.input ?? {} })],
     // The stream sends pings of its own, which a browser can see.
     eventIteratorKeepAliveEnabled: false,
   });

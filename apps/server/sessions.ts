@@ -48,11 +48,7 @@ async function signIn({ auth }: Control, request: IncomingMessage, response: Ser
   if (outcome === 'too_many')
     return sendError(response, 429, 'Too many sign-in attempts. Wait a minute, then try again.');
   if (outcome === 'wrong') {
-    return sendError(
-      response,
-      401,
-      'The email or password is wrong. Try again, or get a sign-in link from the host’s CLI.',
-    );
+    return sendError(response, 401, 'The email or password is wrong. Try again, or run `steward login` on the host.');
   }
   setCookies(response, cookies);
   sendJson(response, 200, { ok: true });

@@ -12,7 +12,7 @@
  */
 export { AUTH_PATH } from './access/auth.ts';
 export { type Caller, callerWithCookie, callerWithToken } from './access/caller.ts';
-export { type HostCredentials, prepareHost } from './access/first-start.ts';
+export { prepareHost } from './access/first-start.ts';
 export {
   acceptInvitation,
   createInvitation,

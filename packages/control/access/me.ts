@@ -46,7 +46,7 @@ export async function setPassword(
   if (known && !session?.viaLink && !(current && (await verifyPassword({ hash: known, password: current })))) {
     throw new Refusal(
       'BAD_REQUEST',
-      `The current password is ${current ? 'wrong' : 'missing'}. If it is lost, sign in with a link from the host’s CLI.`,
+      `The current password is ${current ? 'wrong' : 'missing'}. If it is lost, sign in with \`steward login\` on the host.`,
     );
   }
   const hash = await hashPassword(password);

@@ -30,7 +30,10 @@ export async function makeSignInLink(
   { email, serverUrl }: { email?: string; serverUrl: string },
 ): Promise<SignInLink> {
   if (credential.kind !== 'token' || !credential.isHost) {
-    throw new Refusal('FORBIDDEN', 'Only the CLI on the host that runs Steward can make a sign-in link. Run it there.');
+    throw new Refusal(
+      'FORBIDDEN',
+      'Only the host that runs Steward can make a sign-in link. Run `steward login` there.',
+    );
   }
   if (email === undefined) return makeOwnerLink(control, serverUrl);
   const user = await control.prisma.user.findUnique({ where: { email: email.toLowerCase() } });

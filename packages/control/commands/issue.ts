@@ -14,7 +14,7 @@ import { type Store, toJson } from '../store.ts';
 const COMMAND_MS = hours(24);
 const NEVER_EXPIRE: Verb[] = ['stop', 'cancel'];
 const PENDING_PER_CARD = 20;
-const ANSWER_WAIT_MS = seconds(3);
+const ANSWER_WAIT_MS = seconds(5);
 
 export type Issued = { id: string; runnerId: string; projectId: string };
 

@@ -1,0 +1,174 @@
+import { isContractProcedure } from '@orpc/contract';
+import { contract } from '@steward/protocol';
+import { expect, test } from 'vitest';
+import { escalate, incidentOf, until } from './runner.fixture.ts';
+import { listen, PASSWORD, refusalOf, shareSteward } from './steward.fixture.ts';
+
+const steward = shareSteward();
+
+/** What each of these gets: an administrator, an operator, a viewer, another project's member, and nobody. */
+const ANYONE = ['yes', 'yes', 'yes', 'yes', 'yes'];
+const SIGNED_IN = ['yes', 'yes', 'yes', 'yes', 401];
+const VIEWERS = ['yes', 'yes', 'yes', 404, 401];
+const OPERATORS = ['yes', 'yes', 403, 404, 401];
+const ADMINISTRATORS = ['yes', 403, 403, 404, 401];
+const NO_MEMBER = [403, 403, 403, 403, 401];
+
+const here = () => ({ project: steward.project.name });
+const draft = async () => ({ id: (await steward.owner.tasks.create({ ...here(), title: 'A', draft: true })).id });
+const running = async () => ({ id: (await steward.startCard(steward.project)).id });
+const member = async () => ({ ...here(), id: (await bystander()).id });
+const invitation = () => steward.invite(steward.project, 'viewer');
+let guests = 0;
+
+async function bystander() {
+  const id = `bystander-${++guests}`;
+  const memberships = { create: { projectId: steward.project.id, role: 'viewer' } };
+  return steward.prisma.user.create({ data: { id, name: id, memberships } });
+}
+
+const ROUTES = {
+  'me.get': [SIGNED_IN],
+  'me.update': [SIGNED_IN, () => ({ name: 'Renamed' })],
+  'me.setPassword': [SIGNED_IN, () => ({ password: PASSWORD, current: PASSWORD })],
+  'me.signInLink': [NO_MEMBER, () => ({})],
+  'tokens.list': [SIGNED_IN],
+  'tokens.create': [SIGNED_IN, () => ({ name: 'laptop' })],
+  'tokens.revoke': [SIGNED_IN, (api) => api.tokens.create({ name: 'old' }).catch(() => ({ id: 'none' }))],
+  'projects.list': [SIGNED_IN],
+  'projects.get': [VIEWERS, here],
+  'projects.inspect': [NO_MEMBER, () => ({ path: '/code/other' })],
+  'projects.add': [NO_MEMBER, () => ({ path: '/code/other' })],
+  'projects.set': [ADMINISTRATORS, () => ({ ...here(), nudge: false })],
+  'members.list': [VIEWERS, here],
+  'members.setRole': [ADMINISTRATORS, async () => ({ ...(await member()), role: 'operator' })],
+  'members.remove': [ADMINISTRATORS, member],
+  'invitations.list': [ADMINISTRATORS, here],
+  'invitations.create': [ADMINISTRATORS, () => ({ ...here(), role: 'viewer' })],
+  'invitations.revoke': [ADMINISTRATORS, async () => ({ ...here(), id: (await invitation()).id })],
+  'invitations.preview': [ANYONE, invitation],
+  'invitations.accept': [
+    ANYONE,
+    async () => ({
+      token: (await invitation()).token,
+      account: { name: 'Guest', email: `guest${++guests}@example.com`, password: PASSWORD },
+    }),
+  ],
+  'tasks.list': [VIEWERS, here],
+  'tasks.get': [VIEWERS, draft],
+  'tasks.create': [OPERATORS, () => ({ ...here(), title: 'A' })],
+  'tasks.edit': [OPERATORS, async () => ({ ...(await draft()), title: 'B' })],
+  'tasks.move': [OPERATORS, async () => ({ ...(await draft()), beforeId: null })],
+  'tasks.delete': [OPERATORS, draft],
+  'tasks.run': [OPERATORS, draft],
+  'tasks.stop': [OPERATORS, running],
+  'tasks.retry': [OPERATORS, draft],
+  'tasks.cancel': [OPERATORS, running],
+  'tasks.done': [OPERATORS, running],
+  'tasks.answer': [OPERATORS, async () => ({ ...(await draft()), text: 'Yes' })],
+  'tasks.feedback': [OPERATORS, async () => ({ ...(await draft()), text: 'Again' })],
+  'incidents.list': [VIEWERS, here],
+  'activity.list': [VIEWERS, here],
+  'notifications.list': [SIGNED_IN, () => ({})],
+  'notifications.mark': [SIGNED_IN, () => ({})],
+  'digests.get': [VIEWERS, here],
+  overview: [SIGNED_IN],
+  live: [SIGNED_IN],
+};
+
+const routesOf = (node, path = []) =>
+  isContractProcedure(node)
+    ? [path.join('.')]
+    : Object.entries(node).flatMap(([key, child]) => routesOf(child, [...path, key]));
+
+test('every route lets in exactly who it should', async () => {
+  const people = [];
+  for (const role of ['administrator', 'operator', 'viewer'])
+    people.push(await steward.addMember(steward.project, role));
+  people.push(await steward.addMember(await steward.addProject(), 'administrator'), { api: steward.as({}) });
+  // A 409 is about the card, and comes after the role check.
+  const outcomeOf = ({ status }) => (status === 409 ? 'yes' : status);
+
+  const outcomes = {};
+  for (const route of routesOf(contract)) {
+    outcomes[route] = [];
+    for (const { api } of people) {
+      const call = route.split('.').reduce((node, key) => node[key], api);
+      outcomes[route].push(await call(await ROUTES[route]?.[1]?.(api)).then(() => 'yes', outcomeOf));
+    }
+  }
+  expect(outcomes).toEqual(Object.fromEntries(Object.entries(ROUTES).map(([route, [wanted]]) => [route, wanted])));
+});
+
+test('members of one project see nothing of another', async () => {
+  const own = await steward.addProject();
+  const { api } = await steward.addMember(own, 'administrator');
+  const stream = await listen(api);
+  const task = await steward.startCard(steward.project, 'Secret plan');
+  await steward.runner.incident('escalated', escalate(incidentOf(task), 'quota', 'usage_limit'));
+  const card = await api.tasks.create({ project: own.id, title: 'Mine', draft: true });
+  await until(() => stream.events.some(({ projectId }) => projectId === own.id));
+
+  const seen = JSON.stringify([
+    ...(await Promise.all([
+      api.projects.list(),
+      api.tasks.list({}),
+      api.incidents.list({ all: true }),
+      api.overview(),
+    ])),
+    ...(await Promise.all([api.activity.list({}), api.activity.list({ taskId: task.id }), api.notifications.list({})])),
+    stream.events,
+  ]);
+  expect(seen).toContain('Mine');
+  expect([steward.project.id, task.id, 'Secret plan'].filter((word) => seen.includes(word))).toEqual([]);
+
+  const inOwn = { project: own.id };
+  expect(await refusalOf(api.tasks.move({ id: card.id, beforeId: task.id }))).toMatch(/^404/);
+  expect(await refusalOf(api.invitations.revoke({ ...inOwn, id: (await invitation()).id }))).toMatch(/^404/);
+  expect(await refusalOf(api.members.remove({ ...inOwn, id: (await bystander()).id }))).toMatch(/^404/);
+});
+
+test('someone who is removed hears no more, on a stream that is already open', async () => {
+  const { project, owner } = steward;
+  const { api, id } = await steward.addMember(project, 'viewer');
+  const task = await steward.startCard(project);
+  await steward.runner.incident('escalated', escalate(incidentOf(task), 'quota', 'usage_limit'));
+  expect((await api.notifications.list({})).unread).toBe(1);
+  const stream = await listen(api);
+
+  await owner.members.remove({ project: project.id, id });
+  await until(() => stream.events.some(({ topic }) => topic === 'notifications'));
+  stream.events.length = 0;
+  await draft();
+  await api.notifications.mark({ ids: [] });
+  await until(() => stream.events.length > 0);
+  expect(stream.events).toEqual([{ topic: 'notifications', projectId: null }]);
+  expect(await api.notifications.list({})).toEqual({ entries: [], next: null, unread: 0 });
+});
+
+test('a stream ends with its session', async () => {
+  const { api, cookie } = await steward.addMember(steward.project, 'viewer');
+  const stream = await listen(api);
+  await steward.request('/api/auth/sign-out', { method: 'POST', headers: { cookie } });
+  await draft();
+  await until(() => stream.ended);
+  expect(stream.events).toEqual([{ topic: 'hello', projectId: null }]);
+});
+
+test('a viewer is offered no verbs', async () => {
+  const { api } = await steward.addMember(steward.project, 'viewer');
+  expect((await api.tasks.get(await draft())).verbs).toEqual([]);
+  expect((await api.tasks.list(here()))[0].verbs).toEqual([]);
+});
+
+test('the last administrator stays, and one who goes takes their invitations along', async () => {
+  const { owner } = steward;
+  const last = { ...here(), id: 'owner' };
+  expect(await refusalOf(owner.members.remove(last))).toMatch(/^409 Owner is the last administrator/);
+  expect(await refusalOf(owner.members.setRole({ ...last, role: 'viewer' }))).toMatch(/^409/);
+
+  const { api } = await steward.addMember(steward.project, 'administrator');
+  await invitation();
+  await api.members.setRole({ ...last, role: 'viewer' });
+  expect(await api.invitations.list(here())).toEqual([]);
+});

@@ -1,0 +1,155 @@
+/** A runner that says what a test tells it to, over the real WebSocket. */
+import { once } from 'node:events';
+import { decodeJson, encodeJson, fromRunner, LINK_PATH, LINK_VERSION, toRunner } from '@steward/protocol';
+import { vi } from 'vitest';
+import { WebSocket } from 'ws';
+
+export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
+
+export const checkoutOf = (projectId, path, hindrance = null) => ({
+  ...{ projectId, path, hindrance },
+  ...{ remote: null, baseBranch: 'main', setup: ['npm ci'], copy: ['.env'] },
+});
+
+export const roundOf = (changes = {}) => ({
+  number: 1,
+  request: { cause: 'run', by: 'Owner', at: Date.now(), feedback: null },
+  ...{ startedAt: Date.now(), phase: 'working', agent: 'claude', model: null, permissionMode: null, sessionId: null },
+  ...{ questions: [], owed: null, attribution: null, candidate: null, ending: null },
+  ...changes,
+});
+
+export const endedRound = (outcome, failure = null) =>
+  roundOf({ phase: 'ended', ending: { outcome, at: Date.now(), by: null, failure } });
+
+export const askingRound = (...texts) =>
+  roundOf({ phase: 'asking', questions: texts.map((text) => ({ text, askedAt: Date.now(), answer: null })) });
+
+export const incidentOf = (task, changes = {}) => ({
+  ...{ id: `incident-${task.id}`, projectId: task.projectId, taskId: task.id, round: 1 },
+  ...{ kind: 'api_error', status: 'open', reason: 'server_error', openedAt: Date.now(), since: Date.now() },
+  ...{ escalatedAt: null, resolvedAt: null, resolution: null, resetsAt: null, actions: [], excerpt: null },
+  ...changes,
+});
+
+export const escalate = (incident, kind, reason) => ({
+  ...incident,
+  ...{ status: 'escalated', kind, reason, escalatedAt: Date.now() },
+});
+
+export const resolve = (incident) => ({ ...incident, status: 'resolved', resolvedAt: Date.now(), resolution: 'moved' });
+
+export const revise = (task, kind, changes = {}) => ({
+  ...task,
+  revision: task.revision + 1,
+  change: { kind, at: Date.now(), by: null },
+  ...changes,
+});
+
+export function admit({ id: commandId, taskId: id, projectId, by, order: { number, fields } }) {
+  const at = Date.now();
+  return {
+    ...{ ...fields, id, projectId, number, commandId, runnerId: 'local', revision: 1, admittedAt: at },
+    change: { kind: 'admitted', at, by },
+    ...{ branch: `steward/${number}`, base: null, worktree: { state: 'none', path: `/work/${id}` } },
+    ...{ next: { cause: 'run', by, at, feedback: null }, rounds: [], closed: null },
+  };
+}
+
+export const handled = (command, refusal = null) => ({ type: 'command_handled', commandId: command.id, refusal });
+
+export class ScriptedRunner {
+  journalId = 'journal-1';
+  seq = 0;
+  heard = [];
+  /** Project ids by path, as runner.yaml would have them. */
+  checkouts = new Map();
+  tasks = new Map();
+  /** The events that a command causes. None leaves it pending. */
+  obey = (command) => {
+    if (command.order.verb !== 'run') return [handled(command)];
+    return [{ type: 'task', task: admit(command) }, handled(command)];
+  };
+  #acks = [];
+  #reports = Promise.resolve();
+
+  constructor(url, token) {
+    Object.assign(this, { url, token });
+  }
+
+  open(options = {}) {
+    return new WebSocket(this.url + LINK_PATH, { headers: { authorization: `Bearer ${this.token}` }, ...options });
+  }
+
+  async connect(options) {
+    this.heard = [];
+    this.#acks = [];
+    this.#reports = Promise.resolve();
+    this.socket = this.open(options);
+    this.socket.on('message', (data) => this.#hear(decodeJson(toRunner, data.toString())));
+    await once(this.socket, 'open');
+    this.send({ type: 'hello', version: LINK_VERSION, journalId: this.journalId, host: 'build-2' });
+    await until(() => this.all('settings').length > 0);
+    return this.all('welcome')[0];
+  }
+
+  all = (type) => this.heard.filter((message) => message.type === type);
+  commandsFor = (card) =>
+    this.all('command')
+      .map(({ command }) => command)
+      .filter(({ taskId }) => taskId === card.id);
+  send = (message) => this.socket.send(encodeJson(fromRunner, message));
+
+  /** Resolves with the sequence number that was acknowledged. */
+  exchange(message) {
+    this.send(message);
+    return new Promise((resolve) => this.#acks.push(resolve));
+  }
+
+  report(...events) {
+    for (const { task } of events) if (task) this.tasks.set(task.id, task);
+    const entries = events.map((event) => ({ seq: ++this.seq, at: Date.now(), event }));
+    this.#reports = this.#reports.then(() => this.exchange({ type: 'entries', entries }));
+    return this.#reports;
+  }
+
+  async task(task) {
+    await this.report({ type: 'task', task });
+    return task;
+  }
+
+  async incident(change, incident) {
+    await this.report({ type: 'incident', change, incident });
+    return incident;
+  }
+
+  /** Stands for five entries that were never sent. */
+  snapshot(parts) {
+    this.seq += 5;
+    const snapshot = { seq: this.seq, tasks: [], incidents: [], usage: [], checkouts: [], ...parts };
+    return this.exchange({ type: 'snapshot', snapshot });
+  }
+
+  #hear(message) {
+    this.heard.push(message);
+    if (message.type === 'ack') this.#acks.shift()?.(message.applied);
+    if (message.type === 'request') {
+      this.send({ type: 'reply', requestId: message.requestId, reply: this.#reply(message.request) });
+    }
+    const events = message.type === 'command' ? this.obey(message.command) : [];
+    if (events.length > 0) this.report(...events);
+  }
+
+  #reply({ ask, path, projectId }) {
+    if (!path.startsWith('/')) return { ask: 'refused', reason: `${path} is not a repository. Give its full path.` };
+    if (ask === 'inspect') {
+      const found = { remote: null, baseBranch: 'main', install: 'npm ci', copy: ['.env'], hindrance: null };
+      return { ask, proposal: { ...found, path, name: path.split('/').at(-1) } };
+    }
+    if (!this.checkouts.has(path)) this.checkouts.set(path, projectId);
+    const checkout = checkoutOf(this.checkouts.get(path), path);
+    const entries = [{ seq: ++this.seq, at: Date.now(), event: { type: 'checkout', checkout } }];
+    this.exchange({ type: 'entries', entries });
+    return { ask, checkout };
+  }
+}
