@@ -84,12 +84,36 @@ function buildEnvironment(root: string, modelUrl: string, subscription: boolean)
   };
 }
 
+/** Panes are killed outright: given time to exit, Claude Code writes into the folder that is being deleted. */
+function endTmuxServer(socket: string, env: Sandbox['env']): void {
+  const tmux = (...args: string[]): string =>
+    spawnSync('tmux', ['-S', socket, ...args], { env, encoding: 'utf8', timeout: 5000 }).stdout ?? '';
+  for (const pid of tmux('list-panes', '-a', '-F', '#{?pane_dead,,#{pane_pid}}').match(/\d+/g) ?? []) {
+    try {
+      process.kill(-Number(pid), 'SIGKILL');
+    } catch {
+      // It ended by itself just now.
+    }
+  }
+  tmux('kill-server');
+}
+
 function endTmuxServers(env: Sandbox['env']): void {
   for (const folder of [env.TMUX_TMPDIR, path.join(env.TMUX_TMPDIR, `tmux-${process.getuid?.()}`)]) {
     if (!fs.existsSync(folder)) continue;
     for (const socket of fs.readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSocket())) {
-      spawnSync('tmux', ['-S', path.join(folder, socket.name), 'kill-server'], { env, timeout: 5000 });
+      endTmuxServer(path.join(folder, socket.name), env);
     }
+  }
+}
+
+/** A session that the test closed a moment ago may still add a file, which `rmSync`'s own retries would not see. */
+function removeFolder(folder: string, triesLeft = 20): void {
+  try {
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 1 });
+  } catch (error) {
+    if (triesLeft === 0) throw error;
+    removeFolder(folder, triesLeft - 1);
   }
 }
 
@@ -133,7 +157,7 @@ export function makeSandbox({ modelUrl, subscription = false }: { modelUrl: stri
 
   function remove(): void {
     endTmuxServers(env);
-    fs.rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+    removeFolder(root);
   }
 
   return { root, env, trust, makeRepository, remove };
