@@ -87,7 +87,6 @@ function userHappening(record: TranscriptRecord, text: string): Happening | null
   if (record.origin?.kind === 'human') return { kind: 'prompted' };
   if (text.startsWith('[Request interrupted by user')) return { kind: 'interrupted' };
   if (text.startsWith('<command-name>/clear<')) return { kind: 'started' };
-  if (text.startsWith('<command-name>/exit<')) return { kind: 'exited' };
   const isLocal = record.isMeta || record.isCompactSummary || /^<(?:command|local-command|bash)-/.test(text);
   return isLocal ? null : { kind: 'prompted' };
 }

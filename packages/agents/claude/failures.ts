@@ -22,9 +22,11 @@ const BANNER = new RegExp(
   ].join('|')})`,
 );
 
-/** The first row that matches wins, so what no retry can clear comes before what one can. */
+/** The first row that matches wins. Among mere words, what no retry can clear comes before what one can. */
 const REASONS: [RegExp, Reason][] = [
   [/not your usage limit/i, 'rate_limited'],
+  [/^API Error\W+5\d\d\b/i, 'server_error'],
+  [/^API Error\W+402\b/i, 'credit_spent'],
   [/prompt is too long|context (?:limit|window)|too large|conversation too long/i, 'prompt_too_long'],
   [
     /credit balance|insufficient balance|spend(?:ing)? limit|shared budget|API usage limits|out of .*credits/i,
@@ -39,7 +41,7 @@ const REASONS: [RegExp, Reason][] = [
   [/^API Error\W+4(?!08|29|99)\d\d\b|usage policy|safeguards|content filter|certificate/i, 'request_rejected'],
   [/\b429\b|rate.limit/i, 'rate_limited'],
   [/mid-(?:response|stream)|may be incomplete|partial response|output token maximum/i, 'cut_off'],
-  [/^API Error\W+5\d\d\b|overloaded|server.error|server-side|unavailable|high load/i, 'server_error'],
+  [/overloaded|server.error|server-side|unavailable|high load/i, 'server_error'],
   [
     /connect|socket|network|timed? ?out|fetch failed|terminated|stream|no response|malformed response|ENOTFOUND|EAI_AGAIN|EPIPE/i,
     'network_error',
