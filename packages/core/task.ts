@@ -61,6 +61,8 @@ export type Attribution = {
   held: boolean;
   /** When the agent heard of it: at once for its own push, and by a pasted line for the runner's. */
   toldAt: Instant | null;
+  /** Whether that line has been pasted. It is pasted once. */
+  asked: boolean;
 };
 
 export type Round = {

@@ -52,7 +52,12 @@ const round = z.object({
     .max(LIMITS.questionsPerRound),
   owed: z.enum(['answer', 'rewrite']).nullable(),
   attribution: z
-    .object({ commits: z.array(commit).max(LIMITS.heldCommits), held: z.boolean(), toldAt: instant.nullable() })
+    .object({
+      commits: z.array(commit).max(LIMITS.heldCommits),
+      held: z.boolean(),
+      toldAt: instant.nullable(),
+      asked: z.boolean(),
+    })
     .nullable(),
   candidate: z
     .object({ commit, summary: message, at: instant, publication: z.enum(PUBLICATIONS).nullable() })

@@ -1,0 +1,38 @@
+/** How long a session has been still. Only time that Steward was awake to see counts. */
+import type { Progress, Reading } from './reading.ts';
+import { type Instant, seconds } from './time.ts';
+
+/** Looks come every second, so a longer gap than this means that the host slept. */
+const LONGEST_GAP_MS = seconds(10);
+
+export type Pulse = {
+  lookedAt: Instant;
+  /** Equal marks mean that nothing happened in between. */
+  mark: string;
+  /** When activity was last seen. Null until some has been: a first look has nothing to compare with. */
+  activeAt: Instant | null;
+  quietMs: number;
+  meaning: string;
+  /** For how long the reading has been the same. */
+  steadyMs: number;
+};
+
+type Look = { reading: Reading; progress: Progress; working: boolean };
+
+export function takePulse(before: Pulse | null, { reading, progress, working }: Look, now: Instant): Pulse {
+  const mark = `${progress.promptedAt} ${progress.movedAt} ${progress.fingerprint}`;
+  const meaning = `${reading.state} ${reading.reason} ${reading.mayType}`;
+  if (!before) return { lookedAt: now, mark, activeAt: null, quietMs: 0, meaning, steadyMs: 0 };
+
+  const awakeMs = Math.min(Math.max(now - before.lookedAt, 0), LONGEST_GAP_MS);
+  const active = mark !== before.mark;
+  const excused = !working || reading.state === 'background';
+  return {
+    lookedAt: now,
+    mark,
+    activeAt: active ? now : before.activeAt,
+    quietMs: active || excused ? 0 : before.quietMs + awakeMs,
+    meaning,
+    steadyMs: meaning === before.meaning ? before.steadyMs + awakeMs : 0,
+  };
+}

@@ -1,0 +1,18 @@
+/** Which queued tasks start now: by priority and then first come, as far as there are places. */
+import type { Incident } from './incident.ts';
+import { liveRound, type Task } from './task.ts';
+
+/** A round that waits on a person's answer frees its place. One stuck on the API does not: the next would be too. */
+export function holdsAPlace(task: Task, incident: Incident | null): boolean {
+  const round = liveRound(task);
+  if (!round || round.phase === 'asking') return false;
+  const prompted = incident?.kind === 'permission_prompt' || incident?.reason === 'question';
+  return !(prompted && incident?.status === 'escalated');
+}
+
+export function nextToStart(queued: Task[], freePlaces: number): Task[] {
+  const requestedAt = (task: Task): number => task.next?.at ?? task.admittedAt;
+  return queued
+    .toSorted((a, b) => b.priority - a.priority || requestedAt(a) - requestedAt(b))
+    .slice(0, Math.max(freePlaces, 0));
+}

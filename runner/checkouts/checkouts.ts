@@ -1,0 +1,56 @@
+/** Keeps the control plane's picture of each checkout current, and knows what keeps its cards from starting. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { AGENTS, type Environment } from '@steward/agents';
+import { type Hindrance, LIMITS } from '@steward/core';
+import type { CheckoutRecord } from '@steward/protocol';
+import { findProgram } from '../host/environment.ts';
+import { Git } from '../host/git.ts';
+import { RunnerProblem } from '../host/problem.ts';
+import { commandLine } from '../host/shell.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { Checkout, RunnerConfig } from './config.ts';
+import { Repository } from './repository.ts';
+
+export class Checkouts {
+  constructor(
+    private readonly config: RunnerConfig,
+    private readonly journal: Journal,
+    private readonly env: Environment,
+  ) {}
+
+  open(projectId: string): { checkout: Checkout; repository: Repository } {
+    const checkout = this.config.checkoutOf(projectId);
+    if (!checkout) throw new RunnerProblem('This project’s checkout is no longer in runner.yaml. Put it back.');
+    return { checkout, repository: new Repository(new Git(checkout.path, this.env), checkout.remote) };
+  }
+
+  async hindranceAt(path: string): Promise<Hindrance | null> {
+    if (!existsSync(join(path, '.git'))) return 'repository_missing';
+    if (!(await findProgram(AGENTS.claude.command, this.env))) return 'agent_missing';
+    return (await AGENTS.claude.trusts(path, this.env)) ? null : 'untrusted';
+  }
+
+  isHindered(projectId: string): boolean {
+    return Boolean(this.journal.state.checkouts.get(projectId)?.hindrance);
+  }
+
+  /** Looks again, and reports what has changed. */
+  async refresh(projectId: string): Promise<CheckoutRecord> {
+    const { checkout, repository } = this.open(projectId);
+    const kind = await this.hindranceAt(checkout.path);
+    const address = kind === 'repository_missing' ? undefined : await repository.shownAddress();
+    const known = this.journal.state.checkouts.get(projectId);
+    const record: CheckoutRecord = {
+      projectId,
+      path: checkout.path,
+      remote: address === undefined ? (known?.remote ?? null) : address,
+      baseBranch: checkout.baseBranch,
+      setup: checkout.setup.map(({ argv }) => commandLine(argv).slice(0, LIMITS.detailChars)),
+      copy: checkout.copy,
+      hindrance: kind && { kind, since: known?.hindrance?.kind === kind ? known.hindrance.since : Date.now() },
+    };
+    if (JSON.stringify(record) !== JSON.stringify(known)) this.journal.append({ type: 'checkout', checkout: record });
+    return record;
+  }
+}

@@ -1,0 +1,160 @@
+/** `runner.yaml`: the checkouts on this host, and what runs in them with the runner's own authority. */
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join, normalize } from 'node:path';
+import { LIMITS } from '@steward/core';
+import { hostPath, id, line, text, wholeNumber } from '@steward/protocol';
+import { type Document, isNode, isSeq, LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { readIfPresent, replaceFile } from '../host/files.ts';
+import { RunnerProblem } from '../host/problem.ts';
+
+const FILE_BYTES = 1024 * 1024;
+
+const TEMPLATE = `# This host's runner. Changes apply as soon as the file is saved.
+version: 1
+roundsAtOnce: 8
+checkouts:
+`;
+
+export const expandHome = (path: string): string => (/^~(\/|$)/.test(path) ? join(homedir(), path.slice(1)) : path);
+
+/** YAML reads `key:` with nothing after it as null, and a person means an empty list. */
+const listOf = <S extends z.ZodType>(item: S, most: number) =>
+  z
+    .array(item, 'must be a list')
+    .max(most, `may hold ${most} at most`)
+    .nullish()
+    .transform((list) => list ?? []);
+
+const gitName = line(255).regex(/^[^-\s][^\s]*$/, 'is not a name that git accepts');
+
+const step = z.strictObject(
+  {
+    argv: z.tuple([line(LIMITS.pathChars)], text(LIMITS.pathChars), 'must be a list of words, such as [npm, ci]'),
+    timeoutSeconds: wholeNumber({ min: 1, max: 7200 }).optional(),
+  },
+  'must look like { argv: [npm, ci] }',
+);
+export type SetupStep = z.output<typeof step>;
+
+const checkout = z.strictObject({
+  project: id,
+  path: hostPath.transform(expandHome).refine(isAbsolute, 'must be an absolute path'),
+  baseBranch: gitName,
+  remote: gitName.optional(),
+  setup: listOf(step, 20),
+  copy: listOf(
+    hostPath.refine(
+      (path) => !isAbsolute(path) && !/^\.\.?(\/|$)/.test(normalize(path)),
+      'must be inside the repository',
+    ),
+    LIMITS.copiedFiles,
+  ),
+});
+export type Checkout = z.output<typeof checkout>;
+
+const schema = z.strictObject(
+  {
+    version: z.literal(1, 'must be 1'),
+    roundsAtOnce: wholeNumber(LIMITS.roundsAtOnce).default(8),
+    checkouts: listOf(checkout, 200).refine(
+      (all) => new Set(all.map(({ project }) => project)).size === all.length,
+      'names one project twice',
+    ),
+  },
+  'must hold settings, starting with "version: 1"',
+);
+type Config = z.output<typeof schema>;
+
+function decode(bytes: Buffer): string {
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
+  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+}
+
+export function parseConfig(path: string, bytes: Buffer): { config: Config; document: Document } {
+  if (bytes.length > FILE_BYTES) throw new RunnerProblem(`${path} is larger than 1 MB.`);
+  let source: string;
+  try {
+    source = decode(bytes).replace(/\r\n?/g, '\n');
+  } catch {
+    throw new RunnerProblem(`${path} is not UTF-8 text. Save it as UTF-8.`);
+  }
+  const lineCounter = new LineCounter();
+  const document = parseDocument(source, { lineCounter, prettyErrors: false });
+  const problemAt = (offset: number, message: string): RunnerProblem =>
+    new RunnerProblem(`${path}, line ${lineCounter.linePos(offset).line || 1}: ${message}.`);
+
+  const [syntax] = document.errors;
+  if (syntax) throw problemAt(syntax.pos[0], syntax.message);
+  const parsed = schema.safeParse(document.toJS(), { reportInput: true });
+  if (parsed.success) return { config: parsed.data, document };
+
+  const { issues } = parsed.error;
+  const unknown = issues.find((issue) => issue.code === 'unrecognized_keys');
+  const keys = unknown ? [...unknown.path, ...unknown.keys.slice(0, 1)] : (issues[0]?.path ?? []);
+  const complaint = unknown
+    ? 'is not a known field'
+    : issues[0]?.input === undefined
+      ? 'is missing'
+      : issues[0].message;
+  const node = [keys, keys.slice(0, -1)].map((at) => document.getIn(at, true)).find(isNode);
+  throw problemAt(
+    node?.range?.[0] ?? 0,
+    `${keys.join('.') || 'the file'} ${complaint.replace(/^Invalid input: /, '')}`,
+  );
+}
+
+export class RunnerConfig {
+  private config: Config;
+  private stamp: string;
+
+  constructor(private readonly path: string) {
+    if (!readIfPresent(path)) replaceFile(path, TEMPLATE);
+    this.stamp = this.currentStamp();
+    this.config = this.read().config;
+  }
+
+  get roundsAtOnce(): number {
+    return this.config.roundsAtOnce;
+  }
+
+  get checkouts(): Checkout[] {
+    return this.config.checkouts;
+  }
+
+  checkoutOf(projectId: string): Checkout | undefined {
+    return this.checkouts.find(({ project }) => project === projectId);
+  }
+
+  /** Whether the file changed. A bad edit throws once, and the last good settings stay in force. */
+  reload(): boolean {
+    const stamp = this.currentStamp();
+    if (stamp === this.stamp) return false;
+    this.stamp = stamp;
+    this.config = this.read().config;
+    return true;
+  }
+
+  /** Keeps the person's own comments and layout. */
+  add(entry: Checkout): void {
+    const { document } = this.read();
+    if (!isSeq(document.get('checkouts'))) document.set('checkouts', document.createNode([]));
+    const setup = entry.setup.map((command) => document.createNode(command, { flow: true }));
+    document.addIn(['checkouts'], document.createNode({ ...entry, setup }));
+    const source = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+    this.config = parseConfig(this.path, Buffer.from(source)).config;
+    replaceFile(this.path, source);
+  }
+
+  private read(): { config: Config; document: Document } {
+    const bytes = readIfPresent(this.path);
+    if (!bytes) throw new RunnerProblem(`${this.path} is missing. Put it back.`);
+    return parseConfig(this.path, bytes);
+  }
+
+  private currentStamp(): string {
+    const stats = statSync(this.path, { throwIfNoEntry: false });
+    return `${stats?.ino} ${stats?.size} ${stats?.mtimeMs}`;
+  }
+}

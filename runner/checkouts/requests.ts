@@ -1,0 +1,73 @@
+/** Answers the control plane's questions about a repository that a person wants to add. */
+import { statSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { basename, dirname, isAbsolute } from 'node:path';
+import { excerpt, LIMITS } from '@steward/core';
+import type { Proposal, RunnerReply, RunnerRequest } from '@steward/protocol';
+import { Git } from '../host/git.ts';
+import { messageOf, RunnerProblem } from '../host/problem.ts';
+import { commandLine } from '../host/shell.ts';
+import type { Parts } from '../parts.ts';
+import { expandHome, type SetupStep } from './config.ts';
+import { proposeCopies, proposeInstall } from './proposal.ts';
+import { Repository } from './repository.ts';
+
+/** The repository's own top folder, from any folder in it or in one of its worktrees. */
+async function findRepository({ env }: Parts, typed: string): Promise<Git> {
+  const path = expandHome(typed.trim());
+  if (!isAbsolute(path)) throw new RunnerProblem(`${path} is not a full path. Start it with / or ~/.`);
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new RunnerProblem(`There is no folder ${path} on ${hostname()}. Check the path.`);
+  }
+  const git = new Git(path, env);
+  const { exitCode, stderr } = await git.attempt(['rev-parse', '--show-toplevel']);
+  if (exitCode !== 0 && /not a git repository|work tree/.test(stderr)) {
+    throw new RunnerProblem(`${path} is not a git checkout. Choose one, or run \`git init\` there and make a commit.`);
+  }
+  const where = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir'];
+  const [top = path, common = ''] = await git.list(where);
+  return git.in(basename(common) === '.git' ? dirname(common) : top);
+}
+
+async function inspect(parts: Parts, path: string): Promise<{ proposal: Proposal; install: SetupStep | null }> {
+  const git = await findRepository(parts, path);
+  const repository = new Repository(git);
+  const install = await proposeInstall(git);
+  const proposal: Proposal = {
+    path: git.folder,
+    name: excerpt(basename(git.folder), LIMITS.nameChars) || 'project',
+    remote: await repository.shownAddress(),
+    baseBranch: await repository.defaultBranch(),
+    install: install && commandLine(install.argv),
+    copy: await proposeCopies(git),
+    hindrance: await parts.checkouts.hindranceAt(git.folder),
+  };
+  return { proposal, install };
+}
+
+async function addCheckout(parts: Parts, request: Extract<RunnerRequest, { ask: 'add_checkout' }>): Promise<string> {
+  const { proposal, install } = await inspect(parts, request.path);
+  const known = parts.config.checkouts.find(({ path }) => path === proposal.path);
+  if (known) return known.project;
+
+  const stranger = request.copy?.find((file) => !proposal.copy.includes(file));
+  if (stranger)
+    throw new RunnerProblem(`${stranger} was not proposed. Other files to copy go in ${parts.home.config}.`);
+  parts.config.add({
+    project: request.projectId,
+    path: proposal.path,
+    baseBranch: proposal.baseBranch,
+    setup: request.install && install ? [install] : [],
+    copy: request.copy ?? proposal.copy,
+  });
+  return request.projectId;
+}
+
+export async function answerRequest(parts: Parts, request: RunnerRequest): Promise<RunnerReply> {
+  try {
+    if (request.ask === 'inspect') return { ask: 'inspect', proposal: (await inspect(parts, request.path)).proposal };
+    return { ask: 'add_checkout', checkout: await parts.checkouts.refresh(await addCheckout(parts, request)) };
+  } catch (error) {
+    return { ask: 'refused', reason: excerpt(messageOf(error), LIMITS.detailChars) };
+  }
+}

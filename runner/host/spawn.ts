@@ -1,0 +1,94 @@
+/**
+ * The one door through which the runner starts a process. Each gets an argv and no shell, a built environment, a time
+ * limit, and a process group of its own, so that ending it ends all that it started and Ctrl-C reaches none of it.
+ */
+import { spawn as start } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import type { Readable } from 'node:stream';
+import type { Environment } from '@steward/agents';
+
+const OUTPUT_BYTES = 64 * 1024 * 1024;
+/** A daemon that a command leaves behind, such as ssh's connection master, can hold its pipes open for ever. */
+const PIPE_GRACE_MS = 2000;
+
+export type Spawn = {
+  argv: [string, ...string[]];
+  env: Environment;
+  timeoutMs: number;
+  cwd?: string;
+  input?: string;
+  /** Append both output streams to this file instead of returning them. */
+  logFile?: string;
+  /** Ends the process, and rejects. */
+  signal?: AbortSignal;
+};
+
+export type Outcome = {
+  /** Null when it could not start, or was ended by a signal. */
+  exitCode: number | null;
+  timedOut: boolean;
+  /** The system's code, such as ENOENT, when it could not start. */
+  startError: string | null;
+  stdout: string;
+  stderr: string;
+};
+
+function collect(stream: Readable | null, onOverflow: () => void): () => string {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  stream?.on('data', (chunk: Buffer) => {
+    bytes += chunk.length;
+    if (bytes > OUTPUT_BYTES) onOverflow();
+    else chunks.push(chunk);
+  });
+  return () => {
+    stream?.destroy();
+    return Buffer.concat(chunks).toString();
+  };
+}
+
+export async function spawn({ argv, env, timeoutMs, cwd, input, logFile, signal }: Spawn): Promise<Outcome> {
+  signal?.throwIfAborted();
+  const [program, ...args] = argv;
+  const output = logFile ? openSync(logFile, 'a', 0o600) : 'pipe';
+  const stdin = input === undefined ? 'ignore' : 'pipe';
+  const child = start(program, args, {
+    env: env as NodeJS.ProcessEnv,
+    cwd,
+    detached: true,
+    stdio: [stdin, output, output],
+  });
+  if (typeof output === 'number') closeSync(output);
+  // A program that exits without reading its input says why through its exit code.
+  child.stdin?.on('error', () => {}).end(input);
+
+  let ended: 'timeout' | 'other' | null = null;
+  const end = (cause: 'timeout' | 'other'): void => {
+    ended ??= cause;
+    try {
+      if (child.pid) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // It has ended already.
+    }
+  };
+  const abandon = (): void => end('other');
+  const stdout = collect(child.stdout, abandon);
+  const stderr = collect(child.stderr, abandon);
+  let timer = setTimeout(() => end('timeout'), timeoutMs);
+  signal?.addEventListener('abort', abandon);
+
+  const startError = await new Promise<string | null>((resolve) => {
+    child.once('error', (error: NodeJS.ErrnoException) => resolve(error.code ?? error.message));
+    child.once('close', () => resolve(null));
+    child.once('exit', () => {
+      clearTimeout(timer);
+      timer = setTimeout(resolve, PIPE_GRACE_MS, null);
+    });
+  });
+  clearTimeout(timer);
+  signal?.removeEventListener('abort', abandon);
+  const exitCode = ended || startError ? null : child.exitCode;
+  const outcome = { exitCode, timedOut: ended === 'timeout', startError, stdout: stdout(), stderr: stderr() };
+  signal?.throwIfAborted();
+  return outcome;
+}

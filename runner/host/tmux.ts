@@ -1,0 +1,161 @@
+/** Steward's own tmux server: it reads no config, and outlives the runner. Keys go through `rounds/keys.ts` alone. */
+import { mkdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Environment } from '@steward/agents';
+import { type PaneFacts, seconds } from '@steward/core';
+import pLimit from 'p-limit';
+import { RunnerProblem } from './problem.ts';
+import { type Outcome, spawn } from './spawn.ts';
+
+const TIMEOUT_MS = seconds(5);
+const WINDOW = ['-x', '160', '-y', '50'];
+const TAG = '@steward_round';
+const NO_SERVER =
+  /no server running|error connecting to .*\((No such file or directory|Connection refused)\)|no current target/;
+
+/** The title comes last, because it is the only field that a program can fill with anything. */
+const FIELDS = [
+  TAG,
+  'pid',
+  'session_id',
+  'pane_id',
+  'pane_pid',
+  'pane_dead',
+  'pane_dead_status',
+  'pane_dead_signal',
+  'pane_in_mode',
+  'session_attached',
+  'window_activity',
+  'pane_width',
+  'pane_height',
+  'cursor_x',
+  'cursor_y',
+  'pane_current_command',
+  'pane_title',
+] as const;
+const FORMAT = FIELDS.map((field) => `#{${field}}`).join('\t');
+
+export type Pane = PaneFacts & {
+  /** Names the round that was started in it; empty for a pane that a person opened beside one. */
+  tag: string;
+  /** Pane ids restart with the server, so they mean something only beside its pid. */
+  serverPid: number;
+  sessionId: string;
+  id: string;
+  pid: number;
+  /** Both are null while the pane lives, and until tmux has collected its status. */
+  exitCode: number | null;
+  signal: string | null;
+  attached: boolean;
+  /** When its window last had output, in whole seconds. */
+  outputSecond: number;
+};
+
+function parsePane(line: string): Pane {
+  const values = line.split('\t');
+  const text = (field: (typeof FIELDS)[number]): string => values[FIELDS.indexOf(field)] ?? '';
+  const number = (field: (typeof FIELDS)[number]): number => Number(text(field));
+  return {
+    tag: text(TAG),
+    serverPid: number('pid'),
+    sessionId: text('session_id'),
+    id: text('pane_id'),
+    pid: number('pane_pid'),
+    dead: text('pane_dead') === '1',
+    exitCode: text('pane_dead_status') === '' ? null : number('pane_dead_status'),
+    signal: text('pane_dead_signal') || null,
+    inMode: number('pane_in_mode') > 0,
+    attached: number('session_attached') > 0,
+    outputSecond: number('window_activity'),
+    width: number('pane_width'),
+    height: number('pane_height'),
+    cursorX: number('cursor_x'),
+    cursorY: number('cursor_y'),
+    command: text('pane_current_command'),
+    title: text('pane_title'),
+  };
+}
+
+export class Tmux {
+  /** Closing the last session ends the server, which must not fall in the middle of opening another. */
+  private readonly oneAtATime = pLimit(1);
+  private readonly env: Environment;
+
+  constructor(
+    private readonly socket: string,
+    env: Environment,
+  ) {
+    // The server hands its environment to every pane and shows it to any client, so it gets no credentials.
+    const harmless = Object.entries(env).filter(([name]) =>
+      /^(PATH|HOME|SHELL|USER|LANG|LC_\w+|TMUX_TMPDIR)$/.test(name),
+    );
+    this.env = Object.fromEntries(harmless);
+  }
+
+  argv(args: string[]): [string, ...string[]] {
+    return ['tmux', '-u', '-f', '/dev/null', '-S', this.socket, ...args];
+  }
+
+  run(args: string[], input?: string): Promise<Outcome> {
+    return spawn({ argv: this.argv(args), env: this.env, cwd: '/', input, timeoutMs: TIMEOUT_MS });
+  }
+
+  /** Every pane, or null when the server gave no answer, which says nothing about them. */
+  async survey(): Promise<Pane[] | null> {
+    const { exitCode, stdout, stderr } = await this.run(['list-panes', '-a', '-F', FORMAT]);
+    if (exitCode === 0) return stdout.split('\n').filter(Boolean).map(parsePane);
+    return NO_SERVER.test(stderr) ? [] : null;
+  }
+
+  /** A pane's screen with its facts of the same moment, or null if it is no longer the same pane. */
+  async capture(pane: Pane): Promise<{ pane: Pane; screen: string } | null> {
+    const target = ['-p', '-t', pane.id];
+    const { exitCode, stdout } = await this.run([
+      'display-message',
+      ...target,
+      FORMAT,
+      ';',
+      'capture-pane',
+      '-e',
+      ...target,
+    ]);
+    if (exitCode !== 0) return null;
+    const lineEnd = stdout.indexOf('\n');
+    const now = parsePane(stdout.slice(0, lineEnd));
+    const same = now.serverPid === pane.serverPid && now.tag === pane.tag && now.pid === pane.pid;
+    return same ? { pane: now, screen: stdout.slice(lineEnd + 1) } : null;
+  }
+
+  /** Runs `script` in a new session, or again in the dead pane that it had, where a person may be attached. */
+  async open(tag: string, script: string, deadPane: Pane | null): Promise<void> {
+    this.claimSocketFolder();
+    const command = ['/bin/sh', script];
+    const option = (name: string, value: string): string[] => [';', 'set-option', '-p', '-t', `=${tag}:`, name, value];
+    const args = deadPane
+      ? ['respawn-pane', '-t', deadPane.id, ...command]
+      : ['new-session', '-d', '-s', tag, ...WINDOW, ...command, ...option('remain-on-exit', 'on'), ...option(TAG, tag)];
+    await this.oneAtATime(async () => {
+      let outcome = await this.run(args);
+      if (/server exited|lost server/.test(outcome.stderr)) outcome = await this.run(args);
+      if (outcome.exitCode === 0) return;
+      throw new RunnerProblem(`tmux could not start the session: ${outcome.stderr.trim() || 'it gave no answer'}`);
+    });
+  }
+
+  async close(pane: Pane): Promise<void> {
+    const kill = `kill-session -t '${pane.sessionId}'`;
+    await this.oneAtATime(() => this.run(['if-shell', '-F', `#{==:#{pid},${pane.serverPid}}`, kill]));
+  }
+
+  /** tmux can miss a child's end; any other child's makes it collect the status. */
+  async collectStatuses(): Promise<void> {
+    await this.run(['run-shell', 'true']);
+  }
+
+  private claimSocketFolder(): void {
+    const folder = dirname(this.socket);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (statSync(folder).uid === process.getuid?.()) return;
+    throw new RunnerProblem(`${folder} belongs to another user, so Steward will not put its tmux socket there.`);
+  }
+}

@@ -1,0 +1,18 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+
+/** Runs work one at a time for each key, in the order asked. */
+export class Turns {
+  private readonly lines = new Map<string, { limit: LimitFunction; waiting: number }>();
+
+  async take<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const line = this.lines.get(key) ?? { limit: pLimit(1), waiting: 0 };
+    this.lines.set(key, line);
+    line.waiting += 1;
+    try {
+      return await line.limit(work);
+    } finally {
+      line.waiting -= 1;
+      if (line.waiting === 0) this.lines.delete(key);
+    }
+  }
+}

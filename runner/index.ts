@@ -1,0 +1,98 @@
+/** The runner: it sees, decides and acts on one host, and reports to the control plane when it can. */
+import type { Logger } from 'pino';
+import { Checkouts } from './checkouts/checkouts.ts';
+import { RunnerConfig } from './checkouts/config.ts';
+import { buildEnvironment } from './host/environment.ts';
+import { Git } from './host/git.ts';
+import { Home } from './host/home.ts';
+import { loadIdentity, readIdentity, saveIdentity } from './host/identity.ts';
+import { RunnerProblem } from './host/problem.ts';
+import { Tmux } from './host/tmux.ts';
+import { Journal } from './journal/journal.ts';
+import { Link } from './link/link.ts';
+import { SettingsCache } from './link/settings.ts';
+import { Loop } from './loop.ts';
+import type { Parts } from './parts.ts';
+import { type AttributedCommit, findAttributed } from './publish/attributed.ts';
+import { panesOf } from './rounds/session.ts';
+import { ToolAccess } from './rounds/tool-access.ts';
+import { startToolServer } from './rounds/tool-server.ts';
+import { TaskStore } from './tasks/store.ts';
+import { Incidents } from './watch/incidents.ts';
+
+export { missingPrograms } from './host/environment.ts';
+export { RunnerProblem };
+
+type RunnerOptions = {
+  /** STEWARD_HOME. The caller makes sure that no other runner uses it. */
+  home: string;
+  /** The control plane's origin. */
+  url: string;
+  token: string;
+  env: NodeJS.ProcessEnv;
+  log: Logger;
+  /** Hears of trouble that the person at this host must fix, as one line. */
+  onProblem?: (line: string) => void;
+};
+
+/** Stopping the runner leaves its agents running, and the next start picks them up. */
+export async function startRunner(options: RunnerOptions): Promise<{ stop(): Promise<void> }> {
+  const { log, onProblem = () => {} } = options;
+  const home = new Home(options.home);
+  const env = buildEnvironment(options.env);
+  const config = new RunnerConfig(home.config);
+  const identity = loadIdentity(home);
+  const journal = new Journal(home.journal);
+  const parts: Parts = {
+    home,
+    env,
+    log,
+    config,
+    journal,
+    checkouts: new Checkouts(config, journal, env),
+    settings: new SettingsCache(home.settings),
+    tasks: new TaskStore(home, journal, env),
+    incidents: new Incidents(journal),
+    tmux: new Tmux(identity.tmuxSocket, env),
+    tools: new ToolAccess(identity.secret),
+  };
+  await parts.tasks.load();
+
+  const toolServer = await startToolServer(parts, identity.toolsPort);
+  if (parts.tools.port !== identity.toolsPort) {
+    saveIdentity(home, { ...identity, toolsPort: parts.tools.port });
+    if (identity.toolsPort) {
+      onProblem(
+        `Port ${identity.toolsPort} is taken, so running agents cannot finish or ask. Stop and retry their cards.`,
+      );
+    }
+  }
+  const loop = new Loop(parts, onProblem);
+  const link = new Link(parts, options.url, options.token, loop.wake);
+  link.dial();
+
+  return {
+    async stop(): Promise<void> {
+      toolServer.close();
+      await Promise.all([link.stop(), loop.stop()]);
+      toolServer.closeAllConnections();
+    },
+  };
+}
+
+/** The command that attaches a terminal to a task's session, or null when it has none on this host. */
+export async function attachArgv(home: string, taskId: string, env: NodeJS.ProcessEnv): Promise<string[] | null> {
+  const identity = readIdentity(new Home(home));
+  if (!identity) return null;
+  const tmux = new Tmux(identity.tmuxSocket, buildEnvironment(env));
+  const panes = await tmux.survey();
+  if (!panes) throw new RunnerProblem('Steward’s tmux server is not answering. Try again in a moment.');
+  const pane = panesOf(taskId, panes).at(-1);
+  return pane ? tmux.argv(['attach-session', '-t', pane.sessionId]) : null;
+}
+
+type Range = { cwd: string; env: NodeJS.ProcessEnv; revisions: string[] };
+
+/** The commits in a range for which a push would be held. */
+export const attributedCommits = ({ cwd, env, revisions }: Range): Promise<AttributedCommit[]> =>
+  findAttributed(new Git(cwd, buildEnvironment(env)), ['--end-of-options', ...revisions]);

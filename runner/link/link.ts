@@ -1,0 +1,151 @@
+/** The runner's end of the link. It dials out, for ever, and nothing urgent waits for it. */
+import { hostname } from 'node:os';
+import { seconds } from '@steward/core';
+import {
+  decodeJson,
+  ENTRIES_PER_BATCH,
+  encodeJson,
+  type FromRunner,
+  fromRunner,
+  LINK_MESSAGE_BYTES,
+  LINK_PATH,
+  LINK_VERSION,
+  type Snapshot,
+  type ToRunner,
+  toRunner,
+} from '@steward/protocol';
+import pLimit from 'p-limit';
+import { WebSocket } from 'ws';
+import { answerRequest } from '../checkouts/requests.ts';
+import { messageOf } from '../host/problem.ts';
+import type { Parts } from '../parts.ts';
+import { handleCommand } from '../tasks/commands.ts';
+import { withholdContent } from './withhold.ts';
+
+const FIRST_REDIAL_MS = 250;
+const LONGEST_REDIAL_MS = seconds(10);
+const PING_MS = seconds(20);
+
+export class Link {
+  private socket: WebSocket | null = null;
+  private redial: NodeJS.Timeout | undefined;
+  private redialMs = FIRST_REDIAL_MS;
+  private stopped = false;
+  private runnerId = '';
+  /** The control plane's last applied entry; null when it must be sent a snapshot. */
+  private applied: number | null = null;
+  /** False until the welcome, and while a batch waits for its acknowledgement. */
+  private maySend = false;
+  private readonly commandsInOrder = pLimit(1);
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly url: string,
+    private readonly token: string,
+    private readonly onSettings: () => void,
+  ) {
+    parts.journal.onAppend = () => this.report();
+  }
+
+  dial(): void {
+    const socket = new WebSocket(new URL(LINK_PATH, this.url.replace(/^http/, 'ws')), {
+      headers: { authorization: `Bearer ${this.token}` },
+      maxPayload: LINK_MESSAGE_BYTES,
+      handshakeTimeout: PING_MS,
+    });
+    this.socket = socket;
+    let answered = true;
+    const ping = setInterval(() => {
+      if (!answered) socket.terminate();
+      else if (socket.readyState === WebSocket.OPEN) socket.ping();
+      answered = false;
+    }, PING_MS);
+
+    socket.on('pong', () => {
+      answered = true;
+    });
+    socket.on('open', () => {
+      this.send({ type: 'hello', version: LINK_VERSION, journalId: this.parts.journal.id, host: hostname() });
+    });
+    socket.on('message', (data) => {
+      this.receive(socket, String(data)).catch((error: unknown) => {
+        this.parts.log.error({ cause: messageOf(error) }, 'could not handle a message from the control plane');
+        socket.terminate();
+      });
+    });
+    socket.on('error', (error) => {
+      if (!this.stopped) this.parts.log.warn({ cause: error.message }, 'the link to the control plane failed');
+    });
+    socket.on('close', () => {
+      clearInterval(ping);
+      this.maySend = false;
+      if (this.stopped) return;
+      this.redial = setTimeout(() => this.dial(), this.redialMs);
+      this.redialMs = Math.min(this.redialMs * 2, LONGEST_REDIAL_MS);
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    clearTimeout(this.redial);
+    this.socket?.terminate();
+    await this.commandsInOrder(() => {});
+  }
+
+  private async receive(socket: WebSocket, json: string): Promise<void> {
+    const message: ToRunner = decodeJson(toRunner, json);
+    switch (message.type) {
+      case 'welcome':
+        this.runnerId = message.runnerId;
+        return this.continueFrom(message.applied);
+      case 'ack':
+        this.redialMs = FIRST_REDIAL_MS;
+        this.parts.journal.acknowledge(message.applied);
+        return this.continueFrom(message.applied);
+      case 'settings':
+        this.parts.settings.replace(message.projects);
+        return this.onSettings();
+      case 'command':
+        return this.commandsInOrder(async () => {
+          // After a failure the socket is dropped, and the commands behind it wait to be sent again, in order.
+          if (socket.readyState !== WebSocket.OPEN) return;
+          await handleCommand(this.parts, this.runnerId, message.command).catch((error: unknown) => {
+            socket.terminate();
+            throw error;
+          });
+        });
+      case 'request': {
+        const reply = await answerRequest(this.parts, message.request);
+        return this.send({ type: 'reply', requestId: message.requestId, reply });
+      }
+    }
+  }
+
+  private continueFrom(applied: number | null): void {
+    this.applied = applied;
+    this.maySend = true;
+    this.report();
+  }
+
+  private report(): void {
+    if (!this.maySend) return;
+    const entries = this.applied === null ? null : this.parts.journal.after(this.applied);
+    if (entries?.length === 0) return;
+    this.maySend = false;
+    if (entries) this.send({ type: 'entries', entries: entries.slice(0, ENTRIES_PER_BATCH) });
+    else this.send({ type: 'snapshot', snapshot: this.snapshot() });
+  }
+
+  private snapshot(): Snapshot {
+    const { journal, tasks } = this.parts;
+    const { incidents, usage, checkouts } = journal.state.toStored();
+    return { seq: journal.seq, tasks: tasks.all(), incidents, usage, checkouts };
+  }
+
+  /** The only way out of the host. */
+  private send(message: FromRunner): void {
+    if (this.socket?.readyState !== WebSocket.OPEN) return;
+    const ships = (projectId: string): boolean => this.parts.settings.of(projectId).shipContent;
+    this.socket.send(encodeJson(fromRunner, withholdContent(message, ships)));
+  }
+}

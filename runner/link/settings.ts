@@ -1,0 +1,28 @@
+import { DEFAULT_SETTINGS, type Settings } from '@steward/core';
+import { type ProjectSettings, projectSettings } from '@steward/protocol';
+import { z } from 'zod';
+import { replaceFile } from '../host/files.ts';
+import { readStored } from '../host/stored.ts';
+
+const schema = z.object({ version: z.literal(1), projects: projectSettings });
+
+/** The projects' settings as last heard, kept on disk so that a runner that is cut off still obeys them. */
+export class SettingsCache {
+  private projects: ProjectSettings;
+
+  constructor(private readonly path: string) {
+    this.projects = readStored(path, schema)?.projects ?? [];
+  }
+
+  /** Steward does nothing by itself in a project whose settings it has not heard. */
+  of(projectId: string): Settings {
+    const known = this.projects.find((project) => project.projectId === projectId);
+    return known?.settings ?? { ...DEFAULT_SETTINGS, enabled: false };
+  }
+
+  replace(projects: ProjectSettings): void {
+    if (JSON.stringify(projects) === JSON.stringify(this.projects)) return;
+    this.projects = projects;
+    replaceFile(this.path, JSON.stringify({ version: 1, projects }));
+  }
+}

@@ -1,0 +1,34 @@
+/** Takes session content out of what is about to be sent, unless its project ships it at this moment. */
+import type { Incident, Round, Task } from '@steward/core';
+import type { FromRunner, RunnerEvent } from '@steward/protocol';
+
+type Ships = (projectId: string) => boolean;
+
+function withoutOutput(round: Round): Round {
+  const { ending } = round;
+  return ending?.failure ? { ...round, ending: { ...ending, failure: { ...ending.failure, output: null } } } : round;
+}
+
+const fromTask = (task: Task, ships: Ships): Task =>
+  ships(task.projectId) ? task : { ...task, rounds: task.rounds.map(withoutOutput) };
+
+const fromIncident = (incident: Incident, ships: Ships): Incident =>
+  ships(incident.projectId) ? incident : { ...incident, excerpt: null };
+
+function fromEvent(event: RunnerEvent, ships: Ships): RunnerEvent {
+  if (event.type === 'task') return { ...event, task: fromTask(event.task, ships) };
+  return event.type === 'incident' ? { ...event, incident: fromIncident(event.incident, ships) } : event;
+}
+
+export function withholdContent(message: FromRunner, ships: Ships): FromRunner {
+  if (message.type === 'entries') {
+    return {
+      ...message,
+      entries: message.entries.map((entry) => ({ ...entry, event: fromEvent(entry.event, ships) })),
+    };
+  }
+  if (message.type !== 'snapshot') return message;
+  const tasks = message.snapshot.tasks.map((task) => fromTask(task, ships));
+  const incidents = message.snapshot.incidents.map((incident) => fromIncident(incident, ships));
+  return { ...message, snapshot: { ...message.snapshot, tasks, incidents } };
+}

@@ -1,0 +1,26 @@
+import type { Environment } from '@steward/agents';
+import type { Logger } from 'pino';
+import type { Checkouts } from './checkouts/checkouts.ts';
+import type { RunnerConfig } from './checkouts/config.ts';
+import type { Home } from './host/home.ts';
+import type { Tmux } from './host/tmux.ts';
+import type { Journal } from './journal/journal.ts';
+import type { SettingsCache } from './link/settings.ts';
+import type { ToolAccess } from './rounds/tool-access.ts';
+import type { TaskStore } from './tasks/store.ts';
+import type { Incidents } from './watch/incidents.ts';
+
+/** What the runner's jobs share. */
+export type Parts = {
+  home: Home;
+  env: Environment;
+  log: Logger;
+  config: RunnerConfig;
+  checkouts: Checkouts;
+  settings: SettingsCache;
+  journal: Journal;
+  tasks: TaskStore;
+  incidents: Incidents;
+  tmux: Tmux;
+  tools: ToolAccess;
+};

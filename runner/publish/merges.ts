@@ -1,0 +1,44 @@
+/** Makes a card done when its branch is seen in its base. Steward never merges anything itself. */
+import { close, type Instant, lastRound, minutes, seconds, statusOf, type Task } from '@steward/core';
+import type { Parts } from '../parts.ts';
+import { isMerged } from './merged.ts';
+
+/** Fresh work is the likeliest to be merged, and a remote should not be asked all night at that pace. */
+const LOOK_EVERY_MS = { fresh: seconds(5), later: minutes(1) };
+const FRESH_FOR_MS = minutes(5);
+
+const awaitsMerge = (task: Task): boolean =>
+  ['review', 'blocked'].includes(statusOf(task)) &&
+  task.rounds.some(({ candidate }) => candidate?.publication === 'pushed' || candidate?.publication === 'local');
+
+export class Merges {
+  private readonly lookedAt = new Map<string, Instant>();
+  private readonly searched = new WeakMap<Task, string>();
+
+  constructor(private readonly parts: Parts) {}
+
+  async look(projectId: string): Promise<void> {
+    const waiting = this.parts.tasks.all().filter((task) => task.projectId === projectId && awaitsMerge(task));
+    const now = Date.now();
+    const fresh = waiting.some(({ change }) => now - change.at < FRESH_FOR_MS);
+    const due = now - (this.lookedAt.get(projectId) ?? 0) >= LOOK_EVERY_MS[fresh ? 'fresh' : 'later'];
+    if (waiting.length === 0 || !due) return;
+    this.lookedAt.set(projectId, now);
+
+    const { repository } = this.parts.checkouts.open(projectId);
+    for (const branch of new Set(waiting.flatMap(({ base }) => base?.branch ?? []))) {
+      const tip = await repository.fetchTip(branch);
+      for (const task of waiting.filter((task) => task.base?.branch === branch && this.searched.get(task) !== tip)) {
+        // A later round that was cut short may have added commits, and those must be merged too.
+        const commit =
+          lastRound(task)?.candidate?.commit ?? (await repository.git.commitOf(`refs/heads/${task.branch}`));
+        const merged = commit !== null && (await isMerged(repository.git, commit, tip, this.searched.get(task)));
+        this.searched.set(task, tip);
+        if (!merged) continue;
+        await this.parts.tasks.update(task.id, (latest) =>
+          latest === task ? close(latest, 'merged', { at: Date.now(), by: null }) : null,
+        );
+      }
+    }
+  }
+}

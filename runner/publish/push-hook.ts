@@ -1,0 +1,77 @@
+/**
+ * Gives one session a pre-push hook, through its environment alone: the user's git config and hooks stay as they are.
+ *
+ * `core.hooksPath` replaces a repository's hooks, so every hook is handed on to the user's own. It is set only for the
+ * task's worktree, so other repositories that the agent touches (its tests' fixtures, say) are not affected.
+ */
+import { join } from 'node:path';
+import type { Environment } from '@steward/agents';
+import { replaceFile } from '../host/files.ts';
+import { Git, withGitConfig } from '../host/git.ts';
+import { commandLine, quote } from '../host/shell.ts';
+
+const HOOKS = [
+  'applypatch-msg',
+  'pre-applypatch',
+  'post-applypatch',
+  'pre-commit',
+  'pre-merge-commit',
+  'prepare-commit-msg',
+  'commit-msg',
+  'post-commit',
+  'pre-rebase',
+  'post-checkout',
+  'post-merge',
+  'post-rewrite',
+  'pre-auto-gc',
+  'reference-transaction',
+  'post-index-change',
+  'sendemail-validate',
+];
+
+/** The hook is a courtesy, and lets the push through when the runner is not there: the runner's own check is the guarantee. */
+const ASK_RUNNER = `import { readFileSync } from 'node:fs';
+
+const answer = await fetch(process.argv[2], {
+  method: 'POST',
+  headers: { authorization: 'Bearer ' + process.env.STEWARD_PUSH_TOKEN },
+  body: readFileSync(0),
+  signal: AbortSignal.timeout(60000),
+}).catch(() => null);
+if (answer?.status === 409) {
+  console.error(await answer.text());
+  process.exitCode = 9;
+} else if (!answer?.ok) {
+  console.error('Steward is not answering, so this push was not checked for Claude attribution.');
+}
+`;
+
+const findOwnHook = (name: string, settingsBefore: string): string =>
+  `#!/bin/sh
+export GIT_CONFIG_COUNT=${quote(settingsBefore)}
+own=$(git rev-parse --git-path hooks/${name})
+`;
+
+type Wiring = { worktree: string; folder: string; url: string; token: string };
+
+export async function withPushHook(env: Environment, { worktree, folder, url, token }: Wiring): Promise<Environment> {
+  const hooks = join(folder, 'git-hooks');
+  const before = env.GIT_CONFIG_COUNT ?? '0';
+  for (const name of HOOKS) {
+    replaceFile(join(hooks, name), `${findOwnHook(name, before)}[ ! -x "$own" ] || exec "$own" "$@"\n`, 0o700);
+  }
+  const asker = join(hooks, 'ask-runner.mjs');
+  replaceFile(asker, ASK_RUNNER);
+  const prePush = `refs=$(cat; echo .)
+printf %s "\${refs%.}" | NODE_OPTIONS= ${commandLine([process.execPath, asker, url])}
+[ $? -ne 9 ] || exit 1
+[ ! -x "$own" ] || printf %s "\${refs%.}" | "$own" "$@"
+`;
+  replaceFile(join(hooks, 'pre-push'), findOwnHook('pre-push', before) + prePush, 0o700);
+
+  const config = join(hooks, 'config');
+  replaceFile(config, `[core]\n\thooksPath = ${JSON.stringify(hooks)}\n`);
+  const gitFolder = await new Git(worktree, env).run(['rev-parse', '--absolute-git-dir']);
+  const onlyHere = `includeIf.gitdir:${gitFolder.replace(/[*?[\\]/g, '\\$&')}.path`;
+  return { ...withGitConfig(env, [[onlyHere, config]]), STEWARD_PUSH_TOKEN: token };
+}

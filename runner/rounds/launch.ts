@@ -1,0 +1,87 @@
+/** Starts a round's agent in tmux: afresh, or in the conversation that the task has had so far. */
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { AGENTS, type Environment } from '@steward/agents';
+import { changeRound, type Round, type Task } from '@steward/core';
+import { findProgram } from '../host/environment.ts';
+import { replaceFile } from '../host/files.ts';
+import { RunnerProblem } from '../host/problem.ts';
+import { commandLine, quote } from '../host/shell.ts';
+import type { Pane } from '../host/tmux.ts';
+import type { Parts } from '../parts.ts';
+import { withPushHook } from '../publish/push-hook.ts';
+import { opening, RESUMED } from './lines.ts';
+import { tagOf } from './session.ts';
+
+/** `opening` starts the round's work; after a death, `continue` carries on with it and `nothing` leaves it waiting. */
+export type FirstWords = 'opening' | 'continue' | 'nothing';
+
+/**
+ * The environment and the prompt travel in a private file that deletes itself, because tmux's command line is short and
+ * any user can read it. Without TMUX, a `tmux` that the agent runs cannot reach Steward's server by accident.
+ */
+function scriptFor(cwd: string, env: Environment, argv: string[]): string {
+  const exports = Object.entries(env).map(([name, value]) => `command export ${name}=${quote(value)} 2>/dev/null`);
+  return [
+    'rm -f -- "$0"',
+    'unset TMUX TMUX_PANE',
+    ...exports,
+    `cd ${quote(cwd)} || exit 1`,
+    `exec ${commandLine(argv)}`,
+    '',
+  ].join('\n');
+}
+
+async function conversationToResume({ env }: Parts, task: Task, round: Round): Promise<string | null> {
+  for (const { sessionId, agent } of task.rounds.toReversed()) {
+    if (sessionId && agent === round.agent && (await AGENTS[agent].canResume(sessionId, env))) return sessionId;
+  }
+  return null;
+}
+
+export async function launch(
+  parts: Parts,
+  task: Task,
+  round: Round,
+  words: FirstWords,
+  deadPane: Pane | null,
+): Promise<void> {
+  const agent = AGENTS[round.agent];
+  const program = await findProgram(agent.command, parts.env);
+  if (!program) throw new RunnerProblem(`\`${agent.command}\` is not on the runner’s PATH. Install it, then retry.`);
+
+  const earlier = await conversationToResume(parts, task, round);
+  const sessionId = earlier ?? randomUUID();
+  const stillWanted = await parts.tasks.update(task.id, (latest) =>
+    changeRound(latest, round.number, 'noted', { at: Date.now(), by: null }, () => ({ sessionId })),
+  );
+  if (!stillWanted) return;
+
+  const folder = parts.home.round(task.id, round.number);
+  const brief = opening(stillWanted, round, folder);
+  if (brief.file) replaceFile(brief.file.path, brief.file.content);
+  const prompts = { opening: brief.line, continue: RESUMED, nothing: null };
+  const { enabled, holdPushes } = parts.settings.of(task.projectId);
+  const token = parts.tools.tokenFor({ taskId: task.id, round: round.number });
+  const { argv, env, files } = agent.launch({
+    folder,
+    sessionId,
+    resume: earlier !== null,
+    prompt: earlier ? prompts[words] : brief.line,
+    model: round.model,
+    permissionMode: round.permissionMode,
+    attributionOff: enabled && holdPushes,
+    tools: { url: parts.tools.url('/mcp'), token },
+    env: await withPushHook(parts.env, {
+      worktree: task.worktree.path,
+      folder,
+      url: parts.tools.url('/pre-push'),
+      token,
+    }),
+  });
+  for (const [name, content] of Object.entries(files)) replaceFile(join(folder, name), content);
+
+  const script = parts.home.launchScript(task.id);
+  replaceFile(script, scriptFor(task.worktree.path, env, [program, ...argv.slice(1)]));
+  await parts.tmux.open(tagOf(task.id, round.number), script, deadPane);
+}

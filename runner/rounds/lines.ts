@@ -1,0 +1,65 @@
+/** Everything that Steward says to an agent. A pasted line is one short line, and starts with a plain word. */
+import { lastRound, type Round, type Task } from '@steward/core';
+
+/** Longer text goes in a file: a CLI folds a long paste away, where it cannot be checked before Enter. */
+const PASTED_ANSWER_CHARS = 400;
+/** An argument may be 128 KB at most. */
+const PROMPT_CHARS = 24_000;
+const NAMED_COMMITS = 12;
+
+export const NUDGE = 'Your last request failed with a temporary API error. Continue from where you stopped.';
+export const RESUMED = 'Your session was ended by accident and has been resumed. Continue from where you stopped.';
+
+/** A line for the agent, and the file in the round's folder that it names, if any. */
+export type Message = { line: string; file: { path: string; content: string } | null };
+
+const groundRules = (task: Task): string =>
+  [
+    `You are working unattended, in a git worktree of your own, on the branch ${task.branch}.`,
+    'When the work is complete, commit it and call the steward `finish` tool with a short summary. Steward pushes the branch.',
+    'If you need a decision from a person, call the steward `ask` tool and end your turn. The answer comes as your next message.',
+    'If one of those tools cannot be reached, wait a minute and call it again.',
+  ].join('\n');
+
+function whyAgain(task: Task, round: Round): string | null {
+  if (round.request.feedback) return `Feedback on your work, from ${round.request.by}:\n\n${round.request.feedback}`;
+  if (round.number === 1) return null;
+  const failure = task.rounds.at(-2)?.ending?.failure;
+  const cause = failure?.cause === 'push_failed' ? ` Its push failed: ${failure.detail}` : '';
+  return `An earlier go at this task was cut short.${cause} Look at what is done, and carry on.`;
+}
+
+/** A resumed conversation hears the brief again, since a person may have edited it. */
+export function opening(task: Task, round: Round, folder: string): Message {
+  const card = `Your task: ${task.title}\n\n${task.brief}`.trim();
+  const prompt = [whyAgain(task, round), card, groundRules(task)].filter(Boolean).join('\n\n');
+  if (prompt.length <= PROMPT_CHARS) return { line: prompt, file: null };
+  const path = `${folder}/task.md`;
+  return {
+    line: `Your task: ${task.title}\n\nRead ${path} in full, and do what it says.`,
+    file: { path, content: prompt },
+  };
+}
+
+function answerMessage(round: Round, folder: string): Message {
+  const text = round.questions.at(-1)?.answer?.text?.trim() ?? '';
+  // An `@` opens the CLI's file picker, which would take the Enter.
+  if (text.length <= PASTED_ANSWER_CHARS && !/[@\p{C}\p{Zl}\p{Zp}]/u.test(text)) {
+    return { line: `The answer to your question is: "${text}"`, file: null };
+  }
+  const path = `${folder}/answer-${round.questions.length}.md`;
+  return { line: `The answer to your question is in ${path}. Read it, then continue.`, file: { path, content: text } };
+}
+
+export function rewriteInstruction(commits: string[], then: string): string {
+  const named = commits.slice(0, NAMED_COMMITS).map((commit) => commit.slice(0, 10));
+  const more = commits.length > named.length ? ', and others' : '';
+  return `Steward held the push, because these commits carry Claude attribution: ${named.join(', ')}${more}. Rewrite them without it (message and author), then ${then}.`;
+}
+
+export function owedMessage(task: Task, folder: string): Message | null {
+  const round = lastRound(task);
+  if (round?.owed === 'answer') return answerMessage(round, folder);
+  if (round?.owed !== 'rewrite' || !round.attribution) return null;
+  return { line: rewriteInstruction(round.attribution.commits, 'call finish again'), file: null };
+}

@@ -1,0 +1,35 @@
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Environment } from '@steward/agents';
+import { type Failure, seconds } from '@steward/core';
+import type { SetupStep } from '../checkouts/config.ts';
+import { commandLine } from '../host/shell.ts';
+import { type Outcome, spawn } from '../host/spawn.ts';
+
+const DEFAULT_TIMEOUT_SECONDS = 900;
+const TAIL_BYTES = 16 * 1024;
+
+type Place = { cwd: string; env: Environment; logFile: string; signal: AbortSignal };
+
+function howItEnded({ startError, timedOut, exitCode }: Outcome, timeoutSeconds: number): string {
+  if (startError) return startError === 'ENOENT' ? 'is not installed on the runner' : `could not start (${startError})`;
+  if (timedOut) return `did not finish in ${timeoutSeconds} s`;
+  return exitCode === null ? 'was killed' : `exited with ${exitCode}`;
+}
+
+/** Runs a checkout's set-up in a worktree, and stops at the first command that fails. */
+export async function runSetup(steps: SetupStep[], place: Place): Promise<Failure | null> {
+  mkdirSync(dirname(place.logFile), { recursive: true, mode: 0o700 });
+  rmSync(place.logFile, { force: true });
+  for (const { argv, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } of steps) {
+    const outcome = await spawn({ ...place, argv, timeoutMs: seconds(timeoutSeconds) });
+    if (outcome.exitCode === 0) continue;
+    const next = outcome.startError ? 'Install it, or change runner.yaml.' : `Its output is in ${place.logFile}.`;
+    return {
+      cause: 'setup_failed',
+      detail: `\`${commandLine(argv)}\` ${howItEnded(outcome, timeoutSeconds)}. ${next}`,
+      output: readFileSync(place.logFile).subarray(-TAIL_BYTES).toString(),
+    };
+  }
+  return null;
+}

@@ -1,0 +1,56 @@
+/** The loopback server that sessions call: the MCP tools, and the question that their pre-push hook asks. */
+import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { hasCode, messageOf } from '../host/problem.ts';
+import type { Parts } from '../parts.ts';
+import { judgeAgentsPush } from '../publish/hold.ts';
+import { toolsFor } from './tools.ts';
+
+const BODY_BYTES = 1024 * 1024;
+/** Below the range that systems hand to outgoing connections, so that it is still free after a restart. */
+const PORTS = { from: 20_000, to: 32_000 };
+const PORT_TRIES = 50;
+
+async function serve(parts: Parts, request: IncomingMessage, response: ServerResponse): Promise<unknown> {
+  const caller = parts.tools.callerOf(request.headers.authorization);
+  if (!caller) return response.writeHead(401).end();
+  if (request.method !== 'POST') return response.writeHead(405, { allow: 'POST' }).end();
+  if (!(Number(request.headers['content-length']) <= BODY_BYTES)) return response.writeHead(413).end();
+
+  const body = await text(request);
+  if (request.url === '/pre-push') {
+    const instruction = await judgeAgentsPush(parts, caller, body);
+    return response.writeHead(instruction ? 409 : 200).end(instruction ?? '');
+  }
+  if (request.url !== '/mcp') return response.writeHead(404).end();
+  const tools = toolsFor(parts, caller);
+  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
+  response.on('close', () => void tools.close());
+  await tools.connect(transport);
+  return transport.handleRequest(request, response, JSON.parse(body));
+}
+
+/** Listens on `lastPort` if it can, since live sessions know no other. */
+export async function startToolServer(parts: Parts, lastPort: number | null): Promise<Server> {
+  const server = createServer((request, response) => {
+    serve(parts, request, response).catch((error: unknown) => {
+      // A parser's message would quote what the agent sent.
+      const cause = error instanceof SyntaxError ? 'malformed JSON' : messageOf(error);
+      parts.log.error({ cause }, 'a session’s call failed');
+      if (!response.headersSent) response.writeHead(500);
+      response.end();
+    });
+  });
+  for (let tries = 1; ; tries += 1) {
+    parts.tools.port = tries === 1 && lastPort ? lastPort : randomInt(PORTS.from, PORTS.to);
+    try {
+      await once(server.listen(parts.tools.port, '127.0.0.1'), 'listening');
+      return server;
+    } catch (error) {
+      if (!hasCode(error, 'EADDRINUSE') || tries === PORT_TRIES) throw error;
+    }
+  }
+}

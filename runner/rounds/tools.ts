@@ -1,0 +1,83 @@
+/** The agent's two tools. Each records and returns at once; a refusal tells the agent what to do instead. */
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { changeRound, excerpt, LIMITS } from '@steward/core';
+import { filledText } from '@steward/protocol';
+import { Git } from '../host/git.ts';
+import { RunnerProblem } from '../host/problem.ts';
+import type { Parts } from '../parts.ts';
+import type { Caller } from './tool-access.ts';
+import { uncommittedChanges } from './worktree.ts';
+
+const SHOWN_FILES = 20;
+const ROUND_IS_OVER = 'This round is over. End your turn.';
+
+const forPeople = (text: string): string => excerpt(text, LIMITS.messageChars);
+
+async function finish({ tasks, home, env }: Parts, { taskId, round }: Caller, summary: string): Promise<string> {
+  const git = new Git(tasks.get(taskId)?.worktree.path ?? home.worktree(taskId), env);
+  const dirty = await uncommittedChanges(git);
+  if (dirty.length > 0) {
+    const files = dirty.slice(0, SHOWN_FILES).join('\n');
+    throw new RunnerProblem(
+      `The worktree has uncommitted changes. Commit or remove them, then call finish again:\n${files}`,
+    );
+  }
+  const at = Date.now();
+  const candidate = {
+    commit: await git.run(['rev-parse', 'HEAD']),
+    summary: forPeople(summary),
+    at,
+    publication: null,
+  };
+  const pinned = await tasks.update(taskId, (task) =>
+    changeRound(task, round, 'noted', { at, by: null }, () => ({ phase: 'verifying', candidate, owed: null })),
+  );
+  if (!pinned) throw new RunnerProblem(ROUND_IS_OVER);
+  return `Recorded ${candidate.commit.slice(0, 10)} as your finished work. End your turn; you will hear if more is needed.`;
+}
+
+async function ask({ tasks }: Parts, { taskId, round }: Caller, text: string): Promise<string> {
+  const at = Date.now();
+  const asked = await tasks.update(taskId, (task) =>
+    changeRound(task, round, 'asked', { at, by: null }, ({ phase, owed, questions }) => {
+      if (phase === 'verifying') throw new RunnerProblem('You have called finish already. End your turn.');
+      if (phase === 'asking' || owed === 'answer') {
+        throw new RunnerProblem(
+          'You have yet to hear the answer to your last question. End your turn, and it will come.',
+        );
+      }
+      if (questions.length >= LIMITS.questionsPerRound) {
+        throw new RunnerProblem('You have no questions left in this round. Decide for yourself, or finish.');
+      }
+      return { phase: 'asking', questions: [...questions, { text: forPeople(text), askedAt: at, answer: null }] };
+    }),
+  );
+  if (!asked) throw new RunnerProblem(ROUND_IS_OVER);
+  return 'A person has been asked. End your turn now; the answer will come as your next message.';
+}
+
+const reply = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
+
+export function toolsFor(parts: Parts, caller: Caller): McpServer {
+  const server = new McpServer({ name: 'steward', version: '1' });
+  const message = filledText(LIMITS.messageChars);
+  server.registerTool(
+    'finish',
+    {
+      description: 'Hand in your work for review. Commit everything first: the current commit is what is handed in.',
+      inputSchema: { summary: message.describe('What you changed and how you checked it, in a few lines') },
+    },
+    async ({ summary }) => reply(await finish(parts, caller, summary)),
+  );
+  server.registerTool(
+    'ask',
+    {
+      description:
+        'Ask a person for a decision that you cannot make. End your turn afterwards; the answer may take hours.',
+      inputSchema: { question: message.describe('A question that can be answered without seeing this session') },
+    },
+    async ({ question }) => reply(await ask(parts, caller, question)),
+  );
+  return server;
+}

@@ -1,0 +1,84 @@
+/** Applies people's commands to tasks. A command that is repeated does nothing, and a stale one is refused. */
+import {
+  admit,
+  answer,
+  changeTask,
+  close,
+  describeRefusal,
+  type Instant,
+  LIMITS,
+  liveRound,
+  requestRound,
+  statusOf,
+  stop,
+  type Task,
+  verbsFor,
+} from '@steward/core';
+import type { Command } from '@steward/protocol';
+import type { Parts } from '../parts.ts';
+
+type Refusal = string;
+
+const MOVED_ON: Refusal = 'The card moved on before this reached its runner. Look at it again.';
+
+function follow(task: Task, { order, by }: Command, at: Instant): Task | Refusal {
+  if ('round' in order && order.round !== task.rounds.length) return MOVED_ON;
+  switch (order.verb) {
+    case 'run':
+      return describeRefusal('run', statusOf(task));
+    case 'edit':
+      return changeTask(task, 'edited', { at, by }, order.fields);
+    case 'answer':
+      if (order.question !== liveRound(task)?.questions.length) return MOVED_ON;
+      return answer(task, order.round, { text: order.text, by, at }) ?? MOVED_ON;
+    case 'feedback':
+    case 'retry':
+      if (task.rounds.length >= LIMITS.roundsPerTask) {
+        return `This card has had ${LIMITS.roundsPerTask} rounds, which is the limit. Make a new card.`;
+      }
+      return requestRound(task, { cause: order.verb, by, at, feedback: 'text' in order ? order.text : null });
+    case 'stop':
+      return stop(task, { at, by });
+    case 'done':
+      return close(task, 'marked_done', { at, by });
+    case 'cancel':
+      return close(task, 'cancelled', { at, by });
+  }
+}
+
+async function admitCard(parts: Parts, runnerId: string, command: Command): Promise<Refusal | null> {
+  const { order, taskId: id, projectId, by } = command;
+  if (order.verb !== 'run') return 'This card was never admitted on its runner. Run it first.';
+  if (!parts.config.checkoutOf(projectId)) return `This project has no checkout in ${parts.home.config}.`;
+  const worktreePath = parts.home.worktree(id);
+  const admission = { id, projectId, runnerId, number: order.number, commandId: command.id, worktreePath };
+  await parts.tasks.create(admit(admission, order.fields, by, Date.now()));
+  return null;
+}
+
+async function apply(parts: Parts, runnerId: string, command: Command): Promise<Refusal | null> {
+  const known = parts.tasks.get(command.taskId);
+  if (known?.commandId === command.id) return null;
+  if (command.expiresAt !== null && Date.now() > command.expiresAt) {
+    return 'This waited too long for its runner, and was not carried out. Do it again if you still want it.';
+  }
+  if (!known) return admitCard(parts, runnerId, command);
+
+  let refusal: Refusal | null = null;
+  await parts.tasks.update(known.id, (task) => {
+    const { verb } = command.order;
+    const allowed = verbsFor(task, parts.incidents.live(task.id)).includes(verb);
+    const result = allowed ? follow(task, command, Date.now()) : describeRefusal(verb, statusOf(task));
+    if (typeof result !== 'string') return { ...result, commandId: command.id };
+    refusal = result;
+    return null;
+  });
+  return refusal;
+}
+
+/** If this throws, the command stays unanswered and is sent again. */
+export async function handleCommand(parts: Parts, runnerId: string, command: Command): Promise<void> {
+  const earlier = parts.journal.state.commands.get(command.id);
+  const refusal = earlier === undefined ? await apply(parts, runnerId, command) : earlier;
+  parts.journal.append({ type: 'command_handled', commandId: command.id, refusal });
+}

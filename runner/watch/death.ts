@@ -1,0 +1,71 @@
+/** What follows when a live round's agent is gone: a clean exit ends the round, and a death may be resumed. */
+import {
+  afterDeath,
+  changeRound,
+  describeTrouble,
+  ended,
+  excerpt as plainText,
+  type Round,
+  type Task,
+} from '@steward/core';
+import { replaceFile } from '../host/files.ts';
+import { messageOf } from '../host/problem.ts';
+import type { Parts } from '../parts.ts';
+import { failRound } from '../rounds/failure.ts';
+import { type FirstWords, launch } from '../rounds/launch.ts';
+import type { Look } from '../rounds/session.ts';
+import { worktreeExists } from '../rounds/worktree.ts';
+
+/** A program that catches a signal exits with this plus its number. */
+const SIGNAL_EXIT = 128;
+const SCREEN_CHARS = 16_000;
+
+function firstWords(round: Round, wasPrompted: boolean): FirstWords {
+  if (round.phase === 'asking' || round.owed) return 'nothing';
+  return wasPrompted ? 'continue' : 'opening';
+}
+
+export async function afterSessionEnded(
+  parts: Parts,
+  task: Task,
+  round: Round,
+  look: Look,
+  excerpt: string | null,
+): Promise<void> {
+  const { pane, progress, capture } = look;
+  const exitCode = pane?.exitCode ?? null;
+  if (progress.exited || exitCode === 0) {
+    const stamp = { at: Date.now(), by: null };
+    await parts.tasks.update(task.id, (latest) =>
+      changeRound(latest, round.number, 'exited', stamp, () => ended('exited', stamp)),
+    );
+    return;
+  }
+
+  const wasPrompted = progress.promptedAt !== null && progress.promptedAt >= round.startedAt;
+  if (!wasPrompted && exitCode !== null && exitCode < SIGNAL_EXIT) {
+    const log = parts.home.lastScreen(task.id, round.number);
+    replaceFile(log, plainText(capture.screen, SCREEN_CHARS));
+    const detail = `The agent exited with ${exitCode} before it took its prompt. What it printed is in ${log}.`;
+    return failRound(parts, task, round.number, { cause: 'launch_failed', detail, output: capture.screen });
+  }
+
+  const facts = { interrupted: progress.interrupted, worktreeExists: worktreeExists(task) };
+  const decision = afterDeath(parts.incidents.subject(task, round), facts, parts.settings.of(task.projectId));
+  parts.incidents.record(task, round, decision, excerpt);
+  if (decision.verdict !== 'act') {
+    const why = 'trouble' in decision ? describeTrouble(decision.trouble) : 'Steward is switched off in this project';
+    return failRound(parts, task, round.number, {
+      cause: 'session_died',
+      detail: `It was not resumed (${why}).`,
+      output: null,
+    });
+  }
+  try {
+    await launch(parts, task, round, firstWords(round, wasPrompted), pane);
+    parts.incidents.confirm(task.id, 'succeeded');
+  } catch (error) {
+    parts.incidents.confirm(task.id, 'failed');
+    parts.log.warn({ taskId: task.id, cause: messageOf(error) }, 'could not resume a session');
+  }
+}
