@@ -60,6 +60,17 @@ export function useCheck<Values extends object>(schema: z.ZodType<Values>, value
   };
 }
 
+type Binding = { value: string; problem: string | undefined; onValue: (value: string) => void };
+
+/** Ties each of a form's text fields, by name, to its value and its problem. */
+export function bindFields<Name extends string>(
+  values: Record<Name, string>,
+  problems: Problems<Record<NoInfer<Name>, string>>,
+  set: (name: NoInfer<Name>, value: string) => void,
+): (name: Name) => Binding {
+  return (name) => ({ value: values[name], problem: problems[name], onValue: (value) => set(name, value) });
+}
+
 /** An empty box is no number, though `Number` would call it zero. */
 export const typedNumber = (text: string): number => (text.trim() === '' ? Number.NaN : Number(text));
 

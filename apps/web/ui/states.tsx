@@ -55,3 +55,23 @@ export function Loaded<Data>({ query, what, loading, children }: LoadedProps<Dat
   if (query.error) return <Failed what={what} error={query.error} retry={() => query.refetch()} />;
   return loading ?? <Skeleton what={what} />;
 }
+
+type LoadedRowsProps<Item> = Pick<LoadedProps<Item[]>, 'query' | 'what'> & {
+  empty: string;
+  row: (item: Item) => ReactNode;
+};
+
+/** A short list inside a panel. */
+export function LoadedRows<Item>({ query, what, empty, row }: LoadedRowsProps<Item>): ReactNode {
+  return (
+    <Loaded query={query} what={what}>
+      {(items) =>
+        items.length === 0 ? (
+          <p className="px-4 py-3 text-faint">{empty}</p>
+        ) : (
+          <ul className="divide-y">{items.map(row)}</ul>
+        )
+      }
+    </Loaded>
+  );
+}

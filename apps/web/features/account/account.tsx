@@ -13,7 +13,7 @@ import { messageOf } from '../../api/failure.ts';
 import { Button } from '../../ui/button.tsx';
 import { forgetDrafts } from '../../ui/draft.ts';
 import { TextField } from '../../ui/fields.tsx';
-import { changesTo, Form, FormError, useCheck } from '../../ui/form.tsx';
+import { bindFields, changesTo, Form, FormError, useCheck } from '../../ui/form.tsx';
 import { Section } from '../../ui/section.tsx';
 import { Sentence } from '../../ui/text.tsx';
 import { Page, Reading } from '../shell/page.tsx';
@@ -30,6 +30,7 @@ function Profile({ me }: { me: MeView }): ReactNode {
   const values = { ...saved, ...edits };
   const changes = changesTo(saved, edits);
   const { problems, ifValid } = useCheck(profile, changes);
+  const field = bindFields(values, problems, (name, value) => setEdits({ ...edits, [name]: value }));
   const onSuccess = (): void => {
     setEdits({});
     toast('Profile saved');
@@ -40,21 +41,8 @@ function Profile({ me }: { me: MeView }): ReactNode {
     <Section title="Profile" about="Your name appears on what you do. Your email is only for signing in.">
       <Form className={PANEL} busy={save.isPending} onSubmit={() => ifValid(save.mutate)}>
         <div className="grid gap-4 sm:grid-cols-2">
-          <TextField
-            label="Name"
-            autoComplete="name"
-            value={values.name}
-            problem={problems.name}
-            onValue={(name) => setEdits({ ...edits, name })}
-          />
-          <TextField
-            label="Email"
-            type="email"
-            autoComplete="username"
-            value={values.email}
-            problem={problems.email}
-            onValue={(email) => setEdits({ ...edits, email })}
-          />
+          <TextField label="Name" autoComplete="name" {...field('name')} />
+          <TextField label="Email" type="email" autoComplete="username" {...field('email')} />
         </div>
         <FormError error={save.error} />
         <Button type="submit" className="self-end" busy={save.isPending} disabled={Object.keys(changes).length === 0}>
@@ -71,6 +59,7 @@ const BLANK = { password: '', current: '' };
 function Password({ me }: { me: MeView }): ReactNode {
   const [values, setValues] = useState(BLANK);
   const { problems, ifValid } = useCheck(passwordChange, { ...values, current: values.current || undefined });
+  const field = bindFields(values, problems, (name, value) => setValues({ ...values, [name]: value }));
   const onSuccess = (): void => {
     setValues(BLANK);
     toast('Password saved');
@@ -90,9 +79,7 @@ function Password({ me }: { me: MeView }): ReactNode {
               type="password"
               autoComplete="current-password"
               hint="Not needed if you signed in with a link."
-              value={values.current}
-              problem={problems.current}
-              onValue={(current) => setValues({ ...values, current })}
+              {...field('current')}
             />
           )}
           <TextField
@@ -100,9 +87,7 @@ function Password({ me }: { me: MeView }): ReactNode {
             type="password"
             autoComplete="new-password"
             hint="At least 10 characters."
-            value={values.password}
-            problem={problems.password}
-            onValue={(password) => setValues({ ...values, password })}
+            {...field('password')}
           />
         </div>
         <FormError error={save.error} />

@@ -12,7 +12,7 @@ import { Confirm } from '../../ui/dialog.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Form, FormError, useCheck } from '../../ui/form.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
-import { Loaded } from '../../ui/states.tsx';
+import { LoadedRows } from '../../ui/states.tsx';
 import { Sentence } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 
@@ -74,19 +74,12 @@ export function Tokens(): ReactNode {
           <FormError error={create.error} />
           {made && <ShownOnce label="New token" text={made.token} />}
         </Form>
-        <Loaded query={tokens} what="your tokens">
-          {(list) =>
-            list.length === 0 ? (
-              <p className="px-4 py-3 text-faint">No tokens yet. Name one above to make it.</p>
-            ) : (
-              <ul className="divide-y">
-                {list.map((token) => (
-                  <TokenRow key={token.id} token={token} />
-                ))}
-              </ul>
-            )
-          }
-        </Loaded>
+        <LoadedRows
+          query={tokens}
+          what="your tokens"
+          empty="No tokens yet. Name one above to make it."
+          row={(token) => <TokenRow key={token.id} token={token} />}
+        />
       </div>
     </Section>
   );

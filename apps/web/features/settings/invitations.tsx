@@ -10,7 +10,7 @@ import { ShownOnce } from '../../ui/copyable.tsx';
 import { SelectField } from '../../ui/fields.tsx';
 import { Form, FormError } from '../../ui/form.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
-import { Loaded } from '../../ui/states.tsx';
+import { LoadedRows } from '../../ui/states.tsx';
 import { capitalized } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { ROLE_OPTIONS, ROLE_WORDS } from './roles.ts';
@@ -67,19 +67,12 @@ export function Invitations({ project }: { project: ProjectView }): ReactNode {
           <FormError error={create.error} />
           {made && <ShownOnce label="Invitation link" text={made.url} />}
         </Form>
-        <Loaded query={unused} what="the invitations">
-          {(list) =>
-            list.length === 0 ? (
-              <p className="px-4 py-3 text-faint">No unused invitations.</p>
-            ) : (
-              <ul className="divide-y">
-                {list.map((invitation) => (
-                  <Invitation key={invitation.id} invitation={invitation} project={project} />
-                ))}
-              </ul>
-            )
-          }
-        </Loaded>
+        <LoadedRows
+          query={unused}
+          what="the invitations"
+          empty="No unused invitations."
+          row={(invitation) => <Invitation key={invitation.id} invitation={invitation} project={project} />}
+        />
       </div>
     </Section>
   );

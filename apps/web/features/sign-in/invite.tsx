@@ -12,7 +12,7 @@ import { isRefusal } from '../../api/failure.ts';
 import { boardPath } from '../../ui/address.tsx';
 import { Button } from '../../ui/button.tsx';
 import { TextField } from '../../ui/fields.tsx';
-import { Form, FormError, useCheck } from '../../ui/form.tsx';
+import { bindFields, Form, FormError, useCheck } from '../../ui/form.tsx';
 import { Skeleton } from '../../ui/states.tsx';
 import { ROLE_WORDS } from '../settings/roles.ts';
 import { OverviewLink } from '../shell/dead-end.tsx';
@@ -46,11 +46,7 @@ function JoinForm({ token, me }: { token: string; me: MeView | undefined }): Rea
   const { problems, ifValid } = useCheck(newAccount, values);
   const accept = useMutation({ mutationFn: (account?: Account) => join(token, account), meta: ERROR_IN_FORM });
   const busy = accept.isPending || accept.isSuccess;
-  const field = (key: keyof Account) => ({
-    value: values[key],
-    problem: problems[key],
-    onValue: (value: string) => setValues({ ...values, [key]: value }),
-  });
+  const field = bindFields(values, problems, (name, value) => setValues({ ...values, [name]: value }));
 
   return (
     <Form

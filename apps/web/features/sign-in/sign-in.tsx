@@ -11,7 +11,7 @@ import { signIn } from '../../api/client.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
 import { TextField } from '../../ui/fields.tsx';
-import { Form, FormError, useCheck } from '../../ui/form.tsx';
+import { bindFields, Form, FormError, useCheck } from '../../ui/form.tsx';
 import { Sentence } from '../../ui/text.tsx';
 import { Doorway } from './doorway.tsx';
 import { nextPath } from './next-path.ts';
@@ -22,6 +22,7 @@ export function SignIn(): ReactNode {
   const params = useSearchParams();
   const [values, setValues] = useState({ email: '', password: '' });
   const { problems, ifValid } = useCheck(credentials, values);
+  const field = bindFields(values, problems, (name, value) => setValues({ ...values, [name]: value }));
   const enter = useMutation({
     mutationFn: signIn,
     meta: ERROR_IN_FORM,
@@ -41,23 +42,8 @@ export function SignIn(): ReactNode {
         </Banner>
       )}
       <Form className="flex flex-col gap-4" busy={busy} onSubmit={() => ifValid(enter.mutate)}>
-        <TextField
-          label="Email"
-          type="email"
-          autoComplete="username"
-          autoFocus
-          value={values.email}
-          problem={problems.email}
-          onValue={(email) => setValues({ ...values, email })}
-        />
-        <TextField
-          label="Password"
-          type="password"
-          autoComplete="current-password"
-          value={values.password}
-          problem={problems.password}
-          onValue={(password) => setValues({ ...values, password })}
-        />
+        <TextField label="Email" type="email" autoComplete="username" autoFocus {...field('email')} />
+        <TextField label="Password" type="password" autoComplete="current-password" {...field('password')} />
         <FormError error={enter.error} />
         <Button type="submit" look="primary" busy={busy}>
           Sign in
