@@ -35,8 +35,8 @@ export async function makeHost({ command = [process.execPath, BIN], env = {}, mo
   }
 
   /** In a process group of its own, as a terminal would start it. */
-  async function up(options = {}) {
-    const child = run(['up', '--port', '0', '--no-open', '--json'], { detached: true, ...options });
+  async function up({ port = '0', ...options } = {}) {
+    const child = run(['up', '--port', port, '--no-open', '--json'], { detached: true, ...options });
     const signal = (name: string) => {
       if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, name);
       return child;

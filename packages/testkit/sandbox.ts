@@ -99,7 +99,8 @@ function endTmuxServer(socket: string, env: Sandbox['env']): void {
 }
 
 function endTmuxServers(env: Sandbox['env']): void {
-  for (const folder of [env.TMUX_TMPDIR, path.join(env.TMUX_TMPDIR, `tmux-${process.getuid?.()}`)]) {
+  const byName = path.join(env.TMUX_TMPDIR, `tmux-${process.getuid?.()}`);
+  for (const folder of [env.TMUX_TMPDIR, byName, path.join(env.STEWARD_HOME, 'runner')]) {
     if (!fs.existsSync(folder)) continue;
     for (const socket of fs.readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSocket())) {
       endTmuxServer(path.join(folder, socket.name), env);
