@@ -132,7 +132,7 @@ test('a token works from elsewhere until it is revoked, and cannot make a sign-i
   const { id, token } = await host.json('token', 'create', 'laptop');
   const env = { STEWARD_HOME: join(host.sandbox.root, 'elsewhere'), STEWARD_URL: `${url}/`, STEWARD_TOKEN: token };
   expect((await host.run(['token', 'list'], { env })).stdout).toContain('laptop');
-  expect((await host.run(['login'], { env })).stderr).toContain('Only the CLI on the host');
+  expect((await host.run(['login'], { env })).stderr).toContain('can make a sign-in link');
   await host.json('token', 'revoke', id);
   expect((await host.run(['token', 'list'], { env })).stderr).toContain('did not accept the token');
 });

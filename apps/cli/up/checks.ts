@@ -7,13 +7,13 @@ import { type FolderLock, lockFolder } from '@steward/db';
 import { missingPrograms } from '@steward/runner';
 import { Redis } from 'ioredis';
 import { readAccess } from '../home.ts';
-import { remark } from '../output.ts';
 import { codeOf, Problem } from '../problem.ts';
 
 /** The mode bit of folders such as /tmp. */
 const STICKY = 0o1000;
 
-export async function checkPrograms(env: NodeJS.ProcessEnv): Promise<void> {
+/** Returns a warning when Steward can start but cannot run a card yet. */
+export async function checkPrograms(env: NodeJS.ProcessEnv): Promise<string | null> {
   const missing = await missingPrograms(env);
   const vital = missing.filter((name) => name !== 'claude');
   if (vital.length > 0) {
@@ -22,9 +22,8 @@ export async function checkPrograms(env: NodeJS.ProcessEnv): Promise<void> {
       `Cannot find ${vital.join(' or ')} on the PATH. Install what is missing (\`${install}\`) and start again.`,
     );
   }
-  if (missing.includes('claude')) {
-    remark('Cannot find claude on the PATH, so cards will wait. Install it: npm install -g @anthropic-ai/claude-code');
-  }
+  if (!missing.includes('claude')) return null;
+  return 'Cannot find claude on the PATH, so cards will wait. Install it: npm install -g @anthropic-ai/claude-code';
 }
 
 export async function claimHome(home: string): Promise<FolderLock> {

@@ -64,7 +64,7 @@ export async function startServices(setting: Setting): Promise<{ url: string; si
   lifetime.add('the local sign-in', () => forgetAccess(home));
 
   remark('Starting the runner…');
-  const runner = await startRunner({ home, url, token: runnerToken, env, log });
+  const runner = await startRunner({ home, url, token: runnerToken, env, log, onProblem: remark });
   lifetime.add('the runner', () => runner.stop());
   await untilHealthy(url, lifetime.signal);
 

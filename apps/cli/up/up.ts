@@ -19,11 +19,12 @@ async function start(options: UpOptions, lifetime: Lifetime): Promise<void> {
   const home = stewardHome();
   const { host, port } = options;
 
-  await checkPrograms(env);
+  const warning = await checkPrograms(env);
   lifetime.add('the lock', (await claimHome(home)).release);
   forgetAccess(home);
   await checkAddress(host, port);
   await checkRedis(env.REDIS_URL);
+  if (warning) remark(warning);
 
   const { log, path, close } = openLogFile(home);
   lifetime.add('the log', close);
