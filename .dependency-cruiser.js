@@ -54,6 +54,15 @@ export default {
       { path: '^bin/|^scripts/(launch|prepare|staleness|step|compile|test)\\.js$' },
       { path: '^node_modules/' },
     ),
+    forbid(
+      'an-installed-steward-has-no-development-tools',
+      { path: '^(apps|packages|runner)/', pathNot: [TESTS, '^packages/testkit/'] },
+      {
+        dependencyTypes: ['npm-dev', 'npm-no-pkg'],
+        dependencyTypesNot: ['type-only'],
+        pathNot: '^node_modules/@types/',
+      },
+    ),
     forbid('no-test-code-in-the-product', {}, { path: TESTS }),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
     forbid('no-missing-modules', {}, { couldNotResolve: true }),
