@@ -35,14 +35,14 @@ export function PlainText({ text, fold = true }: { text: string; fold?: boolean 
   );
 }
 
-/** Text from a terminal. */
+/** Text from a terminal, scrolled to its end, where the trouble is. */
 export function Output({ label, text }: { label: string; text: string }): ReactNode {
   return (
     <figure aria-label={label} className="min-w-0 overflow-hidden rounded-md border bg-sunken">
       <figcaption className="border-b px-3 py-1.5 text-faint text-xs">{label}</figcaption>
-      <pre className="wrap-anywhere max-h-72 overflow-auto whitespace-pre-wrap p-3 font-mono text-soft text-xs">
-        {text}
-      </pre>
+      <div className="flex max-h-72 flex-col-reverse overflow-y-auto">
+        <pre className="wrap-anywhere whitespace-pre-wrap p-3 font-mono text-soft text-xs">{text}</pre>
+      </div>
     </figure>
   );
 }

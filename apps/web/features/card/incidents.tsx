@@ -6,7 +6,7 @@ import { ROWS, Section } from '../../ui/section.tsx';
 import { capitalized, Output } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 
-export const INCIDENT_CHIPS: Record<IncidentView['status'], ChipWords> = {
+const INCIDENT_CHIPS: Record<IncidentView['status'], ChipWords> = {
   open: { text: 'Steward is on it', tone: 'steward' },
   escalated: { text: 'Needs you', tone: 'needs_you' },
   resolved: { text: 'Resolved', tone: 'neutral' },

@@ -5,17 +5,17 @@ import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { boardPath, cardPath, changeQuery } from '../../ui/address.tsx';
-import { Chip } from '../../ui/chip.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Sentence } from '../../ui/text.tsx';
 import { describePeriod } from '../../ui/time.tsx';
-import { INCIDENT_CHIPS } from '../card/incidents.tsx';
 import { CardName } from '../card/marks.tsx';
 import { describeSpend, describeTokens } from './spend.ts';
 
 type Line = DigestView['done'][number] | DigestView['stuck'][number];
+
+const STATUS_CLASS = { open: 'text-watch', escalated: 'text-need', resolved: 'text-soft' };
 
 function Part({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
@@ -38,18 +38,17 @@ function Lines({ name, lines, digest }: { name: string; lines: Line[]; digest: D
               <Link
                 href={cardPath(digest.project, line.taskId)}
                 prefetch={false}
-                className="-mx-1.5 flex items-start gap-3 rounded-md px-1.5 py-0.5 hover:bg-hover"
+                className="-mx-1.5 block rounded-md px-1.5 py-0.5 hover:bg-hover"
               >
-                <span className="wrap-anywhere line-clamp-3 flex-1">
+                <span className="wrap-anywhere line-clamp-3">
                   <span className="font-medium">
                     <CardName card={line} />
                   </span>
-                  <span className="text-soft">
+                  <span className={STATUS_CLASS['status' in line ? line.status : 'resolved']}>
                     {' '}
                     · <Sentence text={line.text} />
                   </span>
                 </span>
-                {'status' in line && line.status !== 'resolved' && <Chip {...INCIDENT_CHIPS[line.status]} />}
               </Link>
             </li>
           ))}
