@@ -1,4 +1,3 @@
-export type { Conversation, ModelRequest } from './conversation.ts';
 export * from './model.ts';
 export { REPLY_USAGE } from './respond.ts';
 export * from './sandbox.ts';

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, normalize } from 'node:path';
 import { LIMITS } from '@steward/core';
 import { hostPath, id, line, text, wholeNumber } from '@steward/protocol';
-import { type Document, isNode, isSeq, LineCounter, parseDocument } from 'yaml';
+import { type Document, isNode, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import { RunnerProblem } from '../host/problem.ts';
@@ -87,6 +87,12 @@ export function parseConfig(path: string, bytes: Buffer): { config: Config; docu
 
   const [syntax] = document.errors;
   if (syntax) throw problemAt(syntax.pos[0], syntax.message);
+  visit(document, {
+    Alias(_, alias): void {
+      if (alias.resolve(document)) return;
+      throw problemAt(alias.range?.[0] ?? 0, `*${alias.source} names no anchor. If it is text, put it in quotes`);
+    },
+  });
   const parsed = schema.safeParse(document.toJS(), { reportInput: true });
   if (parsed.success) return { config: parsed.data, document };
 

@@ -1,5 +1,5 @@
 /** Answers the control plane's questions about a repository that a person wants to add. */
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, isAbsolute } from 'node:path';
 import { excerpt, LIMITS } from '@steward/core';
@@ -16,7 +16,7 @@ import { Repository } from './repository.ts';
 async function findRepository({ env }: Parts, typed: string): Promise<Git> {
   const path = expandHome(typed.trim());
   if (!isAbsolute(path)) throw new RunnerProblem(`${path} is not a full path. Start it with / or ~/.`);
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!existsSync(path) || !statSync(path).isDirectory()) {
     throw new RunnerProblem(`There is no folder ${path} on ${hostname()}. Check the path.`);
   }
   const git = new Git(path, env);
