@@ -40,8 +40,8 @@ export function Output({ label, text }: { label: string; text: string }): ReactN
   return (
     <figure aria-label={label} className="min-w-0 overflow-hidden rounded-md border bg-sunken">
       <figcaption className="border-b px-3 py-1.5 text-faint text-xs">{label}</figcaption>
-      <div className="flex max-h-72 flex-col-reverse overflow-y-auto">
-        <pre className="wrap-anywhere whitespace-pre-wrap p-3 font-mono text-soft text-xs">{text}</pre>
+      <div className="flex max-h-72 flex-col-reverse overflow-auto">
+        <pre className="w-max p-3 font-mono text-soft text-xs">{text}</pre>
       </div>
     </figure>
   );
