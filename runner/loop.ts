@@ -16,6 +16,8 @@ const TICK_MS = seconds(1);
 const SHORTEST_TICK_MS = 50;
 const REFRESH_CHECKOUT_MS = { hindered: seconds(2), clear: minutes(1) };
 const STOP_WITHIN_MS = seconds(5);
+const SURVEYS_BEFORE_TELLING = 2;
+const TMUX_IS_SILENT = 'Steward’s tmux server is not answering, so its rounds are unwatched until it does.';
 
 export class Loop {
   private readonly reconcilers = new Map<string, Reconciler>();
@@ -25,6 +27,7 @@ export class Loop {
   private readonly merges: Merges;
   private nap = new AbortController();
   private stopped = false;
+  private unanswered = 0;
   /** True until a survey has shown no pane, since an ended round may have left one. */
   private mayHavePanes = true;
   private readonly finished: Promise<void>;
@@ -90,7 +93,9 @@ export class Loop {
     const idle = this.parts.tasks.all().filter(({ id }) => !this.busy.has(`task ${id}`));
     if (!this.mayHavePanes && !idle.some((task) => this.reconcilerOf(task.id).hasWork(task))) return;
     const panes = await this.parts.tmux.survey();
-    if (!panes) throw new Error('Steward’s tmux server is not answering, so its rounds are unwatched');
+    this.unanswered = panes ? 0 : this.unanswered + 1;
+    if (this.unanswered === SURVEYS_BEFORE_TELLING) this.onProblem(TMUX_IS_SILENT);
+    if (!panes) throw new Error(TMUX_IS_SILENT);
     this.mayHavePanes = panes.length > 0;
 
     for (const task of idle) {

@@ -94,7 +94,7 @@ export async function startHost({ settings = {}, repository: repositoryOptions =
   async function start() {
     const url = `http://127.0.0.1:${control.server.address().port}`;
     const heard = control.wire.length;
-    const log = pino({ level: 'error' });
+    const log = pino({ level: 'silent' });
     runner = await startRunner({
       home: env.STEWARD_HOME,
       url,

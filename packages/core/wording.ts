@@ -60,7 +60,7 @@ const REASON_WORDS: Record<Reason, string> = {
   cannot_type: 'a draft or copy mode is in the way, so Steward typed nothing',
 };
 
-function reasonWords({ kind, reason }: Pick<Incident, 'kind' | 'reason'>): string {
+export function describeReason({ kind, reason }: Pick<Incident, 'kind' | 'reason'>): string {
   if (kind === 'trailer' && reason === 'action_off') return 'holding is switched off, so the push went out';
   if (kind === 'api_error' && reason === 'limit_reached') return `it came back after ${NUDGES_PER_ROUND} nudges`;
   if (kind === 'session_ended' && reason === 'limit_reached') return `it died again after ${RESUMES_PER_ROUND} resumes`;
@@ -69,7 +69,7 @@ function reasonWords({ kind, reason }: Pick<Incident, 'kind' | 'reason'>): strin
 
 /** "API error · it came back after 2 nudges" */
 export const describeTrouble = (incident: Pick<Incident, 'kind' | 'reason'>): string =>
-  `${KIND_WORDS[incident.kind]} · ${reasonWords(incident)}`;
+  `${KIND_WORDS[incident.kind]} · ${describeReason(incident)}`;
 
 /** "nudged 1/2" */
 export function describeAction({ action, attempt }: Pick<Action, 'action' | 'attempt'>): string {

@@ -18,7 +18,8 @@ const parse = (text, encoding = 'utf8') => parseConfig('runner.yaml', Buffer.fro
 
 test('runner.yaml reads the same however an editor saved it', () => {
   const saved = [parse(`\uFEFF${CONFIG}`), parse(CONFIG.replaceAll('\n', '\r\n')), parse(`\uFEFF${CONFIG}`, 'utf16le')];
-  expect(saved).toEqual(Array(3).fill(parse(CONFIG)));
+  saved.push(parse(CONFIG.replaceAll(' ', '\u00a0').replace('{\u00a0', '{ ').replace('\u00a0}', ' }')));
+  expect(saved).toEqual(Array(4).fill(parse(CONFIG)));
   expect(saved[0]).toMatchObject({ roundsAtOnce: 4, checkouts: [{ setup: [{ argv: ['npm', 'ci'] }] }] });
 });
 

@@ -56,7 +56,7 @@ export type Checkout = z.output<typeof checkout>;
 
 const schema = z.strictObject(
   {
-    version: z.literal(1, 'must be 1'),
+    version: z.literal(1, 'must be the number 1'),
     roundsAtOnce: wholeNumber(LIMITS.roundsAtOnce).default(8),
     checkouts: listOf(checkout, 200).refine(
       (all) => new Set(all.map(({ project }) => project)).size === all.length,
@@ -76,7 +76,9 @@ export function parseConfig(path: string, bytes: Buffer): { config: Config; docu
   if (bytes.length > FILE_BYTES) throw new RunnerProblem(`${path} is larger than 1 MB.`);
   let source: string;
   try {
-    source = decode(bytes).replace(/\r\n?/g, '\n');
+    source = decode(bytes)
+      .replace(/\r\n?/g, '\n')
+      .replace(/(?<=^[ \u00a0]*|[:,-])\u00a0/gm, ' ');
   } catch {
     throw new RunnerProblem(`${path} is not UTF-8 text. Save it as UTF-8.`);
   }
@@ -99,11 +101,7 @@ export function parseConfig(path: string, bytes: Buffer): { config: Config; docu
   const { issues } = parsed.error;
   const unknown = issues.find((issue) => issue.code === 'unrecognized_keys');
   const keys = unknown ? [...unknown.path, ...unknown.keys.slice(0, 1)] : (issues[0]?.path ?? []);
-  const complaint = unknown
-    ? 'is not a known field'
-    : issues[0]?.input === undefined
-      ? 'is missing'
-      : issues[0].message;
+  const complaint = unknown ? 'is not a known field' : issues[0]?.input == null ? 'is missing' : issues[0].message;
   const node = [keys, keys.slice(0, -1)].map((at) => document.getIn(at, true)).find(isNode);
   throw problemAt(
     node?.range?.[0] ?? 0,

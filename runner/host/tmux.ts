@@ -110,6 +110,8 @@ export class Tmux {
   /** A pane's screen with its facts of the same moment, or null if it is no longer the same pane. */
   async capture(pane: Pane): Promise<{ pane: Pane; screen: string } | null> {
     const target = ['-p', '-t', pane.id];
+    // The notice that a pane is dead scrolls its first line away, which may be all that a failed start printed.
+    const from = pane.dead ? ['-S', '-5'] : [];
     const { exitCode, stdout } = await this.run([
       'display-message',
       ...target,
@@ -117,6 +119,7 @@ export class Tmux {
       ';',
       'capture-pane',
       '-e',
+      ...from,
       ...target,
     ]);
     if (exitCode !== 0) return null;

@@ -11,7 +11,10 @@ import { formatTask, parseTask } from './task-file.ts';
 async function editConfig(host, from, to) {
   const path = join(host.sandbox.env.STEWARD_HOME, 'runner.yaml');
   await host.stop();
-  writeFileSync(path, readFileSync(path, 'utf8').replace(from, to));
+  writeFileSync(
+    path,
+    readFileSync(path, 'utf8').replace(from, () => to),
+  );
   await host.start();
 }
 

@@ -2,7 +2,7 @@
 import {
   afterDeath,
   changeRound,
-  describeTrouble,
+  describeReason,
   ended,
   excerpt as plainText,
   type Round,
@@ -54,10 +54,10 @@ export async function afterSessionEnded(
   const decision = afterDeath(parts.incidents.subject(task, round), facts, parts.settings.of(task.projectId));
   parts.incidents.record(task, round, decision, excerpt);
   if (decision.verdict !== 'act') {
-    const why = 'trouble' in decision ? describeTrouble(decision.trouble) : 'Steward is switched off in this project';
+    const why = 'trouble' in decision ? describeReason(decision.trouble) : 'Steward is switched off in this project';
     return failRound(parts, task, round.number, {
       cause: 'session_died',
-      detail: `It was not resumed (${why}).`,
+      detail: `It was not resumed: ${why}.`,
       output: null,
     });
   }

@@ -156,3 +156,31 @@ test('session content crosses the link only while the project ships it', async (
   await expect.poll(() => host.control.wire.join()).toContain('"snapshot"');
   expect(host.control.wire.join()).not.toContain('canary');
 });
+
+test('a tmux server that gives no answer is reported, and is not taken for a death', async () => {
+  const host = await startHost();
+  const reply = hold(finish('Still here.'));
+  const card = await host.run('Outlast a freeze', [reply]);
+  await card.untilRequests(1);
+  const server = Number(await card.tmux('display-message', '-p', '#{pid}'));
+  process.kill(server, 'SIGSTOP');
+  try {
+    await expect.poll(() => host.problems).toEqual([expect.stringContaining('not answering')]);
+  } finally {
+    process.kill(server, 'SIGCONT');
+  }
+  reply.release();
+  await card.until('review');
+  expect([card.talk.prompts.length, card.incidents()]).toEqual([1, []]);
+});
+
+test('Retry on a stuck card ends its round, and continues the conversation in a new one', async () => {
+  const host = await startHost();
+  const card = await host.run('Log in again', [fail(401), finish('Back in.')]);
+  await expect.poll(card.incidents).toMatchObject([{ status: 'escalated', reason: 'login_needed', actions: [] }]);
+  await host.control.command(card.id, { verb: 'retry', round: 1 });
+  await card.until('review');
+  const [first, second] = card.task().rounds;
+  expect([first.ending.outcome, second.sessionId]).toEqual(['stopped', first.sessionId]);
+  expect(card.incidents()).toMatchObject([{ resolution: 'round_ended' }]);
+});

@@ -1,7 +1,7 @@
 /** What is worth telling a person, as one plain line. A concern's key says when two of them are the same news. */
 import {
   describeHindrance,
-  describeTrouble,
+  describeReason,
   FAILURE_WORDS,
   type Incident,
   KIND_WORDS,
@@ -24,9 +24,8 @@ export function gistOf(text: string): string {
 
 /** "Fix login · permission prompt on build-2 · approve or deny it in the terminal" */
 export function escalationOf(incident: Incident, title: string, runnerName: string): Concern {
-  const kind = KIND_WORDS[incident.kind];
-  const why = describeTrouble(incident).slice(kind.length);
-  return { key: `${incident.kind}:${incident.reason}`, text: `${title} · ${kind} on ${runnerName}${why}` };
+  const text = `${title} · ${KIND_WORDS[incident.kind]} on ${runnerName} · ${describeReason(incident)}`;
+  return { key: `${incident.kind}:${incident.reason}`, text };
 }
 
 /** An open question or a failed round. A session that died is left to its incident, which says more. */
