@@ -1,4 +1,3 @@
 export * from './model.ts';
-export { REPLY_USAGE } from './respond.ts';
 export * from './sandbox.ts';
 export * from './steps.ts';
