@@ -33,13 +33,18 @@ export function remark(text: string): void {
   process.stderr.write(`${harmless(text)}\n`);
 }
 
+/** A longer cell pushes the rest of its own row along, and no other. */
+const WIDEST_COLUMN = 60;
+
 export function align(rows: Cell[][]): string {
   const cells = rows.map((row) => row.map((cell) => oneLine(String(cell ?? ''))));
   const widths: number[] = [];
   for (const row of cells) {
-    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
+    for (const [column, cell] of row.entries())
+      widths[column] = Math.max(widths[column] ?? 0, Math.min(stringWidth(cell), WIDEST_COLUMN));
   }
-  const pad = (cell: string, column: number): string => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
+  const pad = (cell: string, column: number): string =>
+    cell + ' '.repeat(Math.max((widths[column] ?? 0) - stringWidth(cell), 0));
   return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 

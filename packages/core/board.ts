@@ -40,9 +40,9 @@ const VERBS_FOR: Record<TaskStatus, Verb[]> = {
   cancelled: [],
 };
 
-/** A running card can be retried only when it is stuck: Retry then ends its round and starts another. */
+/** A running card takes Retry or feedback only when it is stuck: either then ends its round and starts another. */
 export function verbsFor(task: Task | null, incident: Incident | null): Verb[] {
   const status = statusOf(task);
   const stuck = status === 'running' && incident?.status === 'escalated';
-  return stuck ? [...VERBS_FOR[status], 'retry'] : VERBS_FOR[status];
+  return stuck ? [...VERBS_FOR[status], 'retry', 'feedback'] : VERBS_FOR[status];
 }

@@ -37,7 +37,8 @@ export function changesFor(
     const action = { action: decision.action, at: now, result: 'attempted', attempt } as const;
     return [...changes, { change: 'acted', incident: { ...incident, actions: [...incident.actions, action] } }];
   }
-  const isNews = newKind || incident.status !== 'escalated' || incident.reason !== trouble.reason;
+  const wasTold = incident.escalatedAt !== null && incident.escalatedAt >= incident.since;
+  const isNews = newKind || !wasTold || incident.reason !== trouble.reason;
   if (decision.verdict === 'escalate' && isNews) {
     const escalated = { status: 'escalated', escalatedAt: now, excerpt: seed.excerpt ?? incident.excerpt } as const;
     return [...changes, { change: 'escalated', incident: { ...incident, ...trouble, ...escalated } }];

@@ -21,6 +21,7 @@ export const REASONS = [
   'question',
   'permission_prompt',
   'no_activity',
+  'idle',
   'interrupted',
   'died',
   'worktree_gone',
@@ -35,7 +36,7 @@ export const REASONS = [
 export type Reason = (typeof REASONS)[number];
 
 export const INCIDENT_STATUSES = ['open', 'escalated', 'resolved'] as const;
-export const RESOLUTIONS = ['moved', 'round_ended', 'switched_off'] as const;
+export const RESOLUTIONS = ['moved', 'cleared', 'round_ended', 'switched_off'] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
 
 export const ACTION_NAMES = ['nudge', 'dismiss', 'resume', 'hold_push'] as const;

@@ -19,8 +19,9 @@ test.each([
   ['quota', true],
   ['permission', false],
   ['question', false],
+  ['idle', false],
 ])('a round that shows %s holds a place: %s', (screen, holds) => {
-  const round = new WatchedRound().shows(screen).after(minutes(1));
+  const round = new WatchedRound().shows(screen).after(minutes(screen === 'idle' ? 11 : 1));
   expect(holdsAPlace(round.task, round.subject.incident)).toBe(holds);
 });
 

@@ -2,12 +2,11 @@
 import type { Incident } from './incident.ts';
 import { liveRound, type Task } from './task.ts';
 
-/** A round that waits on a person's answer frees its place. One stuck on the API does not: the next would be too. */
+/** A round that waits on a person frees its place. One that is stuck on the API does not: the next would be too. */
 export function holdsAPlace(task: Task, incident: Incident | null): boolean {
   const round = liveRound(task);
   if (!round || round.phase === 'asking') return false;
-  const prompted = incident?.kind === 'permission_prompt' || incident?.reason === 'question';
-  return !(prompted && incident?.status === 'escalated');
+  return incident?.status !== 'escalated' || incident.kind === 'api_error' || incident.kind === 'quota';
 }
 
 export function nextToStart(queued: Task[], freePlaces: number): Task[] {

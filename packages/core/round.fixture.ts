@@ -20,6 +20,7 @@ export function workingTask(id = 't1') {
 export const READINGS = {
   working: { state: 'working', reason: null, mayType: false },
   idle: { state: 'idle', reason: null, mayType: true },
+  draft: { state: 'idle', reason: null, mayType: false },
   background: { state: 'background', reason: null, mayType: true },
   interrupted: { state: 'interrupted', reason: null, mayType: true },
   unknown: { state: 'unknown', reason: null, mayType: false },

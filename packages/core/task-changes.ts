@@ -46,7 +46,6 @@ export const ended = (
   failure: Failure | null = null,
 ): Partial<Round> => ({
   phase: 'ended',
-  owed: null,
   ending: { outcome, at, by, failure },
 });
 

@@ -75,7 +75,7 @@ export type Round = {
   permissionMode: PermissionMode | null;
   sessionId: string | null;
   questions: Question[];
-  /** What the agent has yet to be told, at its next safe moment. */
+  /** What the agent has yet to be told, at its next safe moment. An answer that is still owed goes to the next round. */
   owed: 'answer' | 'rewrite' | null;
   attribution: Attribution | null;
   candidate: Candidate | null;

@@ -72,6 +72,24 @@ describe('a dialog', () => {
 });
 
 describe('silence', () => {
+  test('follows a prompt that was denied, and a panel on a silent round: neither is the work moving', () => {
+    const denied = new WatchedRound().shows('permission').after(seconds(5)).endsTurn('interrupted').after(minutes(1));
+    expect([denied.chip, denied.told]).toEqual(['Stuck: silent · needs you', ['permission_prompt permission_prompt']]);
+    const stalled = new WatchedRound().endsTurn('idle').after(minutes(11)).shows('survey', { fingerprint: 'panel' });
+    stalled.after(seconds(3)).shows('idle', { fingerprint: '' }).after(minutes(1));
+    expect([stalled.chip, stalled.actions, stalled.incidents.size]).toEqual([
+      'Stuck: silent · needs you',
+      ['dismiss'],
+      1,
+    ]);
+  });
+
+  test('names the draft that keeps an answer from the agent', () => {
+    const round = new WatchedRound();
+    round.round.owed = 'answer';
+    expect(round.endsTurn('draft').after(hours(1)).told).toEqual(['silent cannot_type']);
+  });
+
   test('is the threshold with no activity, and ends with some', () => {
     const round = new WatchedRound().after(minutes(10) - seconds(1));
     expect(round.told).toEqual([]);

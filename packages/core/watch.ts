@@ -45,6 +45,9 @@ export type Subject = { round: Round; incident: Incident | null; actions: Action
 
 export type Sight = { reading: Reading; progress: Progress; pulse: Pulse; attached: boolean };
 
+/** Trouble that stands in front of the work, which goes on when it is gone. */
+const OBSTACLES: IncidentKind[] = ['permission_prompt', 'dialog', 'unknown'];
+
 const CARRY_ON: Decision = { verdict: 'carry_on' };
 const troubleOf = (kind: IncidentKind, reason: Reason): Trouble => ({ kind, reason, resetsAt: null });
 const resolve = (resolution: Resolution): Decision => ({ verdict: 'resolve', resolution });
@@ -65,6 +68,8 @@ export function decide(subject: Subject, sight: Sight, settings: Settings, now: 
   const aboutScreen = afterReading(subject, sight, settings, now);
   if (aboutScreen) return aboutScreen;
   if (incident && hasRecovered(incident, subject.round, sight)) return resolve('moved');
+  if (incident && OBSTACLES.includes(incident.kind)) return afterObstacle(incident, sight);
+  if (subject.round.owed && isInTheWay(sight)) return escalate(troubleOf('silent', 'cannot_type'));
 
   const aboutCommits = !incident || incident.kind === 'trailer' ? afterAttribution(subject.round, sight) : null;
   if (aboutCommits?.verdict === 'escalate') return aboutCommits;
@@ -155,17 +160,20 @@ function afterAttribution({ attribution }: Round, { reading, progress }: Sight):
 function hasRecovered({ kind, since }: Incident, round: Round, { reading, progress, pulse }: Sight): boolean {
   if (kind === 'trailer') return round.attribution === null;
   if (round.phase !== 'working' || isAfter(progress.movedAt, since)) return true;
-  switch (kind) {
-    case 'silent':
-      return isAfter(pulse.activeAt, since) || reading.state === 'background';
-    case 'permission_prompt':
-    case 'dialog':
-    case 'unknown':
-      return true;
-    default:
-      return false;
-  }
+  if (kind === 'silent')
+    return reading.state === 'background' || (reading.state === 'working' && isAfter(pulse.activeAt, since));
+  return OBSTACLES.includes(kind) && (reading.state === 'working' || reading.state === 'background');
 }
+
+/** The obstacle is gone, but no work goes on. A card that needed a person still does, and they need not be told again. */
+function afterObstacle({ status }: Incident, { progress }: Sight): Decision {
+  return status === 'escalated'
+    ? wait(troubleOf('silent', progress.interrupted ? 'interrupted' : 'idle'))
+    : resolve('cleared');
+}
+
+const isInTheWay = ({ reading, pulse }: Sight): boolean =>
+  reading.state !== 'working' && !reading.mayType && pulse.steadyMs >= PATIENCE_MS;
 
 /** A dead session is resumed twice in a round, unless a person had interrupted it or its worktree is gone. */
 export function afterDeath(

@@ -48,6 +48,7 @@ const REASON_WORDS: Record<Reason, string> = {
   question: 'the agent asks a question in the terminal',
   permission_prompt: 'approve or deny it in the terminal',
   no_activity: 'nothing has happened for too long',
+  idle: 'the agent is idle, and has not finished',
   interrupted: 'a person interrupted it and has not continued',
   died: 'the session died',
   worktree_gone: 'its worktree is gone, so it cannot be resumed',
@@ -87,11 +88,12 @@ export function describeAction({ action, attempt }: Pick<Action, 'action' | 'att
 
 export function describeResolution({ resolution }: Pick<Incident, 'resolution'>): string {
   if (resolution === 'switched_off') return 'Steward was switched off';
+  if (resolution === 'cleared') return 'it is out of the way';
   return resolution === 'round_ended' ? 'the round ended' : 'the work moved again';
 }
 
 export const FAILURE_WORDS: Record<Failure['cause'], string> = {
-  worktree_failed: 'no worktree',
+  worktree_failed: 'could not get the code',
   setup_failed: 'set-up failed',
   launch_failed: 'the agent did not start',
   session_died: 'the session died',

@@ -91,6 +91,10 @@ test('an agent gets the user’s environment, without Steward’s own or npm’s
     npm_lifecycle_event: 'start',
     npm_config_local_prefix: '/steward',
   };
-  const env = buildEnvironment({ ...own, ANTHROPIC_API_KEY: 'k', PATH: '/steward/node_modules/.bin:/usr/bin' });
+  const env = buildEnvironment({
+    ...own,
+    ANTHROPIC_API_KEY: 'k',
+    PATH: '/steward/node_modules/.bin:/node_modules/.bin:/npm/node-gyp-bin:/usr/bin',
+  });
   expect(env).toEqual({ ANTHROPIC_API_KEY: 'k', PATH: '/usr/bin' });
 });

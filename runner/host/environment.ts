@@ -1,5 +1,5 @@
 /** The environment of everything that the runner starts: the user's own, without what belongs to Steward. */
-import { delimiter, join } from 'node:path';
+import { basename, delimiter } from 'node:path';
 import type { Environment } from '@steward/agents';
 import which from 'which';
 
@@ -19,10 +19,9 @@ export function buildEnvironment(inherited: NodeJS.ProcessEnv): Environment {
     if (value !== undefined && !dropped && SHELL_NAME.test(name)) env[name] = value;
   }
   if (underNpm && env.PATH) {
-    const ownTools = join(inherited.npm_config_local_prefix ?? '', 'node_modules', '.bin');
-    env.PATH = env.PATH.split(delimiter)
-      .filter((folder) => folder !== ownTools)
-      .join(delimiter);
+    // npm puts its own folders first, and ends them with this one.
+    const folders = env.PATH.split(delimiter);
+    env.PATH = folders.slice(folders.findIndex((folder) => basename(folder) === 'node-gyp-bin') + 1).join(delimiter);
   }
   return env;
 }

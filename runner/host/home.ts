@@ -36,8 +36,8 @@ export class Home {
     return join(this.rounds(taskId), String(number));
   }
 
-  lastScreen(taskId: string, number: number): string {
-    return join(this.round(taskId, number), 'last-screen.txt');
+  agentLog(taskId: string, number: number): string {
+    return join(this.round(taskId, number), 'agent.log');
   }
 
   launchScript(taskId: string): string {

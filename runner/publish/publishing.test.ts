@@ -64,6 +64,7 @@ test('with holding off, the push goes out and a person is told', async () => {
   await card.until('review');
   await expect.poll(card.hasSession).toBe(false);
   expect(onRemote(host, card)).toBe(card.round().candidate.commit);
+  expect(host.repository.git('rev-parse', `origin/${card.task().branch}`)).toBe(onRemote(host, card));
   expect(card.incidents()).toMatchObject([{ kind: 'trailer', status: 'escalated', reason: 'action_off', actions: [] }]);
   expect(JSON.stringify(card.talk.requests[0])).toContain('Co-Authored-By: Claude');
 });

@@ -51,10 +51,13 @@ export async function pushCandidate(
 
   const listed = await bare.list(['ls-remote', '--', address, ref]);
   const there = listed.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0] ?? '';
-  if (there === commit) return true;
+  // As after a push of their own, so that a person who merges `origin/…` without fetching gets this commit.
+  const track = (): Promise<unknown> =>
+    repository.git.ask(['update-ref', `refs/remotes/${remote}/${task.branch}`, commit]);
+  if (there === commit) return track().then(() => true);
   if (there && !(await hasSeen(repository.git.in(task.worktree.path), task, there, commit))) {
     throw new BranchDiverged(
-      `${task.branch} on ${remote} has commits that the worktree lacks. Retry, and the agent can bring them in.`,
+      `${task.branch} on ${remote} has commits that the worktree lacks. The next round must bring them in.`,
     );
   }
 
@@ -63,5 +66,6 @@ export async function pushCandidate(
   await repository.exclusively(() => bare.run(fetch));
   if (!stillWanted()) return false;
   await bare.run(['push', '--quiet', `--force-with-lease=${ref}:${there}`, '--', address, `${commit}:${ref}`]);
+  await track();
   return true;
 }

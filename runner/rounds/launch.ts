@@ -19,15 +19,16 @@ export type FirstWords = 'opening' | 'continue' | 'nothing';
 /**
  * The environment and the prompt travel in a private file that deletes itself, because tmux's command line is short and
  * any user can read it. Without TMUX, a `tmux` that the agent runs cannot reach Steward's server by accident.
+ * Errors go to a file, because tmux can lose what a program prints just before it exits.
  */
-function scriptFor(cwd: string, env: Environment, argv: string[]): string {
+function scriptFor(cwd: string, env: Environment, argv: string[], log: string): string {
   const exports = Object.entries(env).map(([name, value]) => `command export ${name}=${quote(value)} 2>/dev/null`);
   return [
     'rm -f -- "$0"',
     'unset TMUX TMUX_PANE',
     ...exports,
     `cd ${quote(cwd)} || exit 1`,
-    `exec ${commandLine(argv)}`,
+    `exec ${commandLine(argv)} 2>${quote(log)}`,
     '',
   ].join('\n');
 }
@@ -82,6 +83,9 @@ export async function launch(
   for (const [name, content] of Object.entries(files)) replaceFile(join(folder, name), content);
 
   const script = parts.home.launchScript(task.id);
-  replaceFile(script, scriptFor(task.worktree.path, env, [program, ...argv.slice(1)]));
+  replaceFile(
+    script,
+    scriptFor(task.worktree.path, env, [program, ...argv.slice(1)], parts.home.agentLog(task.id, round.number)),
+  );
   await parts.tmux.open(tagOf(task.id, round.number), script, deadPane);
 }

@@ -29,10 +29,17 @@ function whyAgain(task: Task, round: Round): string | null {
   return `An earlier go at this task was cut short.${cause} Look at what is done, and carry on.`;
 }
 
+/** An answer that never reached the agent, in the last round that got as far as a session. */
+function owedAnswer(task: Task, round: Round): string | null {
+  const earlier = task.rounds.findLast(({ number, sessionId }) => number < round.number && sessionId !== null);
+  const question = earlier?.owed === 'answer' ? earlier.questions.at(-1) : undefined;
+  return question ? `You asked:\n\n${question.text}\n\nThe answer is:\n\n${question.answer?.text}` : null;
+}
+
 /** A resumed conversation hears the brief again, since a person may have edited it. */
 export function opening(task: Task, round: Round, folder: string): Message {
   const card = `Your task: ${task.title}\n\n${task.brief}`.trim();
-  const prompt = [whyAgain(task, round), card, groundRules(task)].filter(Boolean).join('\n\n');
+  const prompt = [whyAgain(task, round), owedAnswer(task, round), card, groundRules(task)].filter(Boolean).join('\n\n');
   if (prompt.length <= PROMPT_CHARS) return { line: prompt, file: null };
   const path = `${folder}/task.md`;
   return {

@@ -75,6 +75,8 @@ export function toolsFor(parts: Parts, caller: Caller): McpServer {
     {
       description:
         'Ask a person for a decision that you cannot make. End your turn afterwards; the answer may take hours.',
+      // It changes nothing on the host. Without this, plan mode would ask for permission to ask.
+      annotations: { readOnlyHint: true },
       inputSchema: { question: message.describe('A question that can be answered without seeing this session') },
     },
     async ({ question }) => reply(await ask(parts, caller, question)),

@@ -83,10 +83,22 @@ test('an agent that will not start blocks its card, and is not resumed', async (
   const host = await startHost();
   const claude = join(host.sandbox.root, 'bin/claude');
   rmSync(claude);
-  writeFileSync(claude, '#!/bin/sh\necho unknown option\nexit 2\n', { mode: 0o755 });
+  writeFileSync(claude, '#!/bin/sh\necho unknown option >&2\nexit 2\n', { mode: 0o755 });
   const card = await host.run('Never begin', []);
   await card.until('blocked');
   const { cause, detail, output } = card.round().ending.failure;
   expect([cause, output, card.incidents()]).toEqual(['launch_failed', null, []]);
   expect(readFileSync(detail.match(/exited with 2 .* is in (\S+)\.$/)[1], 'utf8')).toContain('unknown option');
+});
+
+test('a question asked in plan mode reaches a person, and an answer that a draft kept out goes to the next round', async () => {
+  const host = await startHost();
+  const card = await host.run('Plan a colour', [ask('Which colour?'), say('Waiting.')], { permissionMode: 'plan' });
+  await card.untilShown('Waiting.');
+  await card.tmux('send-keys', '-l', 'hmm');
+  await card.untilShown('hmm');
+  await host.control.command(card.id, { verb: 'answer', round: 1, question: 1, text: 'Purple.' });
+  await host.control.command(card.id, { verb: 'stop' });
+  await host.control.command(card.id, { verb: 'retry', round: 1 });
+  await expect.poll(() => card.talk.prompts.slice(1)).toEqual([expect.stringMatching(/Which colour\?.*Purple\./s)]);
 });

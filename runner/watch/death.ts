@@ -8,7 +8,7 @@ import {
   type Round,
   type Task,
 } from '@steward/core';
-import { replaceFile } from '../host/files.ts';
+import { readIfPresent, replaceFile } from '../host/files.ts';
 import { messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { failRound } from '../rounds/failure.ts';
@@ -44,10 +44,11 @@ export async function afterSessionEnded(
 
   const wasPrompted = progress.promptedAt !== null && progress.promptedAt >= round.startedAt;
   if (!wasPrompted && exitCode !== null && exitCode < SIGNAL_EXIT) {
-    const log = parts.home.lastScreen(task.id, round.number);
-    replaceFile(log, plainText(capture.screen, SCREEN_CHARS));
+    const log = parts.home.agentLog(task.id, round.number);
+    const output = plainText(`${capture.screen}\n${readIfPresent(log) ?? ''}`, SCREEN_CHARS);
+    replaceFile(log, output);
     const detail = `The agent exited with ${exitCode} before it took its prompt. What it printed is in ${log}.`;
-    return failRound(parts, task, round.number, { cause: 'launch_failed', detail, output: capture.screen });
+    return failRound(parts, task, round.number, { cause: 'launch_failed', detail, output });
   }
 
   const facts = { interrupted: progress.interrupted, worktreeExists: worktreeExists(task) };

@@ -9,7 +9,7 @@ export async function attach(taskId: string, format: Format): Promise<void> {
   const [program, ...args] = argv ?? [];
   if (!program) {
     throw new Problem(
-      `Task ${taskId} has no session on this host. \`steward task show\` tells its state and its runner.`,
+      `Task ${taskId} has no session on this host: its round is over, has not begun, or runs elsewhere. See \`steward task show\`.`,
     );
   }
   if (format.json) return print(format, argv, String);

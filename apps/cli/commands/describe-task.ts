@@ -70,7 +70,9 @@ export function describeTask(card: CardDetail): string {
       'Permission mode': card.permissionMode,
       Runner: card.runner && `${card.runner.name}${card.runner.connected ? '' : ' (not connected)'}`,
       Branch: card.branch,
-      Worktree: card.worktree && `${card.worktree.path} (${card.worktree.state})`,
+      Worktree:
+        card.worktree &&
+        `${card.worktree.path} (${card.worktree.state === 'none' ? 'not set up' : card.worktree.state})`,
     }),
     ...quote('Needs you', card.need?.text),
     ...quote('Brief', card.brief),

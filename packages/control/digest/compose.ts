@@ -17,12 +17,13 @@ function lineAbout(card: { id: string; number: number; title: string }, text: st
   return { taskId: card.id, number: card.number, title: card.title, text, at: iso(at) };
 }
 
-/** One line for each card: the last thing that happened to it. */
+/** One line for each card: the last thing that happened to it. One that was sent back or cancelled since is not done. */
 async function doneIn(store: Store, projectId: string, { from, to }: Window): Promise<Line[]> {
   const entries = await store.activity.findMany({
     where: {
       ...{ projectId, type: 'card', event: { in: ['finished', 'merged', 'marked_done'] } },
       recordedAt: { gte: new Date(from), lt: new Date(to) },
+      card: { status: { in: ['review', 'done'] } },
     },
     include: { card: CARD_REF },
     orderBy: { id: 'asc' },

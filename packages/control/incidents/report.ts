@@ -41,7 +41,9 @@ export async function applyIncident(
   if (!entry && status !== 'escalated' && !known?.escalatedAt && incident.escalatedAt) {
     await tell(tx, about, [escalation]);
   }
-  await tell(tx, about, status === 'escalated' ? [escalation] : []);
+  // An escalated incident can change while Steward deals with something else in it, which is no news.
+  const quietly = entry !== undefined && entry.change !== 'escalated';
+  await tell(tx, about, status === 'escalated' ? [escalation] : [], { quietly });
 }
 
 /** A live incident that a snapshot lacks is over. */

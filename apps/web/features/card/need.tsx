@@ -73,6 +73,9 @@ export function Need({ card }: { card: CardDetail }): ReactNode {
         <p className="text-soft">
           {describeCandidate(round.candidate)} No check has run, so this is only the agent’s word.
         </p>
+        {card.base && round.candidate.publication !== 'unchanged' && (
+          <Copyable label="Review command" text={`git diff ${card.base.commit.slice(0, 10)}...${card.branch}`} />
+        )}
       </Panel>
     );
   }
