@@ -14,10 +14,12 @@ import { SettingsCache } from './link/settings.ts';
 import { Loop } from './loop.ts';
 import type { Parts } from './parts.ts';
 import { type AttributedCommit, findAttributed } from './publish/attributed.ts';
-import { panesOf } from './rounds/session.ts';
+import { taskIdOf } from './rounds/session.ts';
 import { ToolAccess } from './rounds/tool-access.ts';
 import { startToolServer } from './rounds/tool-server.ts';
+import { Slots } from './slots/slots.ts';
 import { TaskStore } from './tasks/store.ts';
+import { Accounts } from './watch/accounts.ts';
 import { Incidents } from './watch/incidents.ts';
 
 export { missingPrograms } from './host/environment.ts';
@@ -53,6 +55,8 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
     settings: new SettingsCache(home.settings),
     tasks: new TaskStore(home, journal, env),
     incidents: new Incidents(journal),
+    accounts: new Accounts(journal),
+    slots: new Slots(() => parts, identity.secret),
     tmux: new Tmux(identity.tmuxSocket, env),
     tools: new ToolAccess(identity.secret),
   };
@@ -87,7 +91,7 @@ export async function attachArgv(home: string, taskId: string, env: NodeJS.Proce
   const tmux = new Tmux(identity.tmuxSocket, buildEnvironment(env));
   const panes = await tmux.survey();
   if (!panes) throw new RunnerProblem('Steward’s tmux server is not answering. Try again in a moment.');
-  const pane = panesOf(taskId, panes).at(-1);
+  const pane = panes.findLast((one) => taskIdOf(one) === taskId);
   return pane ? tmux.argv(['attach-session', '-t', pane.sessionId]) : null;
 }
 

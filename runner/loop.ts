@@ -7,9 +7,10 @@ import { type Instant, minutes, seconds } from '@steward/core';
 import { messageOf } from './host/problem.ts';
 import type { Parts } from './parts.ts';
 import { Merges } from './publish/merges.ts';
-import { panesOf } from './rounds/session.ts';
+import { taskIdOf } from './rounds/session.ts';
 import { startQueued } from './tasks/queue.ts';
 import { Reconciler } from './tasks/reconciler.ts';
+import { Screens, type Shown } from './watch/screens.ts';
 
 const TICK_MS = seconds(1);
 /** Wake-ups closer together than this share a tick. */
@@ -24,7 +25,10 @@ export class Loop {
   private readonly busy = new Map<string, Promise<void>>();
   private readonly lastProblem = new Map<string, string>();
   private readonly refreshedAt = new Map<string, Instant>();
+  /** Tasks whose files changed while they were busy. */
+  private readonly stirred = new Set<string>();
   private readonly merges: Merges;
+  private readonly screens: Screens;
   private nap = new AbortController();
   private stopped = false;
   private unanswered = 0;
@@ -37,6 +41,9 @@ export class Loop {
     private readonly onProblem: (line: string) => void,
   ) {
     this.merges = new Merges(parts);
+    this.screens = new Screens(parts.tmux);
+    parts.slots.onAdoptedSeen = (taskId, shown) =>
+      this.startTask(taskId, (reconciler) => reconciler.stepAdopted(shown));
     parts.tasks.onChange = (task) => {
       this.reconcilers.get(task.id)?.taskChanged(task);
       this.mayHavePanes = true;
@@ -53,6 +60,7 @@ export class Loop {
     this.wake();
     await this.finished;
     for (const reconciler of this.reconcilers.values()) reconciler.stop();
+    this.parts.slots.close();
     await Promise.race([Promise.all(this.busy.values()), sleep(STOP_WITHIN_MS, undefined, { ref: false })]);
   }
 
@@ -62,7 +70,8 @@ export class Loop {
       await this.attempt('runner.yaml', async () => this.reloadConfig());
       this.tendCheckouts();
       this.start('queue', () => startQueued(this.parts));
-      await this.attempt('tmux', () => this.stepTasks());
+      this.start('tmux', () => this.stepTasks());
+      await this.attempt('slots', async () => this.tendSlots());
       await sleep(SHORTEST_TICK_MS);
       await sleep(TICK_MS - SHORTEST_TICK_MS, undefined, { signal: this.nap.signal }).catch(() => {});
     }
@@ -81,39 +90,70 @@ export class Loop {
     const { config, checkouts } = this.parts;
     for (const { project } of config.checkouts) {
       this.start(`merges of ${project}`, () => this.merges.look(project));
-      const everyMs = REFRESH_CHECKOUT_MS[checkouts.isHindered(project) ? 'hindered' : 'clear'];
+      const everyMs = REFRESH_CHECKOUT_MS[this.isWaitedFor(project) ? 'hindered' : 'clear'];
       if (Date.now() - (this.refreshedAt.get(project) ?? 0) < everyMs) continue;
       this.refreshedAt.set(project, Date.now());
       this.start(`checkout of ${project}`, () => checkouts.refresh(project));
     }
   }
 
+  /** Whether somebody may be putting a hindrance right: one that holds up the project's own agent or a queued card's. */
+  private isWaitedFor(projectId: string): boolean {
+    const { tasks, settings, checkouts } = this.parts;
+    const queued = tasks.all().flatMap((task) => (task.projectId === projectId && task.next && task.agent) || []);
+    return [settings.of(projectId).agent, ...queued].some((agent) => checkouts.isHindered(projectId, agent));
+  }
+
+  private tendSlots(): void {
+    const { slots } = this.parts;
+    for (const server of slots.servers()) this.start(`slots in ${server.tmux.socket}`, () => server.step());
+    this.start('ended slots', () => slots.tidy());
+  }
+
   private async stepTasks(): Promise<void> {
     // Chosen before the survey: a step that ends during it may have changed the panes that it shows.
     const idle = this.parts.tasks.all().filter(({ id }) => !this.busy.has(`task ${id}`));
     if (!this.mayHavePanes && !idle.some((task) => this.reconcilerOf(task.id).hasWork(task))) return;
-    const panes = await this.parts.tmux.survey();
-    this.unanswered = panes ? 0 : this.unanswered + 1;
+    const shown = await this.screens.survey(({ tag, dead }) => tag !== '' && !dead);
+    this.unanswered = shown ? 0 : this.unanswered + 1;
     if (this.unanswered === SURVEYS_BEFORE_TELLING) this.onProblem(TMUX_IS_SILENT);
-    if (!panes) throw new Error(TMUX_IS_SILENT);
-    this.mayHavePanes = panes.length > 0;
+    if (!shown) throw new Error(TMUX_IS_SILENT);
+    this.mayHavePanes = shown.length > 0;
 
+    const byTask = new Map<string, Shown[]>();
+    for (const one of shown) byTask.set(taskIdOf(one.pane), [...(byTask.get(taskIdOf(one.pane)) ?? []), one]);
     for (const task of idle) {
-      const reconciler = this.reconcilerOf(task.id);
-      const own = panesOf(task.id, panes);
-      if (own.length > 0 || reconciler.hasWork(task)) this.start(`task ${task.id}`, () => reconciler.step(own));
+      const own = byTask.get(task.id) ?? [];
+      if (own.length > 0 || this.reconcilerOf(task.id).hasWork(task))
+        this.startTask(task.id, (reconciler) => reconciler.step(own));
     }
   }
 
   private reconcilerOf(taskId: string): Reconciler {
-    const reconciler = this.reconcilers.get(taskId) ?? new Reconciler(this.parts, taskId, this.wake);
+    const alarms = { wake: this.wake, stir: () => this.stir(taskId) };
+    const reconciler = this.reconcilers.get(taskId) ?? new Reconciler(this.parts, taskId, alarms);
     this.reconcilers.set(taskId, reconciler);
     return reconciler;
   }
 
-  private start(job: string, work: () => Promise<unknown>): void {
+  private stir(taskId: string): void {
+    if (this.busy.has(`task ${taskId}`)) this.stirred.add(taskId);
+    else this.startTask(taskId, (reconciler) => reconciler.hurry());
+  }
+
+  private startTask(taskId: string, work: (reconciler: Reconciler) => Promise<void>): void {
+    const afterwards = (): void => {
+      if (this.stirred.delete(taskId)) this.stir(taskId);
+    };
+    this.start(`task ${taskId}`, () => work(this.reconcilerOf(taskId)), afterwards);
+  }
+
+  private start(job: string, work: () => Promise<unknown>, afterwards?: () => void): void {
     if (this.stopped || this.busy.has(job)) return;
-    const step = this.attempt(job, work).finally(() => this.busy.delete(job));
+    const step = this.attempt(job, work).finally(() => {
+      this.busy.delete(job);
+      afterwards?.();
+    });
     this.busy.set(job, step);
   }
 

@@ -7,7 +7,9 @@ import type { Tmux } from './host/tmux.ts';
 import type { Journal } from './journal/journal.ts';
 import type { SettingsCache } from './link/settings.ts';
 import type { ToolAccess } from './rounds/tool-access.ts';
+import type { Slots } from './slots/slots.ts';
 import type { TaskStore } from './tasks/store.ts';
+import type { Accounts } from './watch/accounts.ts';
 import type { Incidents } from './watch/incidents.ts';
 
 /** What the runner's jobs share. */
@@ -21,6 +23,8 @@ export type Parts = {
   journal: Journal;
   tasks: TaskStore;
   incidents: Incidents;
+  accounts: Accounts;
+  slots: Slots;
   tmux: Tmux;
   tools: ToolAccess;
 };

@@ -1,10 +1,11 @@
-import type { Capture, Evidence, Instant, PermissionMode, Progress, Reading, Tokens } from '@steward/core';
+import type { Allowance, Capture, Evidence, Instant, PermissionMode, Progress, Reading, Tokens } from '@steward/core';
 
 export type Environment = Record<string, string>;
 
 export type LaunchRequest = {
   /** The round's folder. The agent may read it, and its hooks report into it. */
   folder: string;
+  /** A CLI that chooses its own id ignores this unless it resumes. */
   sessionId: string;
   /** Continue the conversation with this id instead of starting one. */
   resume: boolean;
@@ -32,24 +33,41 @@ export type Reply = { id: string; at: Instant; model: string; tokens: Tokens };
 
 /** Follows the files of one round. It holds no handle, and each call reads only what is new. */
 export type Follower = {
-  /** The folder in which a new file means news. */
-  wakeFolder: string;
+  /** The files and folders in which a change means news of this session alone. They can change with each `evidence`. */
+  wakePaths(): string[];
   /** `pid` is the CLI's process, or null when its pane is gone. */
   evidence(pid: number | null): Promise<Evidence>;
-  /** Every reply so far in the round's conversations, subagents included. A resumed one includes earlier rounds. */
+  /** The replies from `since` on, subagents included. Minutes that are long past are left out, whole, once returned. */
   replies(): Promise<Reply[]>;
+  /** The subscription's usage, where the CLI has reported it. */
+  allowance(): Promise<Allowance | null>;
+};
+
+export type Followed = {
+  /** The round's folder. Null for a session that was started by hand, which has no hooks of Steward's. */
+  folder: string | null;
+  /** What the conversation was last known as. The CLI's own word, found from its process, goes before it. */
+  sessionId: string | null;
+  /** Says where the CLI keeps its files. */
+  env: Environment;
+  /** Usage before this is not this subject's, and is not read. */
+  since: Instant;
 };
 
 /** All that the runner knows about one agent CLI. */
 export type Agent = {
   /** The executable, looked up on PATH. */
   command: string;
+  /** Whether a process with this argv is an interactive session of this CLI, and not a headless job or a subcommand. */
+  isSession(argv: string[]): boolean;
   read(capture: Capture): Reading;
+  /** What a rule of `read` looks for, as one fixed sentence. */
+  why(rule: string): string;
   progress(capture: Capture): Progress;
   /** Whether the input box holds exactly this line and nothing covers it, so that Enter would only submit it. */
   holdsOnly(capture: Capture, line: string): boolean;
   launch(request: LaunchRequest): Launch;
-  follow(round: { folder: string; sessionId: string; env: Environment }): Follower;
+  follow(session: Followed): Follower;
   /** Whether a session in a worktree of this repository would start without the trust dialog. */
   trusts(repository: string, env: Environment): Promise<boolean>;
   /** Whether this conversation exists on disk with at least one prompt. */

@@ -3,7 +3,7 @@
  * task and its live incident.
  */
 import type { Incident } from './incident.ts';
-import { statusOf, type Task, type TaskStatus } from './task.ts';
+import { liveRound, statusOf, type Task, type TaskStatus } from './task.ts';
 
 export const COLUMNS = ['backlog', 'working', 'needs_you', 'review', 'done'] as const;
 export type Column = (typeof COLUMNS)[number];
@@ -25,7 +25,18 @@ export function columnOf(task: Task | null, incident: Incident | null): Column {
   return status === 'running' && incident?.status === 'escalated' ? 'needs_you' : COLUMN_OF[status];
 }
 
-export const VERBS = ['run', 'edit', 'answer', 'feedback', 'retry', 'stop', 'done', 'cancel', 'delete'] as const;
+export const VERBS = [
+  'run',
+  'edit',
+  'answer',
+  'feedback',
+  'retry',
+  'stop',
+  'done',
+  'cancel',
+  'delete',
+  'continue',
+] as const;
 export type Verb = (typeof VERBS)[number];
 
 const VERBS_FOR: Record<TaskStatus, Verb[]> = {
@@ -40,9 +51,15 @@ const VERBS_FOR: Record<TaskStatus, Verb[]> = {
   cancelled: [],
 };
 
-/** A running card takes Retry or feedback only when it is stuck: either then ends its round and starts another. */
+/**
+ * A stuck card takes Retry or feedback, which end its round and start another, unless that round is a person's own
+ * session. It can be continued when one more line might be all that it needs.
+ */
 export function verbsFor(task: Task | null, incident: Incident | null): Verb[] {
   const status = statusOf(task);
-  const stuck = status === 'running' && incident?.status === 'escalated';
-  return stuck ? [...VERBS_FOR[status], 'retry', 'feedback'] : VERBS_FOR[status];
+  const verbs = [...VERBS_FOR[status]];
+  if (!task || status !== 'running' || incident?.status !== 'escalated') return verbs;
+  if (['api_error', 'quota', 'silent'].includes(incident.kind)) verbs.push('continue');
+  if (!liveRound(task)?.slotId) verbs.push('retry', 'feedback');
+  return verbs;
 }

@@ -1,21 +1,23 @@
 /** Turns a decision into the changes to record. Deciding the same thing again changes nothing. */
-import type { Incident, IncidentChange } from './incident.ts';
+
+import type { Decision, Deed, History, Trouble } from './decision.ts';
+import type { About, Action, Incident, IncidentChange } from './incident.ts';
+import { LIMITS } from './limits.ts';
 import type { Instant } from './time.ts';
-import type { Decision, Subject, Trouble } from './watch.ts';
 
 export type ChangedIncident = { change: IncidentChange; incident: Incident };
 
 /** What an incident is made from, should this decision open one or change its kind. */
-export type IncidentSeed = Pick<Incident, 'id' | 'projectId' | 'taskId' | 'round' | 'excerpt'>;
+export type IncidentSeed = About & Pick<Incident, 'id' | 'excerpt' | 'evidence' | 'atDiscovery'>;
 
 function open(seed: IncidentSeed, trouble: Trouble, now: Instant): Incident {
-  const unset = { escalatedAt: null, resolvedAt: null, resolution: null };
-  return { ...seed, ...trouble, ...unset, status: 'open', openedAt: now, since: now, actions: [] };
+  const unset = { escalatedAt: null, resolvedAt: null, resolution: null, note: null };
+  return { ...seed, ...trouble, ...unset, status: 'open', openedAt: now, since: now, earlier: [], actions: [] };
 }
 
 export function changesFor(
   decision: Decision,
-  { incident: live, actions }: Pick<Subject, 'incident' | 'actions'>,
+  { incident: live, actions }: History,
   seed: IncidentSeed,
   now: Instant,
 ): ChangedIncident[] {
@@ -30,21 +32,44 @@ export function changesFor(
   let incident = live ?? open(seed, trouble, now);
   const newKind = incident.kind !== trouble.kind;
   if (!live) changes.push({ change: 'opened', incident });
-  if (newKind) incident = { ...incident, ...trouble, since: now, excerpt: seed.excerpt };
-
-  if (decision.verdict === 'act') {
-    const attempt = actions.filter(({ action }) => action === decision.action).length + 1;
-    const action = { action: decision.action, at: now, result: 'attempted', attempt } as const;
-    return [...changes, { change: 'acted', incident: { ...incident, actions: [...incident.actions, action] } }];
+  if (newKind) {
+    const { kind, reason, since } = incident;
+    const earlier = [...incident.earlier, { kind, reason, since }].slice(0, LIMITS.earlierTroubles);
+    incident = {
+      ...incident,
+      ...trouble,
+      earlier,
+      since: now,
+      excerpt: seed.excerpt,
+      evidence: seed.evidence,
+      note: null,
+    };
   }
+
+  const isLike = (deed: Deed) => (other: Action) => other.action === deed.action && other.occasion === deed.occasion;
+  const note = (deed: Deed, result: Action['result']): void => {
+    const action = { ...deed, at: now, result, attempt: actions.filter(isLike(deed)).length + 1 };
+    incident = { ...incident, actions: [...incident.actions, action] };
+    changes.push({ change: 'acted', incident });
+  };
+  if (decision.verdict === 'act') {
+    note(decision.deed, 'attempted');
+    return changes;
+  }
+  const withheld = decision.verdict === 'escalate' ? decision.wouldHave : undefined;
+  if (withheld && !incident.actions.filter(isLike(withheld)).some(({ result }) => result === 'shadowed')) {
+    note(withheld, 'shadowed');
+  }
+
   const wasTold = incident.escalatedAt !== null && incident.escalatedAt >= incident.since;
   const isNews = newKind || !wasTold || incident.reason !== trouble.reason;
   if (decision.verdict === 'escalate' && isNews) {
     const escalated = { status: 'escalated', escalatedAt: now, excerpt: seed.excerpt ?? incident.excerpt } as const;
     return [...changes, { change: 'escalated', incident: { ...incident, ...trouble, ...escalated } }];
   }
-  // A reset time is fixed at first sight, and is a detail: it never notifies again.
-  const learnedReset = incident.resetsAt === null && trouble.resetsAt !== null;
+  // A reset time is fixed at first sight, until it has passed. It is a detail, and never notifies again.
+  const isOver = incident.resetsAt === null || incident.resetsAt < now;
+  const learnedReset = isOver && trouble.resetsAt !== null && (incident.resetsAt === null || trouble.resetsAt > now);
   if (learnedReset) incident = { ...incident, resetsAt: trouble.resetsAt };
-  return newKind || learnedReset ? [{ change: 'updated', incident }] : changes;
+  return newKind || learnedReset ? [...changes, { change: 'updated', incident }] : changes;
 }

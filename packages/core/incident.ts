@@ -1,4 +1,5 @@
 import { API_ERROR_REASONS, DIALOG_REASONS, QUOTA_REASONS } from './reading.ts';
+import type { AgentName } from './settings.ts';
 import type { Instant } from './time.ts';
 
 export const INCIDENT_KINDS = [
@@ -9,6 +10,8 @@ export const INCIDENT_KINDS = [
   'silent',
   'session_ended',
   'trailer',
+  'question',
+  'background',
   'unknown',
 ] as const;
 export type IncidentKind = (typeof INCIDENT_KINDS)[number];
@@ -19,9 +22,12 @@ export const REASONS = [
   ...QUOTA_REASONS,
   ...DIALOG_REASONS,
   'question',
+  'asked_in_prose',
   'permission_prompt',
   'no_activity',
   'idle',
+  'long_wait',
+  'screen_rule',
   'interrupted',
   'died',
   'worktree_gone',
@@ -32,22 +38,31 @@ export const REASONS = [
   'action_failed',
   'limit_reached',
   'cannot_type',
+  'shadow',
 ] as const;
 export type Reason = (typeof REASONS)[number];
 
 export const INCIDENT_STATUSES = ['open', 'escalated', 'resolved'] as const;
-export const RESOLUTIONS = ['moved', 'cleared', 'round_ended', 'switched_off'] as const;
+export const RESOLUTIONS = ['moved', 'cleared', 'round_ended', 'switched_off', 'session_over', 'adopted'] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
 
 export const ACTION_NAMES = ['nudge', 'dismiss', 'resume', 'hold_push'] as const;
 export type ActionName = (typeof ACTION_NAMES)[number];
 
-/** An action is recorded as `attempted` before it is made, and stays so if the runner dies before it can confirm. */
-export const ACTION_RESULTS = ['attempted', 'succeeded', 'failed'] as const;
+/**
+ * An action is recorded as `attempted` before it is made, and stays so if the runner dies before it can confirm.
+ * A `shadowed` one was never made, and counts against no limit.
+ */
+export const ACTION_RESULTS = ['attempted', 'succeeded', 'failed', 'shadowed'] as const;
 export type ActionResult = (typeof ACTION_RESULTS)[number];
+
+/** The nudges that the two continue switches allow. Each has a limit of its own. */
+export const OCCASIONS = ['reset', 'outage_probe', 'outage_over'] as const;
+export type Occasion = (typeof OCCASIONS)[number];
 
 export type Action = {
   action: ActionName;
+  occasion: Occasion | null;
   at: Instant;
   result: ActionResult;
   /** Which of its kind this is in the round, from 1. */
@@ -57,22 +72,39 @@ export type Action = {
 export const NUDGES_PER_ROUND = 2;
 export const RESUMES_PER_ROUND = 2;
 
-export type Incident = {
-  id: string;
+/** Whose trouble it is: a task's round, a slot or a run. An adopted round also names the slot that it was. */
+export type About = {
   projectId: string;
-  taskId: string;
-  round: number;
+  agent: AgentName | null;
+  taskId: string | null;
+  round: number | null;
+  slotId: string | null;
+  runId: string | null;
+};
+
+export const subjectOf = ({ taskId, slotId, runId }: About): string => taskId ?? slotId ?? runId ?? '';
+
+export type Incident = About & {
+  id: string;
   kind: IncidentKind;
   status: (typeof INCIDENT_STATUSES)[number];
   reason: Reason;
   openedAt: Instant;
   /** When the present kind of trouble began. */
   since: Instant;
+  /** The kinds of trouble that it was before, oldest first. */
+  earlier: { kind: IncidentKind; reason: Reason; since: Instant }[];
   escalatedAt: Instant | null;
   resolvedAt: Instant | null;
   resolution: Resolution | null;
   resetsAt: Instant | null;
   actions: Action[];
+  /** The rule that read the session so, and what that rule looks for. Null when no reading is behind it. */
+  evidence: { rule: string; why: string } | null;
+  /** One line about an unknown screen, from the small model or fixed. It is only ever displayed. */
+  note: string | null;
+  /** The slot was stuck already when it was found. */
+  atDiscovery: boolean;
   /** Session content: the pane's redacted tail. It leaves the host only where the project ships content. */
   excerpt: string | null;
 };

@@ -11,9 +11,18 @@ export const LIMITS = {
   detailChars: 2000,
   priority: { min: -100, max: 100 },
   silenceMinutes: { min: 1, max: 240 },
+  backgroundMinutes: { min: 1, max: 1440 },
+  reservePercent: { min: 0, max: 90 },
   roundsAtOnce: { min: 1, max: 32 },
   roundsPerTask: 100,
   questionsPerRound: 50,
   copiedFiles: 100,
   heldCommits: 50,
+  earlierTroubles: 10,
+  /** The small model's one line. */
+  noteChars: 200,
+  patternChars: 200,
+  screenRules: 100,
+  /** How many sessions one request may adopt or continue. */
+  sessionsAtOnce: 200,
 } as const;

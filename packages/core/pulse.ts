@@ -15,6 +15,8 @@ export type Pulse = {
   meaning: string;
   /** For how long the reading has been the same. */
   steadyMs: number;
+  /** For how long it has waited on background work, with no turn of its own in between. */
+  backgroundMs: number;
 };
 
 type Look = { reading: Reading; progress: Progress; working: boolean };
@@ -22,7 +24,7 @@ type Look = { reading: Reading; progress: Progress; working: boolean };
 export function takePulse(before: Pulse | null, { reading, progress, working }: Look, now: Instant): Pulse {
   const mark = `${progress.promptedAt} ${progress.movedAt} ${progress.fingerprint}`;
   const meaning = `${reading.state} ${reading.reason} ${reading.mayType}`;
-  if (!before) return { lookedAt: now, mark, activeAt: null, quietMs: 0, meaning, steadyMs: 0 };
+  if (!before) return { lookedAt: now, mark, activeAt: null, quietMs: 0, meaning, steadyMs: 0, backgroundMs: 0 };
 
   const awakeMs = Math.min(Math.max(now - before.lookedAt, 0), LONGEST_GAP_MS);
   const active = mark !== before.mark;
@@ -34,5 +36,6 @@ export function takePulse(before: Pulse | null, { reading, progress, working }: 
     quietMs: active || excused ? 0 : before.quietMs + awakeMs,
     meaning,
     steadyMs: meaning === before.meaning ? before.steadyMs + awakeMs : 0,
+    backgroundMs: working && reading.state === 'background' ? before.backgroundMs + awakeMs : 0,
   };
 }

@@ -2,10 +2,13 @@
 import type { Incident } from './incident.ts';
 import { liveRound, type Task } from './task.ts';
 
-/** A round that waits on a person frees its place. One that is stuck on the API does not: the next would be too. */
+/**
+ * An adopted round takes no place, and one that waits on a person frees its own. One that is stuck on the API does not:
+ * the next would be too.
+ */
 export function holdsAPlace(task: Task, incident: Incident | null): boolean {
   const round = liveRound(task);
-  if (!round || round.phase === 'asking') return false;
+  if (!round || round.phase === 'asking' || round.slotId) return false;
   return incident?.status !== 'escalated' || incident.kind === 'api_error' || incident.kind === 'quota';
 }
 

@@ -46,18 +46,34 @@ export const DIALOG_REASONS = ['survey', 'read_only_panel', 'trust_dialog', 'unl
 export type DismissKey = 'Escape' | '0';
 
 type Meaning =
-  | { state: 'working' | 'background' | 'idle' | 'interrupted' | 'session_ended' | 'unknown'; reason: null }
+  | { state: 'working' | 'background' | 'idle' | 'interrupted' | 'session_ended'; reason: null }
+  /** `screen_rule` is a match of one of the person's own rules. */
+  | { state: 'unknown'; reason: 'screen_rule' | null }
   | { state: 'question'; reason: 'question' }
   | { state: 'permission_prompt'; reason: 'permission_prompt' }
   | { state: 'dialog'; reason: (typeof DIALOG_REASONS)[number]; dismissKey: DismissKey | null }
   | { state: 'api_error'; reason: (typeof API_ERROR_REASONS)[number]; retryable: boolean }
   | { state: 'quota'; reason: (typeof QUOTA_REASONS)[number]; resetsAt: Instant | null };
 
+export const STATES = [
+  'working',
+  'background',
+  'idle',
+  'interrupted',
+  'question',
+  'permission_prompt',
+  'dialog',
+  'api_error',
+  'quota',
+  'session_ended',
+  'unknown',
+] as const satisfies Meaning['state'][];
+
 /** The state that a capture means. It holds no text from the session. */
 export type Reading = Meaning & {
   /** The name of the rule that matched. */
   rule: string;
-  /** A pasted line and Enter would start a new turn and do nothing else. */
+  /** A pasted line and Enter would start a new turn and do nothing else. Never while a CLI waits out a limit by itself. */
   mayType: boolean;
 };
 
@@ -75,16 +91,19 @@ export type Progress = {
   interrupted: boolean;
   /** The CLI said that a person exited it. */
   exited: boolean;
+  /** The last turn ended well, with a question to the person in prose. */
+  endsWithQuestion: boolean;
   /** Changes when the conversation on screen does, and not for a spinner, a timer, a retry count or a draft. */
   fingerprint: string;
 };
 
 export type Tokens = { input: number; output: number; cacheRead: number; cacheWrite5m: number; cacheWrite1h: number };
 
-/** What one round used of one model in one minute. Reporting it again replaces it. */
+/** What one task, slot or run used of one model in one minute. Reporting it again replaces it. */
 export type Usage = {
   projectId: string;
-  taskId: string;
+  subjectId: string;
+  /** 0 outside a round: for a slot, a run and the small model. */
   round: number;
   model: string;
   minute: Instant;

@@ -1,6 +1,7 @@
 import { changesFor } from './incident-changes.ts';
 import { takePulse } from './pulse.ts';
 import { DEFAULT_SETTINGS } from './settings.ts';
+import { observeSlot } from './slot.ts';
 import { admit, startRound } from './task-changes.ts';
 import { afterDeath, decide } from './watch.ts';
 import { chipOf } from './wording.ts';
@@ -38,6 +39,10 @@ export const READINGS = {
 export class WatchedRound {
   now = 1000;
   attached = false;
+  typing = false;
+  isSlot = false;
+  /** Every round on its host. */
+  host = [this];
   task = workingTask();
   reading = READINGS.working;
   progress = {
@@ -67,7 +72,8 @@ export class WatchedRound {
   get subject() {
     const all = [...this.incidents.values()];
     const incident = all.find(({ status }) => status !== 'resolved') ?? null;
-    return { round: this.round, incident, actions: all.flatMap(({ actions }) => actions) };
+    const neighbours = () => this.host.flatMap(({ incidents }) => [...incidents.values()]);
+    return { round: this.round, incident, actions: all.flatMap(({ actions }) => actions), neighbours };
   }
 
   get chip() {
@@ -86,17 +92,17 @@ export class WatchedRound {
     }
     if (decision.verdict !== 'act') return this;
     const { now: at, reading, attached, settings, progress } = this;
-    this.done.push({ action: decision.action, at, reading, attached, settings, interrupted: progress.interrupted });
+    this.done.push({ ...decision.deed, at, reading, attached, settings, interrupted: progress.interrupted });
     return this;
   }
 
   look(afterMs = 1000) {
     this.now += afterMs;
-    const { reading, progress, attached } = this;
+    const { reading, progress, attached, typing } = this;
     this.pulse = takePulse(this.pulse, { reading, progress, working: this.round.phase === 'working' }, this.now);
-    return this.record(
-      decide(this.subject, { reading, progress, attached, pulse: this.pulse }, this.settings, this.now),
-    );
+    const sight = { reading, progress, attached, typing, pulse: this.pulse };
+    const [rule, subject] = this.isSlot ? [observeSlot, this.subject.incident] : [decide, this.subject];
+    return this.record(rule(subject, sight, this.settings, this.now));
   }
 
   after(ms) {

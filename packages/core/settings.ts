@@ -1,4 +1,4 @@
-export const AGENT_NAMES = ['claude'] as const;
+export const AGENT_NAMES = ['claude', 'codex', 'glm'] as const;
 export type AgentName = (typeof AGENT_NAMES)[number];
 
 export const PERMISSION_MODES = ['manual', 'acceptEdits', 'auto', 'plan', 'dontAsk', 'bypassPermissions'] as const;
@@ -19,6 +19,16 @@ export type Settings = {
   dismiss: boolean;
   resume: boolean;
   holdPushes: boolean;
+  continueAtReset: boolean;
+  continueAfterOutage: boolean;
+  /** Record what would have been done, and tell a person instead. */
+  shadow: boolean;
+  /** How long a round may wait on background work before a person is told. */
+  backgroundMinutes: number;
+  /** New rounds stop when less than this share of an agent's five-hour or weekly allowance is left. */
+  reservePercent: number;
+  /** Sessions whose tmux name matches this glob belong to an orchestrator. Several are separated by commas. */
+  slotPattern: string | null;
   shipContent: boolean;
   publish: 'branch';
   agent: AgentName;
@@ -34,6 +44,12 @@ export const DEFAULT_SETTINGS: Settings = {
   dismiss: true,
   resume: true,
   holdPushes: true,
+  continueAtReset: false,
+  continueAfterOutage: false,
+  shadow: false,
+  backgroundMinutes: 60,
+  reservePercent: 0,
+  slotPattern: null,
   shipContent: false,
   publish: 'branch',
   agent: 'claude',

@@ -89,6 +89,7 @@ export function startRound(task: Task, settings: Settings, at: Instant): Task | 
     model: task.model ?? settings.model,
     permissionMode: task.permissionMode ?? settings.permissionMode,
     sessionId: null,
+    slotId: null,
     questions: [],
     owed: null,
     attribution: null,
@@ -96,6 +97,26 @@ export function startRound(task: Task, settings: Settings, at: Instant): Task | 
     ending: null,
   };
   return changeTask(task, 'round_started', { at, by: null }, { next: null, rounds: [...task.rounds, round] });
+}
+
+type Found = { slotId: string; agent: Round['agent']; sessionId: string | null; branch: string };
+
+/** A hand-started session becomes the first round of a task that has just been admitted, as it is and where it is. */
+export function adopt(admitted: Task, { branch, ...session }: Found, settings: Settings): Task {
+  const started = startRound(admitted, settings, admitted.admittedAt) ?? admitted;
+  const unknown = { model: null, permissionMode: null };
+  return {
+    ...admitted,
+    change: { ...admitted.change, kind: 'adopted' },
+    agent: session.agent,
+    branch,
+    worktree: { ...admitted.worktree, state: 'adopted' },
+    next: null,
+    rounds: started.rounds.map((round) => ({
+      ...{ ...round, ...session, ...unknown, phase: 'working' },
+      request: { ...round.request, cause: 'adopt' },
+    })),
+  };
 }
 
 /** An answer that was typed in the terminal has reached the agent already. */

@@ -12,7 +12,7 @@ export type CardFields = {
   permissionMode: PermissionMode | null;
 };
 
-export const ROUND_CAUSES = ['run', 'retry', 'feedback'] as const;
+export const ROUND_CAUSES = ['run', 'retry', 'feedback', 'adopt'] as const;
 export const ROUND_PHASES = ['starting', 'working', 'asking', 'verifying', 'ended'] as const;
 export const ROUND_OUTCOMES = ['finished', 'stopped', 'exited', 'failed'] as const;
 export const FAILURE_CAUSES = [
@@ -43,7 +43,15 @@ export type Ending = {
 
 /** `text` and `by` are null when a person answered in the terminal. */
 export type Answer = { text: string | null; by: string | null; at: Instant };
-export type Question = { text: string; askedAt: Instant; answer: Answer | null };
+export type Question = {
+  text: string;
+  askedAt: Instant;
+  answer: Answer | null;
+  /** The agent ended a turn with it instead of calling `ask`, so `text` is Steward's own. */
+  inProse: boolean;
+  /** Session content: the pane's redacted tail. It leaves the host only where the project ships content. */
+  excerpt: string | null;
+};
 
 /** The commit that `finish` pinned, and where it went: to the remote, to a local branch, or nowhere if it changes nothing. */
 export const PUBLICATIONS = ['pushed', 'local', 'unchanged'] as const;
@@ -74,18 +82,22 @@ export type Round = {
   model: string | null;
   permissionMode: PermissionMode | null;
   sessionId: string | null;
+  /** The hand-started session that this round is, in place. Null when Steward started it. */
+  slotId: string | null;
   questions: Question[];
   /** What the agent has yet to be told, at its next safe moment. An answer that is still owed goes to the next round. */
-  owed: 'answer' | 'rewrite' | null;
+  owed: 'answer' | 'rewrite' | 'continue' | null;
   attribution: Attribution | null;
   candidate: Candidate | null;
   ending: Ending | null;
 };
 
-export const WORKTREE_STATES = ['none', 'ready', 'kept', 'removed'] as const;
+export const WORKTREE_STATES = ['none', 'ready', 'kept', 'removed', 'adopted'] as const;
 
 export const TASK_CHANGES = [
   'admitted',
+  'adopted',
+  'continued',
   'edited',
   'round_started',
   'asked',
@@ -124,7 +136,10 @@ export type Task = CardFields & {
   admittedAt: Instant;
   branch: string;
   base: { branch: string; commit: string } | null;
-  /** `kept` means that the task is over and the worktree holds the only copy of something. */
+  /**
+   * `kept` means that the task is over and the worktree holds the only copy of something.
+   * An `adopted` one is a person's own folder, which Steward never removes or pushes.
+   */
   worktree: { state: (typeof WORKTREE_STATES)[number]; path: string };
   /** The round that waits for a place. */
   next: RoundRequest | null;

@@ -102,7 +102,7 @@ describe('silence', () => {
     asking.round.phase = 'asking';
     const rounds = [
       new WatchedRound().look().look(hours(8)),
-      new WatchedRound().shows('background').after(hours(2)),
+      new WatchedRound().shows('background').after(minutes(59)),
       asking.after(hours(2)),
     ];
     expect(rounds.flatMap(({ told }) => told)).toEqual([]);

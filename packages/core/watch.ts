@@ -3,191 +3,170 @@
  *
  * - It acts in four ways only, each with a limit that is counted from recorded attempts.
  * - An action that is switched off, used up or unsafe is replaced by telling a person.
- * - An incident is over when the work moves again, not when its symptom leaves the screen.
  */
+import { dueAfterOutage, isDueAtReset } from './continuing.ts';
 import {
-  type Action,
-  type ActionName,
-  type Incident,
-  type IncidentKind,
-  NUDGES_PER_ROUND,
-  RESUMES_PER_ROUND,
-  type Reason,
-  type Resolution,
-} from './incident.ts';
-import type { Pulse } from './pulse.ts';
-import type { Progress, Reading } from './reading.ts';
+  act,
+  CARRY_ON,
+  type Decision,
+  escalate,
+  type History,
+  isAfter,
+  made,
+  resolve,
+  type Sight,
+  type Trouble,
+  troubleOf,
+  wait,
+} from './decision.ts';
+import { type Incident, NUDGES_PER_ROUND, RESUMES_PER_ROUND } from './incident.ts';
 import type { Settings } from './settings.ts';
 import { lastRound, type Round, type Task } from './task.ts';
 import { type Instant, minutes, seconds } from './time.ts';
+import { afterTrouble, onScreen, overTime, PATIENCE_MS, unlessTyping } from './trouble.ts';
 
 export const NUDGE_GAP_MS = minutes(2);
 /** How long an action has to show its effect. */
 export const CONFIRM_MS = seconds(10);
-/** A prompt that one of the user's own hooks answers is gone by then. */
-const SETTLE_MS = seconds(2);
-/** How long a draft, or a screen that is not understood, may stand before a person is told. */
-const PATIENCE_MS = seconds(30);
-/** A person who is attached probably opened the menu, and gets this long to use it. */
-const ATTACHED_PATIENCE_MS = minutes(1);
 
-export type Trouble = { kind: IncidentKind; reason: Reason; resetsAt: Instant | null };
+export type Subject = History & {
+  round: Round;
+  /** The incidents of every session of the same agent on this host, this one's included. */
+  neighbours: () => Incident[];
+};
 
-export type Decision =
-  | { verdict: 'carry_on' }
-  | { verdict: 'resolve'; resolution: Resolution }
-  | { verdict: 'wait'; trouble: Trouble }
-  | { verdict: 'act'; trouble: Trouble; action: ActionName }
-  | { verdict: 'escalate'; trouble: Trouble };
-
-/** A round, its live incident, and every action taken in it so far. */
-export type Subject = { round: Round; incident: Incident | null; actions: Action[] };
-
-export type Sight = { reading: Reading; progress: Progress; pulse: Pulse; attached: boolean };
-
-/** Trouble that stands in front of the work, which goes on when it is gone. */
-const OBSTACLES: IncidentKind[] = ['permission_prompt', 'dialog', 'unknown'];
-
-const CARRY_ON: Decision = { verdict: 'carry_on' };
-const troubleOf = (kind: IncidentKind, reason: Reason): Trouble => ({ kind, reason, resetsAt: null });
-const resolve = (resolution: Resolution): Decision => ({ verdict: 'resolve', resolution });
-const wait = (trouble: Trouble): Decision => ({ verdict: 'wait', trouble });
-const act = (trouble: Trouble, action: ActionName): Decision => ({ verdict: 'act', trouble, action });
-const escalate = (trouble: Trouble, reason: Reason = trouble.reason): Decision => ({
-  verdict: 'escalate',
-  trouble: { ...trouble, reason },
-});
-const only = (name: ActionName, actions: Action[]): Action[] => actions.filter(({ action }) => action === name);
-const isAfter = (time: Instant | null, other: Instant): boolean => time !== null && time > other;
-
-/** The decision about a session that is alive. */
+/** The decision about a round whose session is alive. */
 export function decide(subject: Subject, sight: Sight, settings: Settings, now: Instant): Decision {
-  const { incident } = subject;
-  if (!settings.enabled) return incident ? resolve('switched_off') : CARRY_ON;
-
-  const aboutScreen = afterReading(subject, sight, settings, now);
-  if (aboutScreen) return aboutScreen;
-  if (incident && hasRecovered(incident, subject.round, sight)) return resolve('moved');
-  if (incident && OBSTACLES.includes(incident.kind)) return afterObstacle(incident, sight);
-  if (subject.round.owed && isInTheWay(sight)) return escalate(troubleOf('silent', 'cannot_type'));
-
-  const aboutCommits = !incident || incident.kind === 'trailer' ? afterAttribution(subject.round, sight) : null;
-  if (aboutCommits?.verdict === 'escalate') return aboutCommits;
-  if (sight.pulse.quietMs >= minutes(settings.silenceMinutes)) {
-    return escalate(troubleOf('silent', sight.progress.interrupted ? 'interrupted' : 'no_activity'));
-  }
-  return aboutCommits ?? CARRY_ON;
+  if (!settings.enabled) return subject.incident ? resolve('switched_off') : CARRY_ON;
+  return unlessTyping(afterScreen(subject, sight, settings, now) ?? afterCalm(subject, sight, settings, now), sight);
 }
 
-/** Null when the screen shows no trouble. */
-function afterReading(subject: Subject, sight: Sight, settings: Settings, now: Instant): Decision | null {
-  const { reading, progress, pulse, attached } = sight;
+function afterScreen(subject: Subject, sight: Sight, settings: Settings, now: Instant): Decision | null {
+  const seen = onScreen(sight, settings, now);
+  if (seen?.verdict !== 'escalate') return seen;
+  const { trouble } = seen;
+  if (trouble.kind === 'dialog') return afterDialog(subject, sight, trouble, settings, now);
+  if (trouble.kind !== 'api_error' && trouble.kind !== 'quota') return seen;
   // A round that has asked or finished needs no further turn, so a failed one is no trouble.
-  const needsTheModel = subject.round.phase === 'working';
-  switch (reading.state) {
-    case 'api_error':
-      return needsTheModel ? afterApiError(subject, sight, reading, settings, now) : null;
-    case 'quota':
-      return needsTheModel ? escalate({ kind: 'quota', reason: reading.reason, resetsAt: reading.resetsAt }) : null;
-    case 'permission_prompt':
-      return pulse.steadyMs < SETTLE_MS ? CARRY_ON : escalate(troubleOf('permission_prompt', reading.reason));
-    case 'question':
-      return pulse.steadyMs < SETTLE_MS ? CARRY_ON : escalate(troubleOf('dialog', reading.reason));
-    case 'dialog':
-      return afterDialog(subject, sight, reading, settings, now);
-    case 'unknown':
-    case 'session_ended': {
-      const patienceMs = attached ? minutes(settings.silenceMinutes) : PATIENCE_MS;
-      const stalled = pulse.steadyMs >= patienceMs && !isAfter(progress.movedAt, now - patienceMs);
-      return stalled ? escalate(troubleOf('unknown', 'not_understood')) : CARRY_ON;
-    }
-    default:
-      return null;
+  if (subject.round.phase !== 'working') return null;
+  return (trouble.kind === 'quota' ? afterQuota : afterApiError)(subject, sight, trouble, settings, now);
+}
+
+/** The screen shows no trouble. */
+function afterCalm(subject: Subject, sight: Sight, settings: Settings, now: Instant): Decision {
+  const { incident, round } = subject;
+  const restIsFine = round.slotId !== null;
+  if (incident?.kind === 'trailer' ? !round.attribution : incident && round.phase !== 'working')
+    return resolve('moved');
+  const { reading, pulse } = sight;
+  if (round.owed && reading.state !== 'working' && !reading.mayType && pulse.steadyMs >= PATIENCE_MS) {
+    return escalate(troubleOf('silent', 'cannot_type'));
   }
+  const outcome = incident && incident.kind !== 'trailer' ? afterTrouble(incident, sight, restIsFine) : null;
+  if (outcome) return outcome;
+  // A limit's banner can vanish while the limit lasts.
+  if (incident?.kind === 'quota' && incident.resetsAt !== null && reading.state === 'idle') {
+    const { kind, reason, resetsAt } = incident;
+    return afterQuota(subject, sight, { kind, reason, resetsAt }, settings, now);
+  }
+  const aboutCommits = !incident || incident.kind === 'trailer' ? afterAttribution(subject, sight) : null;
+  if (aboutCommits?.verdict === 'escalate') return aboutCommits;
+  return overTime(sight, settings, restIsFine) ?? aboutCommits ?? CARRY_ON;
 }
 
 /** The first error is nudged at once, the second two minutes after that, and a third goes to a person. */
-function afterApiError(
-  { actions }: Subject,
-  { progress, pulse }: Sight,
-  reading: Extract<Reading, { state: 'api_error' }>,
-  settings: Settings,
-  now: Instant,
-): Decision {
-  const trouble = troubleOf('api_error', reading.reason);
+function afterApiError(subject: Subject, sight: Sight, trouble: Trouble, settings: Settings, now: Instant): Decision {
+  const { reading, progress, pulse } = sight;
   if (progress.interrupted) return escalate(trouble, 'interrupted');
-  if (!reading.retryable) return escalate(trouble);
+  if (reading.state !== 'api_error' || !reading.retryable) return escalate(trouble);
 
-  const nudges = only('nudge', actions);
-  const last = nudges.at(-1);
+  const last = subject.actions.findLast(({ action, result }) => action === 'nudge' && result !== 'shadowed');
   const isTheNudgedError = last && !isAfter(progress.turnEndedAt ?? pulse.activeAt, last.at);
   if (isTheNudgedError) return now < last.at + CONFIRM_MS ? wait(trouble) : escalate(trouble, 'action_failed');
 
+  const nudges = made(subject.actions, 'nudge');
+  const [first] = nudges;
   if (!settings.nudge) return escalate(trouble, 'action_off');
-  if (nudges.length >= NUDGES_PER_ROUND) return escalate(trouble, 'limit_reached');
-  if (last && now < last.at + NUDGE_GAP_MS) return wait(trouble);
+  if (nudges.length >= NUDGES_PER_ROUND)
+    return afterNudges(subject, sight, { ...trouble, reason: 'limit_reached' }, settings, now);
+  if (first && now < first.at + NUDGE_GAP_MS) return wait(trouble);
   if (!reading.mayType) return pulse.steadyMs < PATIENCE_MS ? wait(trouble) : escalate(trouble, 'cannot_type');
-  return act(trouble, 'nudge');
+  return act(trouble, 'nudge', settings);
+}
+
+/** A person is told first, whatever is tried afterwards. */
+function afterNudges(
+  subject: Subject,
+  { reading }: Sight,
+  trouble: Trouble,
+  settings: Settings,
+  now: Instant,
+): Decision {
+  const mayTry = settings.continueAfterOutage && reading.mayType && subject.incident?.kind === 'api_error';
+  const occasion = mayTry ? dueAfterOutage(subject, subject.neighbours(), now) : null;
+  return occasion ? act(trouble, 'nudge', settings, occasion) : escalate(trouble);
+}
+
+function afterQuota(
+  { incident, neighbours }: Subject,
+  sight: Sight,
+  trouble: Trouble,
+  settings: Settings,
+  now: Instant,
+): Decision {
+  const isDue = settings.continueAtReset && incident && isDueAtReset(incident, sight, neighbours(), now);
+  return isDue ? act(trouble, 'nudge', settings, 'reset') : escalate(trouble);
 }
 
 /** A listed dialog is closed once per incident, and only while nobody is attached. Any other is left untouched. */
 function afterDialog(
   { incident }: Subject,
-  { pulse, attached }: Sight,
-  reading: Extract<Reading, { state: 'dialog' }>,
+  { reading, attached }: Sight,
+  trouble: Trouble,
   settings: Settings,
   now: Instant,
 ): Decision {
-  const trouble = troubleOf('dialog', reading.reason);
-  if (pulse.steadyMs < (attached ? ATTACHED_PATIENCE_MS : SETTLE_MS)) return CARRY_ON;
-  if (!reading.dismissKey || attached) return escalate(trouble);
-
-  const [tried] = only('dismiss', incident?.actions ?? []);
+  if (reading.state !== 'dialog' || !reading.dismissKey || attached) return escalate(trouble);
+  const [tried] = made(incident?.actions ?? [], 'dismiss');
   if (tried) return now < tried.at + CONFIRM_MS ? wait(trouble) : escalate(trouble, 'limit_reached');
-  return settings.dismiss ? act(trouble, 'dismiss') : escalate(trouble, 'action_off');
+  return settings.dismiss ? act(trouble, 'dismiss', settings) : escalate(trouble, 'action_off');
 }
 
 /** The agent gets one turn to rewrite the commits. */
-function afterAttribution({ attribution }: Round, { reading, progress }: Sight): Decision | null {
+function afterAttribution(
+  { round: { attribution }, incident }: Subject,
+  { reading, progress }: Sight,
+): Decision | null {
   if (!attribution) return null;
   const trouble = troubleOf('trailer', 'attribution');
-  if (!attribution.held) return escalate(trouble, 'action_off');
+  if (!attribution.held) return escalate(trouble, incident?.reason === 'shadow' ? 'shadow' : 'action_off');
   const hadItsTurn = attribution.toldAt !== null && isAfter(progress.turnEndedAt, attribution.toldAt);
   return hadItsTurn && reading.state === 'idle' ? escalate(trouble, 'not_rewritten') : wait(trouble);
 }
 
-/** Asked only while the screen shows no trouble. */
-function hasRecovered({ kind, since }: Incident, round: Round, { reading, progress, pulse }: Sight): boolean {
-  if (kind === 'trailer') return round.attribution === null;
-  if (round.phase !== 'working' || isAfter(progress.movedAt, since)) return true;
-  if (kind === 'silent')
-    return reading.state === 'background' || (reading.state === 'working' && isAfter(pulse.activeAt, since));
-  return OBSTACLES.includes(kind) && (reading.state === 'working' || reading.state === 'background');
+/** A turn that ends with a question waits on a person at once, unless it is the turn that was answered already. */
+export function asksInProse(round: Round, { reading, progress, pulse, typing }: Sight, settings: Settings): boolean {
+  if (!settings.enabled || round.phase !== 'working' || round.owed || round.attribution || typing) return false;
+  const answeredAt = round.questions.at(-1)?.answer?.at ?? (round.slotId ? 0 : round.startedAt);
+  const isNewTurn = isAfter(progress.turnEndedAt, Math.max(answeredAt, progress.promptedAt ?? 0));
+  // The turn's last records come a moment after its end, and must not pass for the agent going on.
+  return reading.state === 'idle' && pulse.steadyMs >= seconds(1) && progress.endsWithQuestion && isNewTurn;
 }
 
-/** The obstacle is gone, but no work goes on. A card that needed a person still does, and they need not be told again. */
-function afterObstacle({ status }: Incident, { progress }: Sight): Decision {
-  return status === 'escalated'
-    ? wait(troubleOf('silent', progress.interrupted ? 'interrupted' : 'idle'))
-    : resolve('cleared');
-}
-
-const isInTheWay = ({ reading, pulse }: Sight): boolean =>
-  reading.state !== 'working' && !reading.mayType && pulse.steadyMs >= PATIENCE_MS;
-
-/** A dead session is resumed twice in a round, unless a person had interrupted it or its worktree is gone. */
+/** A dead session is resumed twice in a round, unless it was a person's own, or interrupted, or its worktree is gone. */
 export function afterDeath(
-  { actions }: Subject,
+  { actions, round }: Subject,
   { interrupted, worktreeExists }: { interrupted: boolean; worktreeExists: boolean },
   settings: Settings,
 ): Decision {
   if (!settings.enabled) return CARRY_ON;
   const trouble = troubleOf('session_ended', 'died');
+  if (round.slotId) return escalate(trouble);
   if (interrupted) return escalate(trouble, 'interrupted');
   if (!worktreeExists) return escalate(trouble, 'worktree_gone');
   if (!settings.resume) return escalate(trouble, 'action_off');
-  if (only('resume', actions).length >= RESUMES_PER_ROUND) return escalate(trouble, 'limit_reached');
-  return act(trouble, 'resume');
+  if (made(actions, 'resume').length >= RESUMES_PER_ROUND) return escalate(trouble, 'limit_reached');
+  return act(trouble, 'resume', settings);
 }
 
 /** A push with attribution is held. An agent that was told and finishes with it again goes to a person. */
@@ -195,7 +174,8 @@ export function beforeAttributedPush(told: boolean, settings: Settings): { hold:
   const trouble = troubleOf('trailer', 'attribution');
   if (!settings.enabled) return { hold: false, decision: CARRY_ON };
   if (!settings.holdPushes) return { hold: false, decision: escalate(trouble, 'action_off') };
-  return { hold: true, decision: told ? escalate(trouble, 'not_rewritten') : act(trouble, 'hold_push') };
+  const hold = !settings.shadow;
+  return { hold, decision: told && hold ? escalate(trouble, 'not_rewritten') : act(trouble, 'hold_push', settings) };
 }
 
 /** An incident ends with its round, unless it is what a person must still hear about how that round ended. */

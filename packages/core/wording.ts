@@ -1,13 +1,17 @@
 /** The sentences that Steward writes for people: what happened, what it did, what is left for you. */
+import type { Hold } from './account.ts';
 import type { Verb } from './board.ts';
 import {
   type Action,
   type Incident,
   type IncidentKind,
   NUDGES_PER_ROUND,
+  type Occasion,
   RESUMES_PER_ROUND,
   type Reason,
+  type Resolution,
 } from './incident.ts';
+import type { AgentName } from './settings.ts';
 import {
   type Failure,
   type Hindrance,
@@ -27,6 +31,8 @@ export const KIND_WORDS: Record<IncidentKind, string> = {
   silent: 'silent',
   session_ended: 'session ended',
   trailer: 'Claude trailer',
+  question: 'question',
+  background: 'background wait',
   unknown: 'unknown',
 };
 
@@ -47,6 +53,10 @@ const REASON_WORDS: Record<Reason, string> = {
   unlisted_dialog: 'it needs a decision in the terminal',
   question: 'the agent asks a question in the terminal',
   permission_prompt: 'approve or deny it in the terminal',
+  asked_in_prose: 'the agent ended its turn with a question',
+  long_wait: 'it has waited on background work for too long',
+  screen_rule: 'one of your screen rules matched',
+  shadow: 'shadow mode is on, so Steward did nothing',
   no_activity: 'nothing has happened for too long',
   idle: 'the agent is idle, and has not finished',
   interrupted: 'a person interrupted it and has not continued',
@@ -63,6 +73,7 @@ const REASON_WORDS: Record<Reason, string> = {
 
 export function describeReason({ kind, reason }: Pick<Incident, 'kind' | 'reason'>): string {
   if (kind === 'trailer' && reason === 'action_off') return 'holding is switched off, so the push went out';
+  if (kind === 'trailer' && reason === 'shadow') return 'shadow mode is on, so the push went out';
   if (kind === 'api_error' && reason === 'limit_reached') return `it came back after ${NUDGES_PER_ROUND} nudges`;
   if (kind === 'session_ended' && reason === 'limit_reached') return `it died again after ${RESUMES_PER_ROUND} resumes`;
   return REASON_WORDS[reason];
@@ -72,25 +83,42 @@ export function describeReason({ kind, reason }: Pick<Incident, 'kind' | 'reason
 export const describeTrouble = (incident: Pick<Incident, 'kind' | 'reason'>): string =>
   `${KIND_WORDS[incident.kind]} · ${describeReason(incident)}`;
 
-/** "nudged 1/2" */
-export function describeAction({ action, attempt }: Pick<Action, 'action' | 'attempt'>): string {
-  switch (action) {
-    case 'nudge':
-      return `nudged ${attempt}/${NUDGES_PER_ROUND}`;
-    case 'resume':
-      return `resumed ${attempt}/${RESUMES_PER_ROUND}`;
-    case 'dismiss':
-      return 'dismissed';
-    case 'hold_push':
-      return 'push held';
-  }
+const OCCASION_WORDS: Record<Occasion, string> = {
+  reset: 'continued at the reset',
+  outage_probe: 'tried again',
+  outage_over: 'continued after the outage',
+};
+
+/** "nudged 1/2", or in shadow mode "would have nudged" */
+export function describeAction({ action, occasion, attempt, result }: Omit<Action, 'at'>): string {
+  const did = { nudge: 'nudged', resume: 'resumed', dismiss: 'dismissed', hold_push: 'held the push' }[action];
+  if (result === 'shadowed') return `would have ${occasion ? OCCASION_WORDS[occasion] : did}`;
+  if (occasion) return OCCASION_WORDS[occasion];
+  if (action === 'nudge') return `${did} ${attempt}/${NUDGES_PER_ROUND}`;
+  if (action === 'resume') return `${did} ${attempt}/${RESUMES_PER_ROUND}`;
+  return action === 'hold_push' ? 'push held' : did;
 }
 
-export function describeResolution({ resolution }: Pick<Incident, 'resolution'>): string {
-  if (resolution === 'switched_off') return 'Steward was switched off';
-  if (resolution === 'cleared') return 'it is out of the way';
-  return resolution === 'round_ended' ? 'the round ended' : 'the work moved again';
-}
+const RESOLUTION_WORDS: Record<Resolution, string> = {
+  moved: 'the work moved again',
+  cleared: 'it is out of the way',
+  round_ended: 'the round ended',
+  switched_off: 'Steward was switched off',
+  session_over: 'the session is over',
+  adopted: 'it became a card',
+};
+
+export const describeResolution = ({ resolution }: Pick<Incident, 'resolution'>): string =>
+  RESOLUTION_WORDS[resolution ?? 'moved'];
+
+export const AGENT_WORDS: Record<AgentName, string> = { claude: 'Claude Code', codex: 'Codex', glm: 'GLM' };
+
+/** Stands in for a question that the agent asked in prose, since its words are session content. */
+export const PROSE_QUESTION =
+  'The agent ended its turn with a question. Read it in its terminal, and answer there or here.';
+
+/** Said of an unknown screen until, or unless, the small model says better. */
+export const UNKNOWN_SCREEN = 'The session shows a screen that no rule describes.';
 
 export const FAILURE_WORDS: Record<Failure['cause'], string> = {
   worktree_failed: 'could not get the code',
@@ -100,24 +128,37 @@ export const FAILURE_WORDS: Record<Failure['cause'], string> = {
   push_failed: 'push failed',
 };
 
+const HOW_TO_GET: Record<AgentName, string> = {
+  claude: 'Claude Code is not on the runner’s PATH. Install it with `npm install -g @anthropic-ai/claude-code`',
+  codex: 'Codex is not on the runner’s PATH. Install it with `npm install -g @openai/codex`',
+  glm: 'GLM needs Claude Code on the runner’s PATH, and `glm` in runner.yaml with a token file that can be read. Set that up',
+};
+
 /** The one instruction that lets a checkout's queued cards start. */
-export function describeHindrance(hindrance: Hindrance, path: string): string {
+export function describeHindrance(hindrance: Hindrance, path: string, agent: AgentName): string {
   switch (hindrance) {
     case 'untrusted':
-      return `Claude Code does not trust this repository yet. Run \`claude\` once in ${path} and accept; queued cards then start by themselves.`;
+      return `${AGENT_WORDS[agent]} does not trust this repository yet. Run \`${agent}\` once in ${path} and accept; queued cards then start by themselves.`;
     case 'agent_missing':
-      return 'Claude Code is not on the runner’s PATH. Install it with `npm install -g @anthropic-ai/claude-code`; queued cards then start by themselves.';
+      return `${HOW_TO_GET[agent]}; queued cards then start by themselves.`;
     case 'repository_missing':
       return `There is no repository at ${path} any more. Put it back, or correct its path in runner.yaml.`;
   }
+}
+
+/** "Queued · Codex is at its usage limit" */
+export function describeHold({ kind }: Hold, agent: AgentName): string {
+  const why = { limited: 'is at its usage limit', logged_out: 'is logged out', reserve: 'is down to your reserve' };
+  return `Queued · ${AGENT_WORDS[agent]} ${why[kind]}`;
 }
 
 /** `steward` is amber: Steward is on it. `needs_you` is red, and `proven` green. */
 export const TONES = ['neutral', 'steward', 'needs_you', 'proven'] as const;
 export type Chip = { text: string; tone: (typeof TONES)[number] };
 
-function incidentChip(incident: Incident): Chip {
-  const stuck = `Stuck: ${KIND_WORDS[incident.kind]}`;
+export function incidentChip(incident: Incident): Chip {
+  const waits = { question: 'Question', background: 'Long background wait' } as Partial<Record<IncidentKind, string>>;
+  const stuck = waits[incident.kind] ?? `Stuck: ${KIND_WORDS[incident.kind]}`;
   if (incident.status === 'escalated') return { text: `${stuck} · needs you`, tone: 'needs_you' };
   const action = incident.actions.findLast(({ at }) => at >= incident.since);
   return { text: `${stuck} · ${action ? describeAction(action) : 'waiting to act'}`, tone: 'steward' };
@@ -126,7 +167,8 @@ function incidentChip(incident: Incident): Chip {
 function blockedChip(round: Round | undefined): Chip {
   const failure = round?.ending?.failure;
   if (failure) return { text: `Blocked: ${FAILURE_WORDS[failure.cause]}`, tone: 'needs_you' };
-  return { text: round?.ending?.outcome === 'exited' ? 'Exited' : 'Stopped', tone: 'neutral' };
+  const stopped = round?.slotId ? 'Released' : 'Stopped';
+  return { text: round?.ending?.outcome === 'exited' ? 'Exited' : stopped, tone: 'neutral' };
 }
 
 /** The few words on a card. A draft has none. */
@@ -166,12 +208,14 @@ function describeFailure(task: Task): string {
 
 const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = {
   admitted: () => 'Queued to run',
+  adopted: () => 'Adopted a session that was started by hand',
+  continued: () => 'Told to continue',
   edited: () => 'Edited',
   round_started: (task) => `Round ${task.rounds.length} started`,
   asked: () => 'The agent asked a question',
   answered: ({ change }) => (change.by ? 'Answered' : 'Answered in the terminal'),
   finished: describeFinish,
-  stopped: () => 'Stopped',
+  stopped: (task) => (lastRound(task)?.slotId ? 'Released, and left running' : 'Stopped'),
   exited: () => 'The agent was exited in its terminal',
   failed: describeFailure,
   retried: () => 'Queued to retry',
@@ -197,6 +241,7 @@ const VERB_WORDS: Record<Verb, string> = {
   done: 'marked done',
   cancel: 'cancelled',
   delete: 'deleted',
+  continue: 'continued',
 };
 
 const STATUS_WORDS: Partial<Record<TaskStatus, string>> = {

@@ -10,7 +10,17 @@
 import { INCIDENT_CHANGES, LIMITS } from '@steward/core';
 import { z } from 'zod';
 import { cardFields, filledText, hostPath, id, instant, settings, text } from './fields.ts';
-import { checkoutRecord, incidentRecord, proposal, taskRecord, usageRecord } from './records.ts';
+import {
+  accountRecord,
+  checkoutRecord,
+  incidentRecord,
+  proposal,
+  runRecord,
+  slotRecord,
+  suggestion,
+  taskRecord,
+  usageRecord,
+} from './records.ts';
 
 export const LINK_PATH = '/api/v1/link';
 export const LINK_VERSION = 1;
@@ -23,6 +33,9 @@ const message = filledText(LIMITS.messageChars);
 /** `round` is how many rounds the person saw on the card; a command about an earlier round is stale. */
 export const order = z.discriminatedUnion('verb', [
   z.object({ verb: z.literal('run'), number: count, fields: cardFields }),
+  /** Admits a card whose first round is this slot, in place. */
+  z.object({ verb: z.literal('adopt'), number: count, fields: cardFields, slotId: id }),
+  z.object({ verb: z.literal('continue'), round: count }),
   z.object({ verb: z.literal('edit'), fields: cardFields.partial() }),
   /** `question` counts the round's questions from 1. */
   z.object({ verb: z.literal('answer'), round: count, question: count, text: message }),
@@ -52,6 +65,9 @@ export const runnerEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('task'), task: taskRecord }),
   z.object({ type: z.literal('incident'), change: z.enum(INCIDENT_CHANGES), incident: incidentRecord }),
   z.object({ type: z.literal('usage'), usage: z.array(usageRecord) }),
+  z.object({ type: z.literal('slot'), slot: slotRecord }),
+  z.object({ type: z.literal('run'), run: runRecord }),
+  z.object({ type: z.literal('account'), account: accountRecord }),
   z.object({ type: z.literal('checkout'), checkout: checkoutRecord }),
   z.object({ type: z.literal('command_handled'), commandId: id, refusal: text(LIMITS.detailChars).nullable() }),
 ]);
@@ -60,17 +76,21 @@ export type RunnerEvent = z.output<typeof runnerEvent>;
 export const journalEntry = z.object({ seq: count, at: instant, event: runnerEvent });
 export type JournalEntry = z.output<typeof journalEntry>;
 
-/** All that the runner holds as of entry `seq`. A live incident that is missing from it is over. */
+/** All that the runner holds as of entry `seq`. A live incident, slot or run that is missing from it is over. */
 export const snapshot = z.object({
   seq: count,
   tasks: z.array(taskRecord),
   incidents: z.array(incidentRecord),
   usage: z.array(usageRecord),
   checkouts: z.array(checkoutRecord),
+  slots: z.array(slotRecord),
+  runs: z.array(runRecord),
+  accounts: z.array(accountRecord),
 });
 export type Snapshot = z.output<typeof snapshot>;
 
 export const runnerRequest = z.discriminatedUnion('ask', [
+  z.object({ ask: z.literal('suggest') }),
   z.object({ ask: z.literal('inspect'), path: hostPath }),
   /**
    * Accepts parts of the proposal; the runner works out the install command again, so no shell text crosses the link.
@@ -87,6 +107,7 @@ export const runnerRequest = z.discriminatedUnion('ask', [
 export type RunnerRequest = z.output<typeof runnerRequest>;
 
 export const runnerReply = z.discriminatedUnion('ask', [
+  z.object({ ask: z.literal('suggest'), suggestions: z.array(suggestion) }),
   z.object({ ask: z.literal('inspect'), proposal }),
   z.object({ ask: z.literal('add_checkout'), checkout: checkoutRecord }),
   z.object({ ask: z.literal('refused'), reason: text(LIMITS.detailChars) }),

@@ -2,19 +2,25 @@
 import {
   ACTION_NAMES,
   ACTION_RESULTS,
+  type Account,
   CLOSINGS,
   FAILURE_CAUSES,
   HINDRANCES,
+  HOLD_KINDS,
   INCIDENT_KINDS,
   INCIDENT_STATUSES,
   type Incident,
   LIMITS,
+  OCCASIONS,
   PUBLICATIONS,
   REASONS,
   RESOLUTIONS,
   ROUND_CAUSES,
   ROUND_OUTCOMES,
   ROUND_PHASES,
+  type Run,
+  type Slot,
+  STATES,
   TASK_CHANGES,
   type Task,
   type Usage,
@@ -47,10 +53,19 @@ const round = z.object({
   model: model.nullable(),
   permissionMode: permissionMode.nullable(),
   sessionId: id.nullable(),
+  slotId: id.nullable(),
   questions: z
-    .array(z.object({ text: message, askedAt: instant, answer: answer.nullable() }))
+    .array(
+      z.object({
+        text: message,
+        askedAt: instant,
+        answer: answer.nullable(),
+        inProse: z.boolean(),
+        excerpt: text(LIMITS.excerptChars).nullable(),
+      }),
+    )
     .max(LIMITS.questionsPerRound),
-  owed: z.enum(['answer', 'rewrite']).nullable(),
+  owed: z.enum(['answer', 'rewrite', 'continue']).nullable(),
   attribution: z
     .object({
       commits: z.array(commit).max(LIMITS.heldCommits),
@@ -88,22 +103,71 @@ export const taskRecord = z.object({
 export const incidentRecord = z.object({
   id,
   projectId: id,
-  taskId: id,
-  round: count,
+  agent: agentName.nullable(),
+  taskId: id.nullable(),
+  round: count.nullable(),
+  slotId: id.nullable(),
+  runId: id.nullable(),
   kind: z.enum(INCIDENT_KINDS),
   status: z.enum(INCIDENT_STATUSES),
   reason: z.enum(REASONS),
   openedAt: instant,
   since: instant,
+  earlier: z.array(z.object({ kind: z.enum(INCIDENT_KINDS), reason: z.enum(REASONS), since: instant })),
   escalatedAt: instant.nullable(),
   resolvedAt: instant.nullable(),
   resolution: z.enum(RESOLUTIONS).nullable(),
   resetsAt: instant.nullable(),
   actions: z.array(
-    z.object({ action: z.enum(ACTION_NAMES), at: instant, result: z.enum(ACTION_RESULTS), attempt: count }),
+    z.object({
+      action: z.enum(ACTION_NAMES),
+      occasion: z.enum(OCCASIONS).nullable(),
+      at: instant,
+      result: z.enum(ACTION_RESULTS),
+      attempt: count,
+    }),
   ),
+  evidence: z.object({ rule: text(LIMITS.detailChars), why: text(LIMITS.detailChars) }).nullable(),
+  note: text(LIMITS.noteChars).nullable(),
+  atDiscovery: z.boolean(),
   excerpt: text(LIMITS.excerptChars).nullable(),
 }) satisfies z.ZodType<Incident>;
+
+export const slotRecord = z.object({
+  id,
+  projectId: id,
+  agent: agentName,
+  session: text(LIMITS.titleChars),
+  target: text(LIMITS.pathChars),
+  paneId: text(32),
+  socket: text(LIMITS.pathChars),
+  folder: text(LIMITS.pathChars),
+  state: z.enum(STATES),
+  foundAt: instant,
+  changedAt: instant,
+  endedAt: instant.nullable(),
+  taskId: id.nullable(),
+}) satisfies z.ZodType<Slot>;
+
+export const runRecord = z.object({
+  id,
+  projectId: id,
+  kind: line(LIMITS.nameChars),
+  program: text(LIMITS.nameChars),
+  agent: agentName.nullable(),
+  startedAt: instant,
+  endedAt: instant.nullable(),
+  exitCode: z.number().int().nullable(),
+  signal: text(32).nullable(),
+}) satisfies z.ZodType<Run>;
+
+const usageWindow = z.object({ usedPercent: z.number().min(0), resetsAt: instant.nullable() }).nullable();
+
+export const accountRecord = z.object({
+  agent: agentName,
+  allowance: z.object({ fiveHour: usageWindow, weekly: usageWindow, reportedAt: instant }).nullable(),
+  hold: z.object({ kind: z.enum(HOLD_KINDS), since: instant, until: instant.nullable() }).nullable(),
+}) satisfies z.ZodType<Account>;
 
 export const tokens = z.object({
   input: count,
@@ -115,7 +179,7 @@ export const tokens = z.object({
 
 export const usageRecord = z.object({
   projectId: id,
-  taskId: id,
+  subjectId: id,
   round: count,
   model: text(LIMITS.modelChars),
   minute: instant,
@@ -132,7 +196,8 @@ export const checkoutRecord = z.object({
   /** Each set-up command, as a person would type it. */
   setup: z.array(text(LIMITS.detailChars)),
   copy: z.array(hostPath).max(LIMITS.copiedFiles),
-  hindrance: z.object({ kind: z.enum(HINDRANCES), since: instant }).nullable(),
+  /** One for each agent whose cards could not start here. */
+  hindrances: z.array(z.object({ agent: agentName, kind: z.enum(HINDRANCES), since: instant })),
 });
 export type CheckoutRecord = z.output<typeof checkoutRecord>;
 
@@ -147,6 +212,12 @@ export const proposal = z.object({
   install: text(LIMITS.detailChars).nullable(),
   /** Ignored files that a worktree would lack. */
   copy: z.array(hostPath).max(LIMITS.copiedFiles),
+  /** The agent that a new project here would use: the first one that is installed. */
+  agent: agentName,
   hindrance: z.enum(HINDRANCES).nullable(),
 });
 export type Proposal = z.output<typeof proposal>;
+
+/** A repository that is no project yet, in which agent sessions are running. */
+export const suggestion = z.object({ path: hostPath, sessions: count });
+export type Suggestion = z.output<typeof suggestion>;

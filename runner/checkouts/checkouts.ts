@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENTS, type Environment } from '@steward/agents';
-import { type Hindrance, LIMITS } from '@steward/core';
+import { AGENT_NAMES, type AgentName, type Hindrance, LIMITS } from '@steward/core';
 import type { CheckoutRecord } from '@steward/protocol';
 import { findProgram } from '../host/environment.ts';
 import { Git } from '../host/git.ts';
@@ -25,21 +25,27 @@ export class Checkouts {
     return { checkout, repository: new Repository(new Git(checkout.path, this.env), checkout.remote) };
   }
 
-  async hindranceAt(path: string): Promise<Hindrance | null> {
-    if (!existsSync(join(path, '.git'))) return 'repository_missing';
-    if (!(await findProgram(AGENTS.claude.command, this.env))) return 'agent_missing';
-    return (await AGENTS.claude.trusts(path, this.env)) ? null : 'untrusted';
+  /** The environment in which an agent runs and keeps its files. */
+  environmentOf(_agent: AgentName): Environment {
+    return this.env;
   }
 
-  isHindered(projectId: string): boolean {
-    return Boolean(this.journal.state.checkouts.get(projectId)?.hindrance);
+  async hindranceAt(path: string, name: AgentName): Promise<Hindrance | null> {
+    if (!existsSync(join(path, '.git'))) return 'repository_missing';
+    const [agent, env] = [AGENTS[name], this.environmentOf(name)];
+    if (!(await findProgram(agent.command, env))) return 'agent_missing';
+    return (await agent.trusts(path, env)) ? null : 'untrusted';
+  }
+
+  isHindered(projectId: string, agent: AgentName): boolean {
+    return this.journal.state.checkouts.get(projectId)?.hindrances.some((one) => one.agent === agent) ?? false;
   }
 
   /** Looks again, and reports what has changed. */
   async refresh(projectId: string): Promise<CheckoutRecord> {
     const { checkout, repository } = this.open(projectId);
-    const kind = await this.hindranceAt(checkout.path);
-    const address = kind === 'repository_missing' ? undefined : await repository.shownAddress();
+    const kinds = await Promise.all(AGENT_NAMES.map((agent) => this.hindranceAt(checkout.path, agent)));
+    const address = kinds.includes('repository_missing') ? undefined : await repository.shownAddress();
     const known = this.journal.state.checkouts.get(projectId);
     const record: CheckoutRecord = {
       projectId,
@@ -48,7 +54,11 @@ export class Checkouts {
       baseBranch: checkout.baseBranch,
       setup: checkout.setup.map(({ argv }) => commandLine(argv).slice(0, LIMITS.detailChars)),
       copy: checkout.copy,
-      hindrance: kind && { kind, since: known?.hindrance?.kind === kind ? known.hindrance.since : Date.now() },
+      hindrances: AGENT_NAMES.flatMap((agent, index) => {
+        const kind = kinds[index];
+        const standing = known?.hindrances.find((one) => one.agent === agent && one.kind === kind);
+        return kind ? [standing ?? { agent, kind, since: Date.now() }] : [];
+      }),
     };
     if (JSON.stringify(record) !== JSON.stringify(known)) this.journal.append({ type: 'checkout', checkout: record });
     return record;

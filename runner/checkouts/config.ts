@@ -2,8 +2,9 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, normalize } from 'node:path';
+import type { ScreenRule } from '@steward/agents';
 import { LIMITS } from '@steward/core';
-import { hostPath, id, line, text, wholeNumber } from '@steward/protocol';
+import { agentName, hostPath, id, line, text, wholeNumber } from '@steward/protocol';
 import { type Document, isNode, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { readIfPresent, replaceFile } from '../host/files.ts';
@@ -54,10 +55,23 @@ const checkout = z.strictObject({
 });
 export type Checkout = z.output<typeof checkout>;
 
+const screenRule = z.strictObject({
+  name: line(LIMITS.nameChars),
+  contains: z.preprocess(
+    (texts) => (typeof texts === 'string' ? [texts] : texts),
+    z
+      .array(line(LIMITS.patternChars), 'must be a text, or a list of texts')
+      .min(1, 'is empty')
+      .max(10, 'may hold 10 at most'),
+  ),
+  agent: agentName.optional(),
+});
+
 const schema = z.strictObject(
   {
     version: z.literal(1, 'must be the number 1'),
     roundsAtOnce: wholeNumber(LIMITS.roundsAtOnce).default(8),
+    screenRules: listOf(screenRule, LIMITS.screenRules),
     checkouts: listOf(checkout, 200).refine(
       (all) => new Set(all.map(({ project }) => project)).size === all.length,
       'names one project twice',
@@ -121,6 +135,10 @@ export class RunnerConfig {
 
   get roundsAtOnce(): number {
     return this.config.roundsAtOnce;
+  }
+
+  get screenRules(): ScreenRule[] {
+    return this.config.screenRules;
   }
 
   get checkouts(): Checkout[] {

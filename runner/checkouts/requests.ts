@@ -2,7 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, isAbsolute } from 'node:path';
-import { excerpt, LIMITS } from '@steward/core';
+import { AGENT_NAMES, excerpt, LIMITS } from '@steward/core';
 import type { Proposal, RunnerReply, RunnerRequest } from '@steward/protocol';
 import { Git } from '../host/git.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
@@ -33,6 +33,11 @@ async function inspect(parts: Parts, path: string): Promise<{ proposal: Proposal
   const git = await findRepository(parts, path);
   const repository = new Repository(git);
   const install = await proposeInstall(git);
+  const hindrances = await Promise.all(AGENT_NAMES.map((name) => parts.checkouts.hindranceAt(git.folder, name)));
+  const installed = Math.max(
+    hindrances.findIndex((kind) => kind !== 'agent_missing'),
+    0,
+  );
   const proposal: Proposal = {
     path: git.folder,
     name: excerpt(basename(git.folder), LIMITS.nameChars) || 'project',
@@ -40,7 +45,8 @@ async function inspect(parts: Parts, path: string): Promise<{ proposal: Proposal
     baseBranch: await repository.defaultBranch(),
     install: install && commandLine(install.argv),
     copy: await proposeCopies(git),
-    hindrance: await parts.checkouts.hindranceAt(git.folder),
+    agent: AGENT_NAMES[installed] ?? 'claude',
+    hindrance: hindrances[installed] ?? null,
   };
   return { proposal, install };
 }
@@ -65,6 +71,7 @@ async function addCheckout(parts: Parts, request: Extract<RunnerRequest, { ask: 
 
 export async function answerRequest(parts: Parts, request: RunnerRequest): Promise<RunnerReply> {
   try {
+    if (request.ask === 'suggest') return { ask: 'suggest', suggestions: parts.slots.suggestions() };
     if (request.ask === 'inspect') return { ask: 'inspect', proposal: (await inspect(parts, request.path)).proposal };
     return { ask: 'add_checkout', checkout: await parts.checkouts.refresh(await addCheckout(parts, request)) };
   } catch (error) {

@@ -1,80 +1,22 @@
-/** Steward's own tmux server: it reads no config, and outlives the runner. Keys go through `rounds/keys.ts` alone. */
+/** One tmux server. Steward's own reads no config, and outlives the runner. Keys go through `rounds/keys.ts` alone. */
+import { randomBytes } from 'node:crypto';
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Environment } from '@steward/agents';
-import { type PaneFacts, seconds } from '@steward/core';
+import { seconds } from '@steward/core';
 import pLimit from 'p-limit';
+import { FORMAT, type Pane, parsePane, TAG } from './pane.ts';
 import { RunnerProblem } from './problem.ts';
 import { type Outcome, spawn } from './spawn.ts';
 
 const TIMEOUT_MS = seconds(5);
 const WINDOW = ['-x', '160', '-y', '50'];
-const TAG = '@steward_round';
+/** tmux takes about 16 KB of command line. */
+const CAPTURES_PER_CALL = 150;
+/** Separates screens. No pane can show it, since no pane can know it. */
+const DIVIDER = randomBytes(8).toString('hex');
 const NO_SERVER =
   /no server running|error connecting to .*\((No such file or directory|Connection refused)\)|no current target/;
-
-/** The title comes last, because it is the only field that a program can fill with anything. */
-const FIELDS = [
-  TAG,
-  'pid',
-  'session_id',
-  'pane_id',
-  'pane_pid',
-  'pane_dead',
-  'pane_dead_status',
-  'pane_dead_signal',
-  'pane_in_mode',
-  'session_attached',
-  'window_activity',
-  'pane_width',
-  'pane_height',
-  'cursor_x',
-  'cursor_y',
-  'pane_current_command',
-  'pane_title',
-] as const;
-const FORMAT = FIELDS.map((field) => `#{${field}}`).join('\t');
-
-export type Pane = PaneFacts & {
-  /** Names the round that was started in it; empty for a pane that a person opened beside one. */
-  tag: string;
-  /** Pane ids restart with the server, so they mean something only beside its pid. */
-  serverPid: number;
-  sessionId: string;
-  id: string;
-  pid: number;
-  /** Both are null while the pane lives, and until tmux has collected its status. */
-  exitCode: number | null;
-  signal: string | null;
-  attached: boolean;
-  /** When its window last had output, in whole seconds. */
-  outputSecond: number;
-};
-
-function parsePane(line: string): Pane {
-  const values = line.split('\t');
-  const text = (field: (typeof FIELDS)[number]): string => values[FIELDS.indexOf(field)] ?? '';
-  const number = (field: (typeof FIELDS)[number]): number => Number(text(field));
-  return {
-    tag: text(TAG),
-    serverPid: number('pid'),
-    sessionId: text('session_id'),
-    id: text('pane_id'),
-    pid: number('pane_pid'),
-    dead: text('pane_dead') === '1',
-    exitCode: text('pane_dead_status') === '' ? null : number('pane_dead_status'),
-    signal: text('pane_dead_signal') || null,
-    inMode: number('pane_in_mode') > 0,
-    attached: number('session_attached') > 0,
-    outputSecond: number('window_activity'),
-    width: number('pane_width'),
-    height: number('pane_height'),
-    cursorX: number('cursor_x'),
-    cursorY: number('cursor_y'),
-    command: text('pane_current_command'),
-    title: text('pane_title'),
-  };
-}
 
 export class Tmux {
   /** Closing the last session ends the server, which must not fall in the middle of opening another. */
@@ -82,7 +24,7 @@ export class Tmux {
   private readonly env: Environment;
 
   constructor(
-    private readonly socket: string,
+    readonly socket: string,
     env: Environment,
   ) {
     // The server hands its environment to every pane and shows it to any client, so it gets no credentials.
@@ -127,6 +69,20 @@ export class Tmux {
     const now = parsePane(stdout.slice(0, lineEnd));
     const same = now.serverPid === pane.serverPid && now.tag === pane.tag && now.pid === pane.pid;
     return same ? { pane: now, screen: stdout.slice(lineEnd + 1) } : null;
+  }
+
+  /** The screens of many panes, by their ids, in few calls. A pane that has just closed cuts its call short. */
+  async captureAll(panes: Pane[]): Promise<Map<string, string>> {
+    const screens = new Map<string, string>();
+    for (let first = 0; first < panes.length; first += CAPTURES_PER_CALL) {
+      const some = panes.slice(first, first + CAPTURES_PER_CALL);
+      const { stdout } = await this.run(
+        some.flatMap(({ id }) => ['capturep', '-pet', id, ';', 'display', '-p', `${DIVIDER}${id.slice(1)}`, ';']),
+      );
+      const parts = stdout.split(new RegExp(`${DIVIDER}(\\d+)\n`));
+      for (let at = 0; at + 1 < parts.length; at += 2) if (parts[at]) screens.set(`%${parts[at + 1]}`, parts[at] ?? '');
+    }
+    return screens;
   }
 
   /** Runs `script` in a new session, or again in the dead pane that it had, where a person may be attached. */

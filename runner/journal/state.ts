@@ -1,51 +1,104 @@
 /** What the journal's entries add up to. It keeps only what a later decision or a snapshot needs. */
-import type { Incident, Task, Usage } from '@steward/core';
-import { type CheckoutRecord, checkoutRecord, incidentRecord, type RunnerEvent, usageRecord } from '@steward/protocol';
+import {
+  type Account,
+  hours,
+  type Incident,
+  type Instant,
+  type Run,
+  type Slot,
+  type Task,
+  type Usage,
+} from '@steward/core';
+import {
+  accountRecord,
+  type CheckoutRecord,
+  checkoutRecord,
+  incidentRecord,
+  type RunnerEvent,
+  runRecord,
+  slotRecord,
+  usageRecord,
+} from '@steward/protocol';
 import { z } from 'zod';
 
 /** A command is sent again only until its answer is acknowledged, so the recent ones are enough. */
 const REMEMBERED_COMMANDS = 1000;
+/** Of each subject's usage, a snapshot can restore this much. */
+const REMEMBERED_USAGE_MS = hours(24);
 
 export const storedState = z.object({
   incidents: z.array(incidentRecord),
   usage: z.array(usageRecord),
   checkouts: z.array(checkoutRecord),
+  slots: z.array(slotRecord),
+  runs: z.array(runRecord),
+  accounts: z.array(accountRecord),
   revisions: z.array(z.tuple([z.string(), z.number()])),
   commands: z.array(z.tuple([z.string(), z.string().nullable()])),
 });
 export type StoredState = z.output<typeof storedState>;
 
-export const usageKey = ({ taskId, round, model, minute }: Usage): string => `${taskId} ${round} ${minute} ${model}`;
+export const usageKey = ({ round, model, minute }: Usage): string => `${round} ${minute} ${model}`;
 
 export class JournalState {
-  /** Live incidents, and the resolved ones of each task's latest round: their actions are what limits count. */
+  /** Live incidents, and the resolved ones whose actions a limit may still count. */
   readonly incidents = new Map<string, Incident>();
-  readonly usage = new Map<string, Usage>();
   readonly checkouts = new Map<string, CheckoutRecord>();
+  /** Those that are live, or have a live incident. */
+  readonly slots = new Map<string, Slot>();
+  readonly runs = new Map<string, Run>();
+  readonly accounts = new Map<string, Account>();
   /** The last reported revision of each task. */
   readonly revisions: Map<string, number>;
   /** Each handled command, with its refusal if it had one. */
   readonly commands: Map<string, string | null>;
+  private readonly usage = new Map<string, Map<string, Usage>>();
+  private readonly incidentIds = new Map<string, Set<string>>();
 
   constructor(stored?: StoredState) {
     this.revisions = new Map(stored?.revisions);
     this.commands = new Map(stored?.commands);
-    for (const incident of stored?.incidents ?? []) this.incidents.set(incident.id, incident);
+    for (const slot of stored?.slots ?? []) this.slots.set(slot.id, slot);
+    for (const run of stored?.runs ?? []) this.runs.set(run.id, run);
+    for (const account of stored?.accounts ?? []) this.accounts.set(account.agent, account);
     for (const checkout of stored?.checkouts ?? []) this.checkouts.set(checkout.projectId, checkout);
-    this.apply({ type: 'usage', usage: stored?.usage ?? [] });
+    for (const incident of stored?.incidents ?? []) this.putIncident(incident);
+    for (const usage of stored?.usage ?? []) this.putUsage(usage);
+  }
+
+  /** The incidents that name this task, slot or run. */
+  incidentsOf(id: string): Incident[] {
+    return [...(this.incidentIds.get(id) ?? [])].flatMap((incidentId) => this.incidents.get(incidentId) ?? []);
+  }
+
+  /** By `usageKey`. */
+  usageOf(subjectId: string): ReadonlyMap<string, Usage> {
+    return this.usage.get(subjectId) ?? new Map();
   }
 
   apply(event: RunnerEvent): void {
     switch (event.type) {
       case 'task':
         this.revisions.set(event.task.id, event.task.revision);
-        this.forgetWhatIsOver(event.task);
+        this.forgetPastRounds(event.task);
         break;
       case 'incident':
-        this.incidents.set(event.incident.id, event.incident);
+        this.putIncident(event.incident);
+        this.forgetIfOver(event.incident.slotId ?? event.incident.runId);
+        break;
+      case 'slot':
+        this.slots.set(event.slot.id, event.slot);
+        this.forgetIfOver(event.slot.id);
+        break;
+      case 'run':
+        this.runs.set(event.run.id, event.run);
+        this.forgetIfOver(event.run.id);
+        break;
+      case 'account':
+        this.accounts.set(event.account.agent, event.account);
         break;
       case 'usage':
-        for (const usage of event.usage) this.usage.set(usageKey(usage), usage);
+        for (const usage of event.usage) this.putUsage(usage);
         break;
       case 'checkout':
         this.checkouts.set(event.checkout.projectId, event.checkout);
@@ -62,19 +115,61 @@ export class JournalState {
   toStored(): StoredState {
     return {
       incidents: [...this.incidents.values()],
-      usage: [...this.usage.values()],
+      usage: [...this.usage.values()].flatMap((minutes) => [...minutes.values()]),
       checkouts: [...this.checkouts.values()],
+      slots: [...this.slots.values()],
+      runs: [...this.runs.values()],
+      accounts: [...this.accounts.values()],
       revisions: [...this.revisions],
       commands: [...this.commands],
     };
   }
 
-  private forgetWhatIsOver(task: Task): void {
-    for (const { id, taskId, round, status } of this.incidents.values()) {
-      const roundIsPast = task.closed !== null || round < task.rounds.length;
-      if (taskId === task.id && status === 'resolved' && roundIsPast) this.incidents.delete(id);
+  private putIncident(incident: Incident): void {
+    if (incident.status === 'resolved' && incident.actions.length === 0) {
+      this.dropIncident(incident);
+      return;
     }
-    if (task.worktree.state !== 'removed' && task.worktree.state !== 'kept') return;
-    for (const [key, { taskId }] of this.usage) if (taskId === task.id) this.usage.delete(key);
+    this.incidents.set(incident.id, incident);
+    for (const id of namedBy(incident))
+      this.incidentIds.set(id, (this.incidentIds.get(id) ?? new Set()).add(incident.id));
+  }
+
+  private dropIncident(incident: Incident): void {
+    this.incidents.delete(incident.id);
+    for (const id of namedBy(incident)) {
+      this.incidentIds.get(id)?.delete(incident.id);
+      if (this.incidentIds.get(id)?.size === 0) this.incidentIds.delete(id);
+    }
+  }
+
+  private putUsage(usage: Usage): void {
+    const minutes = this.usage.get(usage.subjectId) ?? new Map<string, Usage>();
+    this.usage.set(usage.subjectId, minutes.set(usageKey(usage), usage));
+    const oldest: Instant = usage.minute - REMEMBERED_USAGE_MS;
+    for (const [key, { minute }] of minutes) {
+      if (minute >= oldest) break;
+      minutes.delete(key);
+    }
+  }
+
+  /** An adopted round's attempts are kept as long as its slot, so that adopting it again refills nothing. */
+  private forgetPastRounds(task: Task): void {
+    for (const incident of this.incidentsOf(task.id)) {
+      const isPast = task.closed !== null || (incident.round ?? 0) < task.rounds.length;
+      if (isPast && incident.status === 'resolved' && !this.slots.has(incident.slotId ?? ''))
+        this.dropIncident(incident);
+    }
+    if (task.closed && task.worktree.state !== 'ready') this.usage.delete(task.id);
+  }
+
+  private forgetIfOver(id: string | null): void {
+    if (!id || !(this.slots.get(id) ?? this.runs.get(id))?.endedAt) return;
+    const incidents = this.incidentsOf(id);
+    if (incidents.some(({ status }) => status !== 'resolved')) return;
+    for (const incident of incidents) this.dropIncident(incident);
+    for (const known of [this.slots, this.runs, this.usage]) known.delete(id);
   }
 }
+
+const namedBy = ({ taskId, slotId, runId }: Incident): string[] => [taskId, slotId, runId].filter((id) => id !== null);

@@ -138,8 +138,8 @@ export class Link {
 
   private snapshot(): Snapshot {
     const { journal, tasks } = this.parts;
-    const { incidents, usage, checkouts } = journal.state.toStored();
-    return { seq: journal.seq, tasks: tasks.all(), incidents, usage, checkouts };
+    const { incidents, usage, checkouts, slots, runs, accounts } = journal.state.toStored();
+    return { seq: journal.seq, tasks: tasks.all(), incidents, usage, checkouts, slots, runs, accounts };
   }
 
   /** The only way out of the host. */

@@ -4,13 +4,16 @@ import type { FromRunner, RunnerEvent } from '@steward/protocol';
 
 type Ships = (projectId: string) => boolean;
 
-function withoutOutput(round: Round): Round {
-  const { ending } = round;
-  return ending?.failure ? { ...round, ending: { ...ending, failure: { ...ending.failure, output: null } } } : round;
+function withoutContent({ ending, questions, ...round }: Round): Round {
+  return {
+    ...round,
+    questions: questions.map((question) => ({ ...question, excerpt: null })),
+    ending: ending && { ...ending, failure: ending.failure && { ...ending.failure, output: null } },
+  };
 }
 
 const fromTask = (task: Task, ships: Ships): Task =>
-  ships(task.projectId) ? task : { ...task, rounds: task.rounds.map(withoutOutput) };
+  ships(task.projectId) ? task : { ...task, rounds: task.rounds.map(withoutContent) };
 
 const fromIncident = (incident: Incident, ships: Ships): Incident =>
   ships(incident.projectId) ? incident : { ...incident, excerpt: null };

@@ -4,6 +4,7 @@ import { Git } from '../host/git.ts';
 import type { Parts } from '../parts.ts';
 import { rewriteInstruction } from '../rounds/lines.ts';
 import type { Caller } from '../rounds/tool-access.ts';
+import { aboutRound } from '../watch/incidents.ts';
 import { attributedWork } from './attributed.ts';
 
 /** An agent that keeps trying is held each time, and the record stops growing. */
@@ -38,7 +39,7 @@ export async function holdIfWanted(
     }),
   );
   if (decision.verdict === 'act' && (parts.incidents.live(task.id)?.actions.length ?? 0) >= RECORDED_HOLDS) return hold;
-  parts.incidents.record(task, round, decision);
+  parts.incidents.record(aboutRound(task, round), decision);
   if (decision.verdict === 'act') parts.incidents.confirm(task.id, 'succeeded');
   return hold;
 }

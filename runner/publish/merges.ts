@@ -8,6 +8,7 @@ const LOOK_EVERY_MS = { fresh: seconds(5), later: minutes(1) };
 const FRESH_FOR_MS = minutes(5);
 
 const awaitsMerge = (task: Task): boolean =>
+  task.base !== null &&
   ['review', 'blocked'].includes(statusOf(task)) &&
   task.rounds.some(({ candidate }) => candidate?.publication === 'pushed' || candidate?.publication === 'local');
 

@@ -17,6 +17,7 @@ async function deliver(
   commit: string,
   stillWanted: () => boolean,
 ): Promise<Candidate['publication']> {
+  if (task.worktree.state === 'adopted') return 'local';
   const { checkout, repository } = parts.checkouts.open(task.projectId);
   const worktree = repository.git.in(task.worktree.path);
   const baseTip = await repository.fetchTip(task.base?.branch ?? checkout.baseBranch);

@@ -1,15 +1,26 @@
 /** Keeps a round's record and its conversation in step: what the agent is owed, and what happened in its terminal. */
-import { answer, changeRound, openQuestion, type Round, type Task } from '@steward/core';
+import {
+  answer,
+  asksInProse,
+  changeRound,
+  LIMITS,
+  openQuestion,
+  PROSE_QUESTION,
+  type Round,
+  type Sight,
+  type Task,
+} from '@steward/core';
 import { replaceFile } from '../host/files.ts';
-import type { Pane } from '../host/tmux.ts';
+import type { Pane } from '../host/pane.ts';
+import type { Look } from '../watch/observer.ts';
 import { typeLine } from './keys.ts';
 import { owedMessage } from './lines.ts';
-import type { Look, Session } from './session.ts';
+import type { Session } from './session.ts';
 
-/** A person's answer continues any turn that has ended. Steward's own request waits for one that ended well. */
+/** A person's answer or Continue goes into any turn that has ended. Steward's own request waits for one that ended well. */
 function isSafeMoment(owed: Round['owed'], { reading, progress }: Look): boolean {
   if (!reading.mayType) return false;
-  return owed === 'answer' || (!progress.interrupted && (reading.state === 'idle' || reading.state === 'background'));
+  return owed !== 'rewrite' || (!progress.interrupted && (reading.state === 'idle' || reading.state === 'background'));
 }
 
 /** Pastes what the agent is owed, if it can be done now. Returns whether any key was sent. */
@@ -40,11 +51,20 @@ export async function payWhatIsOwed(
 
 /** Records an answer that a person typed in the terminal, and the new conversation that `/clear` starts. */
 export async function noticeTerminal({ parts }: Session, task: Task, round: Round, { progress }: Look): Promise<void> {
-  const { promptedAt, sessionId } = progress;
+  const { promptedAt, movedAt, sessionId } = progress;
   const question = openQuestion(task);
-  if (question && promptedAt !== null && promptedAt > question.askedAt) {
+  // A question in prose is also over when the agent goes on by itself, as after a background task.
+  const wentOnAt = Math.max(promptedAt ?? 0, question?.inProse ? (movedAt ?? 0) : 0);
+  if (question && wentOnAt > question.askedAt) {
     await parts.tasks.update(task.id, (latest) =>
-      openQuestion(latest) === question ? answer(latest, round.number, { text: null, by: null, at: promptedAt }) : null,
+      openQuestion(latest) === question ? answer(latest, round.number, { text: null, by: null, at: wentOnAt }) : null,
+    );
+  }
+  if (round.owed === 'continue' && !parts.incidents.live(task.id)) {
+    await parts.tasks.update(task.id, (latest) =>
+      changeRound(latest, round.number, 'noted', { at: Date.now(), by: null }, ({ owed }) =>
+        owed === 'continue' ? { owed: null } : null,
+      ),
     );
   }
   if (sessionId && sessionId !== round.sessionId) {
@@ -52,4 +72,31 @@ export async function noticeTerminal({ parts }: Session, task: Task, round: Roun
       changeRound(latest, round.number, 'noted', { at: Date.now(), by: null }, () => ({ sessionId })),
     );
   }
+}
+
+/** Puts a round whose turn ended with a question in the same place as one that called `ask`. */
+export async function noticeProseQuestion(
+  { parts, observer }: Session,
+  task: Task,
+  seen: Round,
+  look: Look,
+  sight: Sight,
+): Promise<void> {
+  const settings = parts.settings.of(task.projectId);
+  const asks = (round: Round): boolean =>
+    round.questions.length < LIMITS.questionsPerRound && asksInProse(round, sight, settings);
+  if (!asks(seen)) return;
+  const at = Date.now();
+  const question = {
+    text: PROSE_QUESTION,
+    askedAt: at,
+    answer: null,
+    inProse: true,
+    excerpt: observer.detailsOf(look).excerpt ?? null,
+  };
+  await parts.tasks.update(task.id, (latest) =>
+    changeRound(latest, seen.number, 'asked', { at, by: null }, (round) =>
+      asks(round) ? { phase: 'asking', questions: [...round.questions, question] } : null,
+    ),
+  );
 }

@@ -6,9 +6,10 @@
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type DismissKey, type Reading, seconds } from '@steward/core';
-import type { Pane } from '../host/tmux.ts';
+import type { Pane } from '../host/pane.ts';
 import { Turns } from '../host/turns.ts';
-import type { Look, Session } from './session.ts';
+import type { Look } from '../watch/observer.ts';
+import type { Session } from './session.ts';
 
 const PASTE_SHOWS_WITHIN_MS = seconds(5);
 const LOOK_AGAIN_MS = 40;
@@ -18,12 +19,16 @@ export type Typed = 'submitted' | 'untouched' | 'abandoned';
 
 const locks = new Turns();
 
+/** Everything but letters and digits is escaped, so that no text can end the string or start a command. */
+const quoteForTmux = (text: string): string =>
+  `"${text.replace(/[^A-Za-z0-9]/gu, (sign) => [...Buffer.from(sign)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join(''))}"`;
+
 async function sendIfUnchanged(session: Session, pane: Pane, command: string): Promise<boolean> {
-  if (!session.isLive) return false;
+  if (!(await session.takesKeys())) return false;
   const facts = '#{pid} #{pane_pid} #{pane_dead} #{pane_in_mode}';
   const unchanged = `#{==:${facts},${pane.serverPid} ${pane.pid} 0 0}`;
   const send = `${command} ; display-message -p sent`;
-  const { stdout } = await session.parts.tmux.run(['if-shell', '-F', '-t', pane.id, unchanged, send]);
+  const { stdout } = await session.tmux.run(['if-shell', '-F', '-t', pane.id, unchanged, send]);
   return stdout.trim() === 'sent';
 }
 
@@ -36,15 +41,17 @@ export function typeLine(
 ): Promise<Typed> {
   if (/\p{Cc}/u.test(line)) throw new Error('A pasted line may not hold a control character.');
   return locks.take(session.tag, async () => {
-    const buffer = `steward-${pane.pid}`;
-    const loaded = await session.parts.tmux.run(['load-buffer', '-b', buffer, '-'], line);
-    const before = loaded.exitCode === 0 ? await session.look(pane) : null;
+    const before = await session.look(pane);
     if (!before?.reading.mayType || !stillWanted(before)) return 'untouched';
-    if (!(await sendIfUnchanged(session, pane, `paste-buffer -p -d -b ${buffer} -t ${pane.id}`))) return 'untouched';
+    // The buffer is made and used up in one step, so none is left among a person's own in an adopted round's server.
+    const buffer = `steward-${pane.pid}`;
+    const paste = `set-buffer -b ${buffer} -- ${quoteForTmux(line)} ; paste-buffer -p -d -b ${buffer} -t ${pane.id}`;
+    if (!(await sendIfUnchanged(session, pane, paste))) return 'untouched';
 
     for (const deadline = Date.now() + PASTE_SHOWS_WITHIN_MS; Date.now() < deadline; await sleep(LOOK_AGAIN_MS)) {
       const after = await session.look(pane);
-      if (!after || !session.agent.holdsOnly(after.capture, line)) continue;
+      if (!after || after.reading.reason === 'screen_rule' || !session.observer.agent.holdsOnly(after.capture, line))
+        continue;
       return (await sendIfUnchanged(session, pane, `send-keys -t ${pane.id} Enter`)) ? 'submitted' : 'abandoned';
     }
     return 'abandoned';

@@ -5,9 +5,9 @@ import { AGENTS, type Environment } from '@steward/agents';
 import { changeRound, type Round, type Task } from '@steward/core';
 import { findProgram } from '../host/environment.ts';
 import { replaceFile } from '../host/files.ts';
+import type { Pane } from '../host/pane.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import { commandLine, quote } from '../host/shell.ts';
-import type { Pane } from '../host/tmux.ts';
 import type { Parts } from '../parts.ts';
 import { withPushHook } from '../publish/push-hook.ts';
 import { opening, RESUMED } from './lines.ts';
@@ -52,6 +52,9 @@ export async function launch(
   if (!program) throw new RunnerProblem(`\`${agent.command}\` is not on the runner’s PATH. Install it, then retry.`);
 
   const earlier = await conversationToResume(parts, task, round);
+  if (!earlier && task.worktree.state === 'adopted') {
+    throw new RunnerProblem('Its conversation is not where the runner’s own agent keeps them. Resume it by hand.');
+  }
   const sessionId = earlier ?? randomUUID();
   const stillWanted = await parts.tasks.update(task.id, (latest) =>
     changeRound(latest, round.number, 'noted', { at: Date.now(), by: null }, () => ({ sessionId })),

@@ -8,15 +8,26 @@ const PROMPT_CHARS = 24_000;
 const NAMED_COMMITS = 12;
 
 export const NUDGE = 'Your last request failed with a temporary API error. Continue from where you stopped.';
+export const LIMIT_IS_OVER = 'Your usage limit has reset. Continue from where you stopped.';
+export const CONTINUE = 'Continue from where you stopped.';
 export const RESUMED = 'Your session was ended by accident and has been resumed. Continue from where you stopped.';
 
 /** A line for the agent, and the file in the round's folder that it names, if any. */
 export type Message = { line: string; file: { path: string; content: string } | null };
 
+const inOwnWorktree = (task: Task): string[] => [
+  `You are working unattended, in a git worktree of your own, on the branch ${task.branch}.`,
+  'When the work is complete, commit it and call the steward `finish` tool with a short summary. Steward pushes the branch.',
+];
+
+const IN_A_PERSONS_FOLDER = [
+  'You are working unattended, in the same folder as before.',
+  'When the work is complete, call the steward `finish` tool with a short summary. Steward pushes nothing from here.',
+];
+
 const groundRules = (task: Task): string =>
   [
-    `You are working unattended, in a git worktree of your own, on the branch ${task.branch}.`,
-    'When the work is complete, commit it and call the steward `finish` tool with a short summary. Steward pushes the branch.',
+    ...(task.worktree.state === 'adopted' ? IN_A_PERSONS_FOLDER : inOwnWorktree(task)),
     'If you need a decision from a person, call the steward `ask` tool and end your turn. The answer comes as your next message.',
     'If one of those tools cannot be reached, wait a minute and call it again.',
   ].join('\n');
@@ -67,6 +78,7 @@ export function rewriteInstruction(commits: string[], then: string): string {
 export function owedMessage(task: Task, folder: string): Message | null {
   const round = lastRound(task);
   if (round?.owed === 'answer') return answerMessage(round, folder);
+  if (round?.owed === 'continue') return { line: CONTINUE, file: null };
   if (round?.owed !== 'rewrite' || !round.attribution) return null;
   return { line: rewriteInstruction(round.attribution.commits, 'call finish again'), file: null };
 }

@@ -1,47 +1,44 @@
 /** A round's agent session: its pane and its files. Only a round has one, and keys go to nothing else. */
-import { AGENTS, type Agent, type Follower } from '@steward/agents';
-import {
-  type AgentName,
-  type Capture,
-  liveRound,
-  type Progress,
-  type Reading,
-  type Round,
-  type Task,
-} from '@steward/core';
-import type { Pane } from '../host/tmux.ts';
+import type { Environment } from '@steward/agents';
+import { liveRound, type Round, type Task } from '@steward/core';
+import type { Pane } from '../host/pane.ts';
+import { lookAgain, type Process } from '../host/processes.ts';
+import type { Tmux } from '../host/tmux.ts';
 import type { Parts } from '../parts.ts';
-
-const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
-
-export type Look = { pane: Pane | null; capture: Capture; reading: Reading; progress: Progress };
+import { type Look, Observer } from '../watch/observer.ts';
 
 export const tagOf = (taskId: string, round: number): string => `${taskId}-round-${round}`;
+export const taskIdOf = ({ tag }: Pane): string => tag.replace(/-round-\d+$/, '');
 
-export const panesOf = (taskId: string, panes: Pane[]): Pane[] =>
-  panes.filter(({ tag }) => tag.replace(/-round-\d+$/, '') === taskId);
+/** Where an adopted round's session is. */
+export type Adopted = { tmux: Tmux; paneId: string; process: Process; env: Environment };
 
 export class Session {
-  readonly agent: Agent;
-  readonly follower: Follower;
+  readonly observer: Observer;
+  readonly tmux: Tmux;
   readonly tag: string;
   readonly taskId: string;
   readonly round: number;
-  private readonly agentName: AgentName;
-  private last: { screen: string; pid: number; second: number } | null = null;
 
   constructor(
     readonly parts: Parts,
     task: Task,
-    round: Round & { sessionId: string },
+    round: Round,
+    private readonly adopted: Adopted | null,
   ) {
     this.taskId = task.id;
     this.round = round.number;
     this.tag = tagOf(task.id, round.number);
-    this.agentName = round.agent;
-    this.agent = AGENTS[round.agent];
-    const folder = parts.home.round(task.id, round.number);
-    this.follower = this.agent.follow({ folder, sessionId: round.sessionId, env: parts.env });
+    this.tmux = adopted?.tmux ?? parts.tmux;
+    this.observer = new Observer(parts, {
+      agent: round.agent,
+      sessionId: round.sessionId,
+      folder: round.slotId ? null : parts.home.round(task.id, round.number),
+      env: adopted?.env ?? parts.checkouts.environmentOf(round.agent),
+      pid: adopted?.process.pid ?? null,
+      since: round.startedAt,
+      spender: { projectId: task.projectId, subjectId: task.id, round: round.number },
+    });
   }
 
   /** False from the moment that the round's ending is recorded. */
@@ -50,37 +47,16 @@ export class Session {
     return task !== undefined && liveRound(task)?.number === this.round;
   }
 
-  /** Captures the pane only if it has had output since the last look. Null when tmux gave no answer. */
-  async glance(pane: Pane): Promise<Look | null> {
-    const { last } = this;
-    // tmux counts output in whole seconds, so output in the second of the last capture may have come after it.
-    const unchanged = last?.pid === pane.pid && pane.outputSecond < last.second && !pane.dead;
-    return unchanged ? this.read(pane, last.screen) : this.look(pane);
+  /** An adopted round is bound to its process: once that ends or is suspended, the pane belongs to a person's shell. */
+  async takesKeys(): Promise<boolean> {
+    const inForeground = !this.adopted || (await lookAgain(this.adopted.process, this.parts.env))?.inForeground;
+    return inForeground === true && this.isLive;
   }
 
+  /** A fresh capture and reading. Null when tmux gave no answer, or the pane is not this session's. */
   async look(pane: Pane): Promise<Look | null> {
-    const second = Math.floor(Date.now() / 1000);
-    const shown = pane.tag === this.tag ? await this.parts.tmux.capture(pane) : null;
-    if (!shown) return null;
-    this.last = { screen: shown.screen, pid: pane.pid, second };
-    return this.read(shown.pane, shown.screen);
-  }
-
-  /** What the files say of a session whose pane is gone. */
-  remains(): Promise<Look> {
-    return this.read(null, '');
-  }
-
-  private async read(pane: Pane | null, screen: string): Promise<Look> {
-    const evidence = await this.follower.evidence(pane && !pane.dead ? pane.pid : null);
-    const capture: Capture = {
-      agent: this.agentName,
-      now: new Date().toISOString(),
-      timeZone: TIME_ZONE,
-      screen,
-      ...(pane ? { pane } : {}),
-      ...evidence,
-    };
-    return { pane, capture, reading: this.agent.read(capture), progress: this.agent.progress(capture) };
+    const isOwn = this.adopted ? pane.id === this.adopted.paneId : pane.tag === this.tag;
+    const shown = isOwn ? await this.tmux.capture(pane) : null;
+    return shown && this.observer.read(shown.pane, shown.screen);
   }
 }

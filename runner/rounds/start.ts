@@ -1,8 +1,8 @@
 /** Takes a round from `starting` to `working`. Each step looks first, so a restart picks up where it was. */
 import { join } from 'node:path';
 import { changeRound, changeTask, type Failure, type Round, type Task } from '@steward/core';
-import { messageOf } from '../host/problem.ts';
-import type { Pane } from '../host/tmux.ts';
+import type { Pane } from '../host/pane.ts';
+import { messageOf, RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { failRound } from './failure.ts';
 import { launch } from './launch.ts';
@@ -10,6 +10,11 @@ import { runSetup } from './setup.ts';
 import { addWorktree, copyIgnoredFiles, worktreeExists } from './worktree.ts';
 
 async function prepareWorktree(parts: Parts, task: Task, round: Round, signal: AbortSignal): Promise<Failure | null> {
+  if (task.worktree.state === 'adopted') {
+    if (!worktreeExists(task))
+      throw new RunnerProblem(`${task.worktree.path} is gone, and was not Steward’s to make again.`);
+    return null;
+  }
   if (task.worktree.state === 'ready' && worktreeExists(task)) return null;
   const note = (fields: Partial<Task>): Promise<unknown> =>
     parts.tasks.update(task.id, (latest) => changeTask(latest, 'noted', { at: Date.now(), by: null }, fields));

@@ -15,8 +15,10 @@ const ROUND_IS_OVER = 'This round is over. End your turn.';
 const forPeople = (text: string): string => excerpt(text, LIMITS.messageChars);
 
 async function finish({ tasks, home, env }: Parts, { taskId, round }: Caller, summary: string): Promise<string> {
-  const git = new Git(tasks.get(taskId)?.worktree.path ?? home.worktree(taskId), env);
-  const dirty = await uncommittedChanges(git);
+  const worktree = tasks.get(taskId)?.worktree;
+  const git = new Git(worktree?.path ?? home.worktree(taskId), env);
+  // What is uncommitted in a person's own folder may be theirs, and nothing is pushed from there.
+  const dirty = worktree?.state === 'adopted' ? [] : await uncommittedChanges(git);
   if (dirty.length > 0) {
     const files = dirty.slice(0, SHOWN_FILES).join('\n');
     throw new RunnerProblem(
@@ -50,7 +52,10 @@ async function ask({ tasks }: Parts, { taskId, round }: Caller, text: string): P
       if (questions.length >= LIMITS.questionsPerRound) {
         throw new RunnerProblem('You have no questions left in this round. Decide for yourself, or finish.');
       }
-      return { phase: 'asking', questions: [...questions, { text: forPeople(text), askedAt: at, answer: null }] };
+      return {
+        phase: 'asking',
+        questions: [...questions, { text: forPeople(text), askedAt: at, answer: null, inProse: false, excerpt: null }],
+      };
     }),
   );
   if (!asked) throw new RunnerProblem(ROUND_IS_OVER);

@@ -8,7 +8,8 @@ import type { Git } from '../host/git.ts';
 import type { Parts } from '../parts.ts';
 import { isMerged } from '../publish/merged.ts';
 
-export const worktreeExists = (task: Task): boolean => existsSync(join(task.worktree.path, '.git'));
+export const worktreeExists = ({ worktree: { state, path } }: Task): boolean =>
+  existsSync(state === 'adopted' ? path : join(path, '.git'));
 
 /** Untracked files count, whatever the user's git settings hide. Ignored files do not. */
 export const uncommittedChanges = (git: Git): Promise<string[]> =>

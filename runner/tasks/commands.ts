@@ -2,11 +2,13 @@
 import {
   admit,
   answer,
+  changeRound,
   changeTask,
   close,
   describeRefusal,
   type Instant,
   LIMITS,
+  lastRound,
   liveRound,
   requestRound,
   statusOf,
@@ -16,6 +18,7 @@ import {
 } from '@steward/core';
 import type { Command } from '@steward/protocol';
 import type { Parts } from '../parts.ts';
+import { adoptSlot } from '../slots/adoption.ts';
 
 type Refusal = string;
 
@@ -24,7 +27,13 @@ const MOVED_ON: Refusal = 'The card moved on before this reached its runner. Loo
 function follow(task: Task, { order, by }: Command, at: Instant): Task | Refusal {
   if ('round' in order && order.round !== task.rounds.length) return MOVED_ON;
   switch (order.verb) {
+    case 'continue':
+      return (
+        changeRound(task, order.round, 'continued', { at, by }, ({ owed }) => ({ owed: owed ?? 'continue' })) ??
+        MOVED_ON
+      );
     case 'run':
+    case 'adopt':
       return describeRefusal('run', statusOf(task));
     case 'edit':
       return changeTask(task, 'edited', { at, by }, order.fields);
@@ -48,6 +57,7 @@ function follow(task: Task, { order, by }: Command, at: Instant): Task | Refusal
 
 async function admitCard(parts: Parts, runnerId: string, command: Command): Promise<Refusal | null> {
   const { order, taskId: id, projectId, by } = command;
+  if (order.verb === 'adopt') return adoptSlot(parts, runnerId, command, order);
   if (order.verb !== 'run') return 'This card was never admitted on its runner. Run it first.';
   if (!parts.config.checkoutOf(projectId)) return `This project has no checkout in ${parts.home.config}.`;
   const worktreePath = parts.home.worktree(id);
@@ -64,9 +74,14 @@ async function apply(parts: Parts, runnerId: string, command: Command): Promise<
   }
   if (!known) return admitCard(parts, runnerId, command);
 
+  const slotId = lastRound(known)?.slotId;
+  if (['retry', 'feedback'].includes(command.order.verb) && slotId && parts.slots.fateOf(slotId) === 'alive') {
+    return 'Its session is still running in its own terminal. Adopt it again from Fleet, or exit it first.';
+  }
+
   let refusal: Refusal | null = null;
   await parts.tasks.update(known.id, (task) => {
-    const { verb } = command.order;
+    const verb = command.order.verb === 'adopt' ? 'run' : command.order.verb;
     const allowed = verbsFor(task, parts.incidents.live(task.id)).includes(verb);
     const result = allowed ? follow(task, command, Date.now()) : describeRefusal(verb, statusOf(task));
     if (typeof result !== 'string') return { ...result, commandId: command.id };

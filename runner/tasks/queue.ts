@@ -1,13 +1,22 @@
-import { holdsAPlace, nextToStart, startRound } from '@steward/core';
+import { type AgentName, holdsAPlace, nextToStart, startRound, type Task } from '@steward/core';
 import type { Parts } from '../parts.ts';
 
-/** Starts queued tasks while there are places. A hindered checkout's tasks stay queued, and hold up no others. */
-export async function startQueued({ tasks, incidents, config, checkouts, settings }: Parts): Promise<void> {
+/** Starts queued tasks while there are places. A task that is hindered, or whose account is held, holds up no other. */
+export async function startQueued({ tasks, incidents, accounts, config, checkouts, settings }: Parts): Promise<void> {
+  accounts.refresh();
+  const agentOf = ({ agent, projectId }: Task): AgentName => agent ?? settings.of(projectId).agent;
+  const mayStart = (task: Task): boolean =>
+    !checkouts.isHindered(task.projectId, agentOf(task)) &&
+    !accounts.isHeld(task, agentOf(task), settings.of(task.projectId));
   const all = tasks.all();
+  const queued = all.filter((task) => task.next && mayStart(task));
+  if (queued.length === 0) return;
+
   const freePlaces = config.roundsAtOnce - all.filter((task) => holdsAPlace(task, incidents.live(task.id))).length;
-  const queued = all.filter(({ next, projectId }) => next && !checkouts.isHindered(projectId));
-  for (const { id, projectId } of nextToStart(queued, freePlaces)) {
-    if (config.checkoutOf(projectId) && (await checkouts.refresh(projectId)).hindrance) continue;
-    await tasks.update(id, (task) => startRound(task, settings.of(projectId), Date.now()));
+  for (const task of nextToStart(queued, freePlaces)) {
+    if (config.checkoutOf(task.projectId)) await checkouts.refresh(task.projectId);
+    await tasks.update(task.id, (latest) =>
+      mayStart(latest) ? startRound(latest, settings.of(task.projectId), Date.now()) : null,
+    );
   }
 }

@@ -10,18 +10,25 @@ import {
   seconds,
   type Task,
 } from '@steward/core';
-import type { Pane } from '../host/tmux.ts';
 import type { Parts } from '../parts.ts';
 import { publish } from '../publish/publish.ts';
 import { Session, tagOf } from '../rounds/session.ts';
 import { startSession } from '../rounds/start.ts';
-import { reportUsage } from '../rounds/usage.ts';
 import { removeWorktree } from '../rounds/worktree.ts';
+import { aboutRound } from '../watch/incidents.ts';
+import type { Shown } from '../watch/screens.ts';
 import { Watcher } from '../watch/watcher.ts';
 
 /** After `finish` the agent may end its turn, so that the conversation is whole when feedback resumes it. */
 const LAST_WORDS_MS = seconds(15);
 const RETRY_REMOVAL_MS = minutes(10);
+
+type Alarms = {
+  /** Asks for another step soon. */
+  wake: () => void;
+  /** Asks for `hurry` as soon as no step is running. */
+  stir: () => void;
+};
 
 export class Reconciler {
   private watcher: Watcher | null = null;
@@ -31,12 +38,14 @@ export class Reconciler {
   constructor(
     private readonly parts: Parts,
     private readonly taskId: string,
-    private readonly wake: () => void,
+    private readonly alarms: Alarms,
   ) {}
 
-  /** Whether a step would have anything to do, even with no pane to close. */
+  /** Whether a step would have anything to do, even with no pane to close. A live adopted round is stepped by its slot. */
   hasWork(task: Task): boolean {
-    return Boolean(liveRound(task) || this.watcher || this.parts.incidents.live(task.id)) || this.owesRemoval(task);
+    const live = liveRound(task);
+    if (live?.slotId) return this.parts.slots.fateOf(live.slotId) !== 'alive';
+    return Boolean(live || this.watcher || this.parts.incidents.live(task.id)) || this.owesRemoval(task);
   }
 
   /** Cuts short a set-up or a wait that belongs to a round which has ended. */
@@ -46,11 +55,11 @@ export class Reconciler {
 
   stop(): void {
     this.running?.abort.abort();
-    this.watcher?.close();
+    this.watcher?.session.observer.close();
   }
 
-  /** `panes` are this task's, surveyed since the last step ended. */
-  async step(panes: Pane[]): Promise<void> {
+  /** `panes` are this task's in Steward's own server, surveyed since the last step ended. */
+  async step(panes: Shown[]): Promise<void> {
     const task = this.parts.tasks.get(this.taskId);
     if (!task) return;
     const live = liveRound(task);
@@ -58,10 +67,15 @@ export class Reconciler {
     this.running = { round: live?.number, abort };
     try {
       this.settleIncident(task);
-      const pane = panes.find(({ tag }) => live && tag === tagOf(task.id, live.number)) ?? null;
-      const leftovers = panes.filter((other) => other !== pane);
-      if (!(await this.closeEndedSessions(task, leftovers))) return;
-      if (live) await this.advance(task, live, pane, abort.signal);
+      const own = panes.find(({ pane }) => live && pane.tag === tagOf(task.id, live.number)) ?? null;
+      if (
+        !(await this.closeEndedSessions(
+          task,
+          panes.filter((other) => other !== own),
+        ))
+      )
+        return;
+      if (live) await this.advance(task, live, own, abort.signal);
       else if (this.owesRemoval(task)) await this.tidy(task);
     } catch (error) {
       if (!abort.signal.aborted) throw error;
@@ -70,48 +84,70 @@ export class Reconciler {
     }
   }
 
-  private async advance(task: Task, round: Round, pane: Pane | null, signal: AbortSignal): Promise<void> {
-    if (round.phase === 'starting') return startSession(this.parts, task, round, pane, signal);
+  async stepAdopted(shown: Shown): Promise<void> {
+    const task = this.parts.tasks.get(this.taskId);
+    const round = task && liveRound(task);
+    if (task && round?.slotId && this.parts.slots.handOver(round)) await this.watcherOf(task, round).step(shown);
+  }
+
+  async hurry(): Promise<void> {
+    if (this.watcher?.session.isLive) await this.watcher.hurry();
+  }
+
+  private async advance(task: Task, round: Round, shown: Shown | null, signal: AbortSignal): Promise<void> {
+    if (round.phase === 'starting') return startSession(this.parts, task, round, shown?.pane ?? null, signal);
+    if (round.slotId) {
+      const fate = this.parts.slots.fateOf(round.slotId);
+      return fate === 'alive' ? undefined : this.watcherOf(task, round).mourn(null, fate === 'exited');
+    }
     const watcher = this.watcherOf(task, round);
     if (round.phase === 'verifying' && round.candidate)
       return publish(this.parts, task, round, round.candidate, signal);
-    await watcher?.step(pane);
+    await watcher.step(shown);
   }
 
-  private watcherOf(task: Task, round: Round): Watcher | null {
-    const { sessionId } = round;
-    if (sessionId) this.watcher ??= new Watcher(new Session(this.parts, task, { ...round, sessionId }), this.wake);
+  private watcherOf(task: Task, round: Round): Watcher {
+    if (!this.watcher) {
+      this.watcher = new Watcher(new Session(this.parts, task, round, this.parts.slots.handOver(round)));
+      this.watcher.session.observer.onStir = this.alarms.stir;
+    }
     return this.watcher;
   }
 
   private settleIncident(task: Task): void {
     const { incidents, settings } = this.parts;
     const [incident, round] = [incidents.live(task.id), lastRound(task)];
-    if (incident && round) incidents.record(task, round, afterRound(incident, task, settings.of(task.projectId)));
+    if (incident && round)
+      incidents.record(aboutRound(task, round), afterRound(incident, task, settings.of(task.projectId)));
   }
 
-  /** An ending is recorded first, and the session is closed here, after. Returns whether none is left. */
-  private async closeEndedSessions(task: Task, leftovers: Pane[]): Promise<boolean> {
-    const [pane] = leftovers;
+  /**
+   * An ending is recorded first, and the session is closed here, after. An adopted one is only let go of, since its pane
+   * is not in Steward's server. Returns whether none is left.
+   */
+  private async closeEndedSessions(task: Task, leftovers: Shown[]): Promise<boolean> {
+    const [first] = leftovers;
     const round = task.rounds.find(
-      ({ number }) => number === this.watcher?.session.round || tagOf(task.id, number) === pane?.tag,
+      ({ number }) => number === this.watcher?.session.round || tagOf(task.id, number) === first?.pane.tag,
     );
-    const watcher = round?.ending ? this.watcherOf(task, round) : null;
-    if (watcher && round?.ending) {
-      const mayLinger = round.ending.outcome === 'finished' && Date.now() < round.ending.at + LAST_WORDS_MS;
-      const look = mayLinger && pane && !task.closed ? await watcher.session.glance(pane) : null;
+    if (round?.ending) {
+      const { session } = this.watcherOf(task, round);
+      const mayLinger =
+        round.ending.outcome === 'finished' && Date.now() < round.ending.at + LAST_WORDS_MS && !task.closed;
+      const look = mayLinger && first ? await session.look(first.pane) : null;
       if (look?.reading.state === 'working') return false;
-      await reportUsage(watcher.session, task, round);
-      watcher.close();
+      await session.observer.count();
+      session.observer.close();
       this.watcher = null;
     }
-    for (const leftover of leftovers) await this.parts.tmux.close(leftover);
-    if (pane) this.wake();
-    return !pane;
+    for (const { pane } of leftovers) await this.parts.tmux.close(pane);
+    if (first) this.alarms.wake();
+    return !first;
   }
 
-  private owesRemoval({ closed, worktree }: Task): boolean {
-    return closed !== null && worktree.state !== 'removed' && Date.now() - this.removalTriedAt >= RETRY_REMOVAL_MS;
+  private owesRemoval({ closed, worktree: { state } }: Task): boolean {
+    const isStewards = state !== 'removed' && state !== 'adopted';
+    return closed !== null && isStewards && Date.now() - this.removalTriedAt >= RETRY_REMOVAL_MS;
   }
 
   private async tidy(task: Task): Promise<void> {

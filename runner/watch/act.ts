@@ -1,10 +1,11 @@
 /** The actions that press keys. Each has been recorded before it gets here, and reports whether it took. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CONFIRM_MS } from '@steward/core';
-import type { Pane } from '../host/tmux.ts';
+import { CONFIRM_MS, type Occasion } from '@steward/core';
+import type { Pane } from '../host/pane.ts';
 import { closeDialog, typeLine } from '../rounds/keys.ts';
-import { NUDGE } from '../rounds/lines.ts';
-import type { Look, Session } from '../rounds/session.ts';
+import { LIMIT_IS_OVER, NUDGE } from '../rounds/lines.ts';
+import type { Session } from '../rounds/session.ts';
+import type { Look } from './observer.ts';
 
 const LOOK_AGAIN_MS = 100;
 
@@ -17,9 +18,11 @@ async function comesTrue(session: Session, pane: Pane, effect: (look: Look) => b
   return false;
 }
 
-export async function nudge(session: Session, pane: Pane, before: Look): Promise<boolean> {
-  const isRetryable = ({ reading }: Look): boolean => reading.state === 'api_error' && reading.retryable;
-  if ((await typeLine(session, pane, NUDGE, isRetryable)) !== 'submitted') return false;
+export async function nudge(session: Session, pane: Pane, before: Look, occasion: Occasion | null): Promise<boolean> {
+  const isUnchanged = ({ reading, progress }: Look): boolean =>
+    reading.state === before.reading.state && reading.reason === before.reading.reason && !progress.interrupted;
+  if ((await typeLine(session, pane, occasion === 'reset' ? LIMIT_IS_OVER : NUDGE, isUnchanged)) !== 'submitted')
+    return false;
   const tookIt = ({ reading, progress }: Look): boolean =>
     reading.state === 'working' || progress.promptedAt !== before.progress.promptedAt;
   return comesTrue(session, pane, tookIt);

@@ -1,20 +1,13 @@
 /** What follows when a live round's agent is gone: a clean exit ends the round, and a death may be resumed. */
-import {
-  afterDeath,
-  changeRound,
-  describeReason,
-  ended,
-  excerpt as plainText,
-  type Round,
-  type Task,
-} from '@steward/core';
+import { afterDeath, changeRound, describeReason, ended, excerpt, type Round, type Task } from '@steward/core';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import { messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { failRound } from '../rounds/failure.ts';
 import { type FirstWords, launch } from '../rounds/launch.ts';
-import type { Look } from '../rounds/session.ts';
 import { worktreeExists } from '../rounds/worktree.ts';
+import { aboutRound, type Details } from './incidents.ts';
+import type { Look } from './observer.ts';
 
 /** A program that catches a signal exits with this plus its number. */
 const SIGNAL_EXIT = 128;
@@ -30,7 +23,7 @@ export async function afterSessionEnded(
   task: Task,
   round: Round,
   look: Look,
-  excerpt: string | null,
+  details: () => Details,
 ): Promise<void> {
   const { pane, progress, capture } = look;
   const exitCode = pane?.exitCode ?? null;
@@ -45,7 +38,7 @@ export async function afterSessionEnded(
   const wasPrompted = progress.promptedAt !== null && progress.promptedAt >= round.startedAt;
   if (!wasPrompted && exitCode !== null && exitCode < SIGNAL_EXIT) {
     const log = parts.home.agentLog(task.id, round.number);
-    const output = plainText(`${capture.screen}\n${readIfPresent(log) ?? ''}`, SCREEN_CHARS);
+    const output = excerpt(`${capture.screen}\n${readIfPresent(log) ?? ''}`, SCREEN_CHARS);
     replaceFile(log, output);
     const detail = `The agent exited with ${exitCode} before it took its prompt. What it printed is in ${log}.`;
     return failRound(parts, task, round.number, { cause: 'launch_failed', detail, output });
@@ -53,12 +46,12 @@ export async function afterSessionEnded(
 
   const facts = { interrupted: progress.interrupted, worktreeExists: worktreeExists(task) };
   const decision = afterDeath(parts.incidents.subject(task, round), facts, parts.settings.of(task.projectId));
-  parts.incidents.record(task, round, decision, excerpt);
+  parts.incidents.record(aboutRound(task, round), decision, details);
   if (decision.verdict !== 'act') {
     const why = 'trouble' in decision ? describeReason(decision.trouble) : 'Steward is switched off in this project';
     return failRound(parts, task, round.number, {
       cause: 'session_died',
-      detail: `It was not resumed: ${why}.`,
+      detail: round.slotId ? 'It was started by hand, so only you can resume it.' : `It was not resumed: ${why}.`,
       output: null,
     });
   }

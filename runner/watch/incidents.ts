@@ -1,45 +1,74 @@
 /** Incidents and attempts, as the journal has them. */
 import { randomUUID } from 'node:crypto';
 import {
+  type About,
   type ActionResult,
   changesFor,
   type Decision,
+  type History,
   type Incident,
+  type IncidentSeed,
   type Round,
   type Subject,
+  subjectOf,
   type Task,
 } from '@steward/core';
 import type { Journal } from '../journal/journal.ts';
 
+export type Details = Partial<Pick<IncidentSeed, 'excerpt' | 'evidence' | 'atDiscovery'>>;
+
+export const aboutRound = (task: Task, round: Round): About => ({
+  projectId: task.projectId,
+  agent: round.agent,
+  taskId: task.id,
+  round: round.number,
+  slotId: round.slotId,
+  runId: null,
+});
+
 export class Incidents {
   constructor(private readonly journal: Journal) {}
 
-  live(taskId: string): Incident | null {
-    return this.of(taskId).find(({ status }) => status !== 'resolved') ?? null;
+  /** `subjectId` is a task's, a slot's or a run's. */
+  live(subjectId: string): Incident | null {
+    const named = this.journal.state.incidentsOf(subjectId);
+    return named.find((incident) => incident.status !== 'resolved' && subjectOf(incident) === subjectId) ?? null;
   }
 
   subject(task: Task, round: Round): Subject {
-    const inRound = this.of(task.id).filter((incident) => incident.round === round.number);
-    return { round, incident: this.live(task.id), actions: inRound.flatMap(({ actions }) => actions) };
+    const neighbours = (): Incident[] =>
+      [...this.journal.state.incidents.values()].filter(({ agent }) => agent === round.agent);
+    return { ...this.history(aboutRound(task, round)), round, neighbours };
   }
 
-  /** Returns once the decision is on disk, which is what permits its action. */
-  record(task: Task, round: Round, decision: Decision, excerpt: string | null = null): void {
-    const seed = { id: randomUUID(), projectId: task.projectId, taskId: task.id, round: round.number, excerpt };
-    const changes = changesFor(decision, this.subject(task, round), seed, Date.now());
+  /** Returns once the decision is on disk, which is what permits its action. `details` is asked only if there is news. */
+  record(about: About, decision: Decision, details: () => Details = () => ({})): void {
+    const [history, now] = [this.history(about), Date.now()];
+    const bare = { ...about, id: 'unrecorded', excerpt: null, evidence: null, atDiscovery: false };
+    if (changesFor(decision, history, bare, now).length === 0) return;
+    const changes = changesFor(decision, history, { ...bare, ...details(), id: randomUUID() }, now);
     this.journal.append(...changes.map((changed) => ({ type: 'incident', ...changed }) as const));
   }
 
-  /** Says how the task's latest attempt went. */
-  confirm(taskId: string, result: ActionResult): void {
-    const incident = this.live(taskId);
+  /** Says how the subject's latest attempt went. */
+  confirm(subjectId: string, result: ActionResult): void {
+    const incident = this.live(subjectId);
     const attempt = incident?.actions.at(-1);
-    if (!incident || attempt?.result !== 'attempted') return;
-    const actions = incident.actions.with(-1, { ...attempt, result });
-    this.journal.append({ type: 'incident', change: 'updated', incident: { ...incident, actions } });
+    if (incident && attempt?.result === 'attempted')
+      this.amend(incident.id, { actions: incident.actions.with(-1, { ...attempt, result }) });
   }
 
-  private of(taskId: string): Incident[] {
-    return [...this.journal.state.incidents.values()].filter((incident) => incident.taskId === taskId);
+  /** Changes a detail, which notifies nobody. */
+  amend(incidentId: string, details: Partial<Pick<Incident, 'actions' | 'note'>>): void {
+    const incident = this.journal.state.incidents.get(incidentId);
+    if (incident) this.journal.append({ type: 'incident', change: 'updated', incident: { ...incident, ...details } });
+  }
+
+  /** An adopted round's attempts are counted by its process, through every card that it has been. */
+  private history(about: About): History {
+    const { slotId, round } = about;
+    const named = this.journal.state.incidentsOf(slotId ?? subjectOf(about));
+    const counted = slotId ? named : named.filter((incident) => incident.round === round);
+    return { incident: this.live(subjectOf(about)), actions: counted.flatMap(({ actions }) => actions) };
   }
 }

@@ -1,124 +1,112 @@
 /** Watches one round's session: capture → read → decide → record → act → confirm. */
-import { type FSWatcher, watch } from 'node:fs';
-import {
-  decide,
-  excerpt,
-  type Instant,
-  LIMITS,
-  liveRound,
-  type Pulse,
-  type Round,
-  seconds,
-  type Task,
-  takePulse,
-} from '@steward/core';
-import type { Pane } from '../host/tmux.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { decide, type Instant, liveRound, type Round, type Sight, type Task } from '@steward/core';
+import type { Pane } from '../host/pane.ts';
 import type { Parts } from '../parts.ts';
 import { noticeRewrite } from '../publish/hold.ts';
-import { noticeTerminal, payWhatIsOwed } from '../rounds/conversation.ts';
-import type { Look, Session } from '../rounds/session.ts';
-import { reportUsage } from '../rounds/usage.ts';
+import { noticeProseQuestion, noticeTerminal, payWhatIsOwed } from '../rounds/conversation.ts';
+import type { Session } from '../rounds/session.ts';
 import { dismiss, nudge } from './act.ts';
 import { afterSessionEnded } from './death.ts';
+import { aboutRound } from './incidents.ts';
+import type { Look } from './observer.ts';
+import type { Shown } from './screens.ts';
+import { describeUnknown } from './unknown.ts';
 
 /** A pane is gone when it is missed twice, this far apart. */
 const SECOND_MISS_MS = 800;
-const COUNT_USAGE_EVERY_MS = seconds(10);
+/** How long, and how often, the screen is looked at once the files say that a turn has ended. */
+const HURRY = { forMs: 800, everyMs: 25 };
 
 export class Watcher {
-  private pulse: Pulse | null = null;
   private missedAt: Instant | null = null;
-  private counted = { at: 0, mark: '' };
-  private files: FSWatcher | null = null;
+  private judgedTurn: Instant | null = null;
   private readonly parts: Parts;
 
-  constructor(
-    readonly session: Session,
-    private readonly wake: () => void,
-  ) {
+  constructor(readonly session: Session) {
     this.parts = session.parts;
   }
 
-  close(): void {
-    this.files?.close();
-  }
-
-  async step(pane: Pane | null): Promise<void> {
-    this.wakeOnFiles();
-    if (!pane || pane.dead) return this.stepWithoutAgent(pane);
+  async step(shown: Shown | null): Promise<void> {
+    if (!shown || shown.pane.dead) return this.stepWithoutAgent(shown?.pane ?? null);
     this.missedAt = null;
-
-    const look = await this.session.glance(pane);
-    if (!look || look.pane?.dead) return;
-    await this.withRound((task, round) => this.catchUp(task, round, look));
-    await this.withRound(async (task, round) => {
-      if (!(await payWhatIsOwed(this.session, pane, task, round, look))) await this.judge(pane, look);
-    });
+    if (shown.screen !== null)
+      await this.consider(shown.pane, await this.session.observer.glance(shown.pane, shown.screen));
   }
 
-  /** A person may end the round during any wait, so each stage starts from the task as it is now. */
-  private async withRound(stage: (task: Task, round: Round) => Promise<void>): Promise<void> {
-    const task = this.parts.tasks.get(this.session.taskId);
-    const round = task && liveRound(task);
-    if (task && round?.number === this.session.round) await stage(task, round);
-  }
-
-  private async catchUp(task: Task, round: Round, look: Look): Promise<void> {
-    const now = Date.now();
-    const before = this.pulse;
-    const pulse = takePulse(before, { ...look, working: round.phase === 'working' }, now);
-    this.pulse = pulse;
-
-    await noticeTerminal(this.session, task, round, look);
-    const changed = pulse.mark !== before?.mark || pulse.meaning !== before.meaning;
-    if (round.attribution && changed) await noticeRewrite(this.parts, task, round);
-    if (pulse.mark !== this.counted.mark && now - this.counted.at >= COUNT_USAGE_EVERY_MS) {
-      this.counted = { at: now, mark: pulse.mark };
-      await reportUsage(this.session, task, round);
+  /** A file has changed. If it ended a turn, that is judged as soon as the screen agrees, without waiting for the tick. */
+  async hurry(): Promise<void> {
+    const { observer } = this.session;
+    const { pane, capture } = observer.last ?? {};
+    if (!pane || pane.dead || !capture) return;
+    const { turnEndedAt } = (await observer.read(pane, capture.screen)).progress;
+    if (turnEndedAt === this.judgedTurn) return;
+    this.judgedTurn = turnEndedAt;
+    for (const deadline = Date.now() + HURRY.forMs; Date.now() < deadline; await sleep(HURRY.everyMs)) {
+      const look = await this.session.look(pane);
+      if (!look?.pane || look.pane.dead) return;
+      if (look.reading.state !== 'working') return this.consider(look.pane, look);
     }
   }
 
-  private judge(pane: Pane, look: Look): Promise<void> {
-    return this.withRound(async (task, round) => {
-      const { incidents, settings } = this.parts;
-      if (!this.pulse) return;
-      const sight = { ...look, pulse: this.pulse, attached: pane.attached };
-      const decision = decide(incidents.subject(task, round), sight, settings.of(task.projectId), Date.now());
-      if (decision.verdict === 'carry_on') return;
-      incidents.record(task, round, decision, this.excerptOf(task, look));
-      if (decision.verdict !== 'act') return;
-      const took = await (decision.action === 'nudge' ? nudge : dismiss)(this.session, pane, look);
-      incidents.confirm(task.id, took ? 'succeeded' : 'failed');
-    });
+  /** The agent's process is known to be gone. `pane` is its dead pane, if it left one. */
+  async mourn(pane: Pane | null, exited = false): Promise<void> {
+    const { observer } = this.session;
+    const look = (pane && (await this.session.look(pane))) ?? (pane ? null : await observer.read(null, ''));
+    if (!look) return;
+    this.missedAt = null;
+    observer.pulse = null;
+    const last = exited ? { ...look, progress: { ...look.progress, exited } } : look;
+    await this.withRound((task, round) => noticeTerminal(this.session, task, round, look));
+    await this.withRound((task, round) =>
+      afterSessionEnded(this.parts, task, round, last, () => observer.detailsOf(look)),
+    );
+  }
+
+  /** A person may end the round during any wait, so each stage starts from the task as it is now. */
+  private async withRound<T>(stage: (task: Task, round: Round) => Promise<T>): Promise<T | null> {
+    const task = this.parts.tasks.get(this.session.taskId);
+    const round = task && liveRound(task);
+    return task && round?.number === this.session.round ? stage(task, round) : null;
+  }
+
+  private async consider(pane: Pane, look: Look): Promise<void> {
+    const sight = await this.withRound((task, round) => this.catchUp(task, round, look));
+    if (!sight) return;
+    const typed = await this.withRound((task, round) => payWhatIsOwed(this.session, pane, task, round, look));
+    if (!typed) await this.withRound((task, round) => this.judge(task, round, pane, look, sight));
+  }
+
+  private async catchUp(task: Task, round: Round, look: Look): Promise<Sight> {
+    const { observer } = this.session;
+    const before = observer.pulse;
+    const sight = await observer.sightOf(look, round.phase === 'working');
+    await noticeTerminal(this.session, task, round, look);
+    await noticeProseQuestion(this.session, task, round, look, sight);
+    const changed = sight.pulse.mark !== before?.mark || sight.pulse.meaning !== before.meaning;
+    if (round.attribution && changed) await noticeRewrite(this.parts, task, round);
+    return sight;
+  }
+
+  private async judge(task: Task, round: Round, pane: Pane, look: Look, sight: Sight): Promise<void> {
+    const { incidents, settings } = this.parts;
+    const decision = decide(incidents.subject(task, round), sight, settings.of(task.projectId), Date.now());
+    if (decision.verdict === 'carry_on') return;
+    incidents.record(aboutRound(task, round), decision, () => this.session.observer.detailsOf(look));
+    describeUnknown(this.parts, task.id, look.capture);
+    if (decision.verdict !== 'act') return;
+    const { action, occasion } = decision.deed;
+    const took = await (action === 'nudge'
+      ? nudge(this.session, pane, look, occasion)
+      : dismiss(this.session, pane, look));
+    incidents.confirm(task.id, took ? 'succeeded' : 'failed');
   }
 
   /** A dead pane whose status tmux has yet to collect gets the same second look as a missing one. */
   private async stepWithoutAgent(pane: Pane | null): Promise<void> {
     const isCertain = pane !== null && (pane.exitCode !== null || pane.signal !== null);
     this.missedAt ??= Date.now();
-    if (!isCertain && Date.now() - this.missedAt < SECOND_MISS_MS) {
-      if (pane) await this.parts.tmux.collectStatuses();
-      return;
-    }
-    const look = pane ? await this.session.look(pane) : await this.session.remains();
-    if (!look) return;
-    this.missedAt = null;
-    this.pulse = null;
-    await this.withRound((task, round) => noticeTerminal(this.session, task, round, look));
-    await this.withRound((task, round) => afterSessionEnded(this.parts, task, round, look, this.excerptOf(task, look)));
-  }
-
-  private excerptOf(task: Task, { capture }: Look): string | null {
-    const ships = this.parts.settings.of(task.projectId).shipContent;
-    return (ships && excerpt(capture.screen, LIMITS.excerptChars)) || null;
-  }
-
-  /** Only for speed: without it, the next tick sees the same. */
-  private wakeOnFiles(): void {
-    try {
-      this.files ??= watch(this.session.follower.wakeFolder, { persistent: false }, this.wake).on('error', () => {});
-    } catch {
-      // The folder is not there yet, or the system has no watches left.
-    }
+    if (isCertain || Date.now() - this.missedAt >= SECOND_MISS_MS) return this.mourn(pane);
+    if (pane) await this.parts.tmux.collectStatuses();
   }
 }

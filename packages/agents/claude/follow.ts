@@ -1,13 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import type { Evidence } from '@steward/core';
-import type { Environment, Follower, Reply } from '../agent.ts';
+import type { Followed, Follower, Reply } from '../agent.ts';
 import { configFolderOf, editorModeOf } from './config.ts';
 import type { Hook } from './events.ts';
 import { followHooks, hookFolderOf } from './hooks.ts';
 import { followStatus } from './status-file.ts';
 import { Transcripts } from './transcripts.ts';
 
-export function follow({ folder, sessionId, env }: { folder: string; sessionId: string; env: Environment }): Follower {
+export function follow({ folder, sessionId, env }: Followed & { folder: string; sessionId: string }): Follower {
   const wakeFolder = hookFolderOf(folder);
   // It can be watched only once it exists.
   mkdirSync(wakeFolder, { recursive: true, mode: 0o700 });
@@ -50,5 +50,10 @@ export function follow({ folder, sessionId, env }: { folder: string; sessionId: 
     return transcripts.replies;
   }
 
-  return { wakeFolder, evidence: (pid) => inTurn(() => evidence(pid)), replies: () => inTurn(replies) };
+  return {
+    wakePaths: () => [wakeFolder],
+    allowance: async () => null,
+    evidence: (pid) => inTurn(() => evidence(pid)),
+    replies: () => inTurn(replies),
+  };
 }

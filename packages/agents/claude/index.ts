@@ -6,4 +6,4 @@ import { progress } from './progress.ts';
 import { holdsOnly, read } from './read.ts';
 import { canResume } from './transcripts.ts';
 
-export const claude: Agent = { command: COMMAND, read, progress, holdsOnly, launch, follow, trusts, canResume };
+export const claude: Agent = { command: COMMAND, read, progress, holdsOnly, launch, follow, trusts, canResume, isSession: () => false, why: (rule) => rule };

@@ -6,9 +6,10 @@ import { eventIterator, oc } from '@orpc/contract';
 import { LIMITS, ROLES, TASK_STATUSES } from '@steward/core';
 import { z } from 'zod';
 import { cardFields, filledText, hostPath, id, line, settings, text } from '../fields.ts';
-import { proposal } from '../records.ts';
+import { proposal, suggestion } from '../records.ts';
 import {
   ACTIVITY_TYPES,
+  accountView,
   activityView,
   cardDetail,
   cardView,
@@ -19,7 +20,10 @@ import {
   memberView,
   meView,
   notificationView,
+  outcomesView,
   projectView,
+  sessionView,
+  shadowTally,
   tokenView,
 } from './views.ts';
 
@@ -42,6 +46,7 @@ export const projectName = name.regex(
 );
 const inProject = z.object({ project: name });
 const byId = z.object({ id });
+const several = z.array(id).min(1, 'names none').max(LIMITS.sessionsAtOnce, `names more than ${LIMITS.sessionsAtOnce}`);
 const byToken = z.object({ token: text(200) });
 const withText = byId.extend({ text: filledText(LIMITS.messageChars) });
 
@@ -71,6 +76,14 @@ export const contract = {
   projects: {
     list: route('GET', '/projects', 'List your projects').output(z.array(projectView)),
     get: route('GET', '/projects/{project}', 'Show a project').input(inProject).output(projectView),
+    suggest: route(
+      'GET',
+      '/suggestions',
+      'List repositories that are no project yet, in which agents are running',
+    ).output(z.array(suggestion)),
+    shadowTally: route('GET', '/projects/{project}/shadow', 'Count what shadow mode would have done')
+      .input(inProject)
+      .output(shadowTally),
     inspect: route('POST', '/proposals', 'See what adding a repository would set up')
       .input(z.object({ path: hostPath }))
       .output(proposal),
@@ -141,6 +154,7 @@ export const contract = {
     run: taskCommand('run', 'Admit a draft to run').input(byId),
     stop: taskCommand('stop', 'End the round and keep the work').input(byId),
     retry: taskCommand('retry', 'Start another round').input(byId),
+    continue: taskCommand('continue', 'Tell a stuck session to carry on').input(byId),
     cancel: taskCommand('cancel', 'Give the task up').input(byId),
     done: taskCommand('done', 'Mark the task done').input(byId),
     /** `round` and `question` bind the answer to the question that the person saw; the open one when absent. */
@@ -153,6 +167,20 @@ export const contract = {
     list: route('GET', '/incidents', 'List live incidents, or the newest 1,000 of all')
       .input(z.object({ project: name.optional(), all: flag.default(false) }))
       .output(z.array(incidentView)),
+    continue: route('POST', '/incidents/continue', 'Continue the cards behind these incidents, skipping slots and runs')
+      .input(z.object({ ids: several }))
+      .output(outcomesView),
+  },
+  sessions: {
+    list: route('GET', '/sessions', 'List live rounds and slots, and the last day’s runs, stuck ones first')
+      .input(z.object({ project: name.optional() }))
+      .output(z.array(sessionView)),
+    adopt: route('POST', '/sessions/adopt', 'Turn slots into cards’ rounds, in place')
+      .input(z.object({ ids: several }))
+      .output(outcomesView),
+    accounts: route('GET', '/accounts', 'Show each agent’s usage on your projects’ runners').output(
+      z.array(accountView),
+    ),
   },
   activity: {
     list: route('GET', '/activity', 'Page through activity, newest first')
@@ -188,6 +216,8 @@ export const contract = {
   overview: route('GET', '/overview', 'What needs you across projects, longest wait first').output(
     z.object({
       needsYou: z.array(cardView),
+      /** Slots and runs with an escalated incident. */
+      sessions: z.array(sessionView),
       review: z.array(cardView),
       working: z.number(),
       /** The latest digest of each project where Steward is on. */

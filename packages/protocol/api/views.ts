@@ -2,16 +2,20 @@
 import {
   ACTION_NAMES,
   ACTION_RESULTS,
+  AGENT_NAMES,
   COLUMNS,
   HINDRANCES,
+  HOLD_KINDS,
   INCIDENT_KINDS,
   INCIDENT_STATUSES,
+  OCCASIONS,
   PUBLICATIONS,
   REASONS,
   ROLES,
   ROUND_CAUSES,
   ROUND_OUTCOMES,
   ROUND_PHASES,
+  STATES,
   TASK_STATUSES,
   TONES,
   VERBS,
@@ -24,6 +28,10 @@ import { failure, tokens } from '../records.ts';
 const role = z.enum(ROLES);
 const projectRef = z.object({ id, name: z.string() });
 const taskRef = z.object({ id, number: z.number(), title: z.string() });
+
+const runnerRef = z.object({ id, name: z.string(), connected: z.boolean() });
+const chip = z.object({ text: z.string(), tone: z.enum(TONES) });
+const agent = z.enum(AGENT_NAMES);
 
 export const meView = z.object({
   id,
@@ -46,12 +54,13 @@ export const invitationView = z.object({ id, role, createdAt: isoTime, expiresAt
 export type InvitationView = z.output<typeof invitationView>;
 
 export const checkoutView = z.object({
-  runner: z.object({ id, name: z.string(), connected: z.boolean() }),
+  runner: runnerRef,
   path: z.string(),
   remote: z.string().nullable(),
   baseBranch: z.string(),
   setup: z.array(z.string()),
   copy: z.array(z.string()),
+  /** What keeps the project's own agent, or a queued card's, from starting. */
   hindrance: z.object({ kind: z.enum(HINDRANCES), instruction: z.string() }).nullable(),
 });
 export type CheckoutView = z.output<typeof checkoutView>;
@@ -71,11 +80,18 @@ export const incidentView = z.object({
   taskId: id.nullable(),
   task: taskRef.nullable(),
   round: z.number().nullable(),
+  slotId: id.nullable(),
+  runId: id.nullable(),
+  /** The card's title, the slot's tmux target, or the run's kind. */
+  subject: z.string(),
+  agent: agent.nullable(),
   kind: z.enum(INCIDENT_KINDS),
   status: z.enum(INCIDENT_STATUSES),
   reason: z.enum(REASONS),
   /** The kind and reason in words. */
   summary: z.string(),
+  /** What it was before it became that, oldest first. */
+  earlier: z.array(z.object({ summary: z.string(), since: isoTime })),
   openedAt: isoTime,
   escalatedAt: isoTime.nullable(),
   resolvedAt: isoTime.nullable(),
@@ -83,11 +99,77 @@ export const incidentView = z.object({
   resolution: z.string().nullable(),
   resetsAt: isoTime.nullable(),
   actions: z.array(
-    z.object({ action: z.enum(ACTION_NAMES), at: isoTime, result: z.enum(ACTION_RESULTS), attempt: z.number() }),
+    z.object({
+      action: z.enum(ACTION_NAMES),
+      occasion: z.enum(OCCASIONS).nullable(),
+      at: isoTime,
+      result: z.enum(ACTION_RESULTS),
+      attempt: z.number(),
+    }),
   ),
+  /** The rule that matched and why, as `steward explain` prints them. */
+  rule: z.string().nullable(),
+  why: z.string().nullable(),
+  /** One line about an unknown screen. It may be a model's. */
+  note: z.string().nullable(),
+  /** The switch, now off, that would let Steward continue this by itself. */
+  offer: z.enum(['continueAtReset', 'continueAfterOutage']).nullable(),
   excerpt: z.string().nullable(),
 });
 export type IncidentView = z.output<typeof incidentView>;
+
+/** A row of the Fleet page. */
+export const sessionView = z.object({
+  /** The task's, slot's or run's id. */
+  id,
+  type: z.enum(['round', 'slot', 'run']),
+  project: projectRef,
+  runner: runnerRef,
+  agent: agent.nullable(),
+  /** The card's title, the slot's tmux target, or the run's kind. */
+  name: z.string(),
+  chip,
+  /** A slot's latest reading. */
+  state: z.enum(STATES).nullable(),
+  startedAt: isoTime,
+  endedAt: isoTime.nullable(),
+  task: taskRef.nullable(),
+  /** Where a slot, or an adopted round, is in tmux. */
+  pane: z.object({ id: z.string(), target: z.string(), socket: z.string(), folder: z.string() }).nullable(),
+  run: z.object({ program: z.string(), exitCode: z.number().nullable(), signal: z.string().nullable() }).nullable(),
+  totalTokens: z.number(),
+  incident: incidentView.nullable(),
+  /** Whether the reader may adopt it now. */
+  adoptable: z.boolean(),
+  /** It matches the project's slot pattern. */
+  orchestrated: z.boolean(),
+});
+export type SessionView = z.output<typeof sessionView>;
+
+const usageWindow = z.object({ usedPercent: z.number(), resetsAt: isoTime.nullable() }).nullable();
+
+export const accountView = z.object({
+  runner: runnerRef,
+  agent,
+  /** Null where the CLI reports none, and once the window has reset. */
+  fiveHour: usageWindow,
+  weekly: usageWindow,
+  hold: z.object({ kind: z.enum(HOLD_KINDS), until: isoTime.nullable() }).nullable(),
+});
+export type AccountView = z.output<typeof accountView>;
+
+/** What became of each of several sessions. One refusal does not stop the others. */
+export const outcomesView = z.array(
+  z.object({ id, name: z.string(), task: taskRef.nullable(), refusal: z.string().nullable() }),
+);
+export type OutcomesView = z.output<typeof outcomesView>;
+
+/** How often each switch would have acted in shadow mode, over the last 30 days. */
+export const shadowTally = z.record(
+  z.enum(['nudge', 'dismiss', 'resume', 'holdPushes', 'continueAtReset', 'continueAfterOutage']),
+  z.number(),
+);
+export type ShadowTally = z.output<typeof shadowTally>;
 
 export const cardView = cardFields.omit({ brief: true }).extend({
   id,
@@ -97,7 +179,7 @@ export const cardView = cardFields.omit({ brief: true }).extend({
   column: z.enum(COLUMNS),
   /** Cards are listed by rising position. */
   position: z.number(),
-  chip: z.object({ text: z.string(), tone: z.enum(TONES) }).nullable(),
+  chip: chip.nullable(),
   /** What the card waits on a person for: the open question, the incident, or the failure. */
   need: z.object({ text: z.string(), since: isoTime }).nullable(),
   /** What the reader may do with it now. Empty for a viewer. */
@@ -128,6 +210,7 @@ export const roundView = z.object({
     z.object({
       text: z.string(),
       askedAt: isoTime,
+      excerpt: z.string().nullable(),
       answer: z.object({ text: z.string().nullable(), by: z.string().nullable(), at: isoTime }).nullable(),
     }),
   ),
@@ -139,7 +222,7 @@ export type RoundView = z.output<typeof roundView>;
 
 export const cardDetail = cardView.extend({
   brief: z.string(),
-  runner: z.object({ id, name: z.string(), connected: z.boolean() }).nullable(),
+  runner: runnerRef.nullable(),
   base: z.object({ branch: z.string(), commit: z.string() }).nullable(),
   worktree: z.object({ state: z.enum(WORKTREE_STATES), path: z.string() }).nullable(),
   rounds: z.array(roundView),
@@ -163,6 +246,8 @@ export const activityView = z.object({
   project: projectRef,
   task: taskRef.nullable(),
   incidentId: id.nullable(),
+  /** The slot or run that it is about, if it is about no card. */
+  session: z.object({ id, name: z.string() }).nullable(),
 });
 export type ActivityView = z.output<typeof activityView>;
 
@@ -173,12 +258,28 @@ export const notificationView = z.object({
   read: z.boolean(),
   /** Whether what it told of is over. */
   settled: z.boolean(),
+  /** The first of its projects that the reader is in. */
   project: projectRef,
+  /** Null when it covers several sessions, or a slot or run. */
   task: taskRef.nullable(),
+  /** The incidents that it covers, of those that the reader may see. */
+  incidentIds: z.array(id),
+  /** Shown after the text, in the reader's own zone. */
+  resetsAt: isoTime.nullable(),
+  /** How many of them Continue all would reach for this reader. */
+  continuable: z.number(),
 });
 export type NotificationView = z.output<typeof notificationView>;
 
-const digestLine = z.object({ taskId: id, number: z.number(), title: z.string(), text: z.string(), at: isoTime });
+/** `taskId` and `number` are null for a slot or a run. */
+const digestLine = z.object({
+  taskId: id.nullable(),
+  number: z.number().nullable(),
+  sessionId: id.nullable(),
+  title: z.string(),
+  text: z.string(),
+  at: isoTime,
+});
 
 export const digestView = z.object({
   project: projectRef,
@@ -186,7 +287,7 @@ export const digestView = z.object({
   preview: z.boolean(),
   from: isoTime,
   to: isoTime,
-  /** Cards that were finished, merged or marked done. */
+  /** Cards that were finished, merged or marked done, and runs that ended well. */
   done: z.array(digestLine),
   /** Every incident of the period with what was done about it, those still live first. */
   stuck: z.array(
