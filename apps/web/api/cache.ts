@@ -32,7 +32,15 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
   hello: EVERYTHING,
   ping: [],
   project: EVERYTHING,
-  tasks: [api.tasks.key(), api.projects.key(), api.overview.key(), api.activity.key(), api.digests.key()],
+  tasks: [
+    api.tasks.key(),
+    api.projects.key(),
+    api.overview.key(),
+    api.activity.key(),
+    api.digests.key(),
+    api.sessions.key(),
+    api.notifications.key(),
+  ],
   notifications: [api.notifications.key()],
 };
 

@@ -30,3 +30,5 @@ export function QueryLink({ change, ...rest }: ComponentProps<'a'> & { change: Q
 export const boardPath = (project: { name: string }): string => `/p/${encodeURIComponent(project.name)}`;
 
 export const cardPath = (project: { name: string }, cardId: string): string => `${boardPath(project)}?card=${cardId}`;
+
+export const fleetPath = (sessionId: string | null = null): string => `/fleet${withQuery('', { session: sessionId })}`;

@@ -1,8 +1,8 @@
-import { type CardFields, LIMITS, type Settings } from '@steward/core';
+import { AGENT_WORDS, type CardFields, LIMITS, type Settings } from '@steward/core';
 import type { ReactNode } from 'react';
 import { SelectField, TextArea, TextField } from '../../ui/fields.tsx';
 import { type Problems, typedNumber } from '../../ui/form.tsx';
-import { AGENT_OPTIONS, AGENT_WORDS, MODE_OPTIONS, MODE_WORDS } from '../settings/words.tsx';
+import { AGENT_OPTIONS, MODE_OPTIONS, MODE_WORDS } from '../settings/words.tsx';
 
 /** A card's fields as they stand in a form, where the priority is still text. */
 export type TypedCard = Omit<CardFields, 'priority'> & { priority: string };

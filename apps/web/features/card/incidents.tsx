@@ -16,6 +16,7 @@ const RESULT_WORDS: Record<ActionResult, string> = {
   attempted: ' · not confirmed',
   succeeded: '',
   failed: ' · it did not take',
+  shadowed: '',
 };
 
 type Step = { at: string; text: string };

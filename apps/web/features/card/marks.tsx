@@ -45,7 +45,8 @@ export function WhereAndWhen({ project, at }: { project: { name: string }; at: s
   );
 }
 
-export function CardName({ card }: { card: { number: number; title: string } }): ReactNode {
+export function CardName({ card }: { card: { number: number | null; title: string } }): ReactNode {
+  if (card.number === null) return card.title;
   return (
     <>
       <span className="font-normal text-faint">#{card.number}</span> {card.title}

@@ -7,7 +7,12 @@ import { capitalized, PlainText } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { describeCandidate, FailureAccount } from './need.tsx';
 
-const CAUSE_WORDS: Record<RoundView['cause'], string> = { run: 'Run', retry: 'Retried', feedback: 'Sent back' };
+const CAUSE_WORDS: Record<RoundView['cause'], string> = {
+  run: 'Run',
+  retry: 'Retried',
+  feedback: 'Sent back',
+  adopt: 'Adopted',
+};
 
 function describeState({ outcome, phase, failure }: RoundView): string {
   if (outcome === 'finished') return 'Finished · unverified';

@@ -1,4 +1,4 @@
-import type { Settings } from '@steward/core';
+import { AGENT_WORDS, type Settings } from '@steward/core';
 import type { CardDetail, ProjectView } from '@steward/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { Ban, CircleAlert } from 'lucide-react';
@@ -15,7 +15,7 @@ import { Facts, Section } from '../../ui/section.tsx';
 import { Failed, Skeleton } from '../../ui/states.tsx';
 import { Code, PlainText, Sentence } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
-import { AGENT_WORDS, MODE_WORDS } from '../settings/words.tsx';
+import { MODE_WORDS } from '../settings/words.tsx';
 import { EditCard } from './card-forms.tsx';
 import { Incidents } from './incidents.tsx';
 import { ColumnIcon, Pending } from './marks.tsx';

@@ -18,4 +18,5 @@ export const VERB_WORDS: Record<Verb, string> = {
   done: 'Mark done',
   cancel: 'Cancel',
   delete: 'Delete',
+  continue: 'Continue',
 };

@@ -4,7 +4,7 @@ import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
-import { boardPath, cardPath, changeQuery } from '../../ui/address.tsx';
+import { boardPath, cardPath, changeQuery, fleetPath } from '../../ui/address.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Loaded } from '../../ui/states.tsx';
@@ -34,9 +34,9 @@ function Lines({ name, lines, digest }: { name: string; lines: Line[]; digest: D
       ) : (
         <ul aria-label={name} className="-my-0.5">
           {lines.map((line) => (
-            <li key={'incidentId' in line ? line.incidentId : line.taskId + line.at}>
+            <li key={'incidentId' in line ? line.incidentId : `${line.taskId ?? line.sessionId} ${line.at}`}>
               <Link
-                href={cardPath(digest.project, line.taskId)}
+                href={line.taskId ? cardPath(digest.project, line.taskId) : fleetPath(line.sessionId)}
                 prefetch={false}
                 className="-mx-1.5 block rounded-md px-1.5 py-0.5 hover:bg-hover"
               >

@@ -55,7 +55,7 @@ function ProposalForm({ proposal }: { proposal: Proposal }): ReactNode {
         />
         {proposal.hindrance && (
           <Banner inset tone="steward" icon={TriangleAlert}>
-            <Sentence text={describeHindrance(proposal.hindrance, proposal.path)} />
+            <Sentence text={describeHindrance(proposal.hindrance, proposal.path, proposal.agent)} />
           </Banner>
         )}
       </div>

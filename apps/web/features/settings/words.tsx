@@ -1,11 +1,9 @@
-import { AGENT_NAMES, type AgentName, PERMISSION_MODES, type PermissionMode } from '@steward/core';
+import { AGENT_NAMES, AGENT_WORDS, PERMISSION_MODES, type PermissionMode } from '@steward/core';
 import type { ReactNode } from 'react';
 import { Code } from '../../ui/text.tsx';
 
 export const SHIP_CONTENT_WORDS =
   'Shows the redacted tail of a stuck pane, and the output of a failed set-up, on the card. While it is off, no pane or transcript text leaves the host.';
-
-export const AGENT_WORDS: Record<AgentName, string> = { claude: 'Claude Code' };
 
 export const MODE_WORDS: Record<PermissionMode, string> = {
   manual: 'Manual',
