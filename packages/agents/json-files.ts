@@ -21,7 +21,11 @@ export const namesIn = (folder: string, { recursive = false } = {}): Promise<str
   readdir(folder, { recursive }).catch(() => []);
 
 /** Follows a JSON Lines file: each call passes on the lines completed since the last. A replaced file is read anew. */
-export function followJsonLines(file: string, onValue: (value: unknown) => void): () => Promise<void> {
+export function followJsonLines(
+  file: string,
+  onValue: (value: unknown) => void,
+  findStart: () => Promise<number> = async () => 0,
+): () => Promise<void> {
   let inode = 0;
   let offset = 0;
   let pieces: Buffer[] = [];
@@ -48,8 +52,8 @@ export function followJsonLines(file: string, onValue: (value: unknown) => void)
   return async function catchUp(): Promise<void> {
     try {
       const { ino, size } = await stat(file);
-      if (ino !== inode || size < offset) [inode, offset, pieces, lineBytes] = [ino, 0, [], 0];
-      if (size === offset) return;
+      if (ino !== inode || size < offset) [inode, offset, pieces, lineBytes] = [ino, await findStart(), [], 0];
+      if (size <= offset) return;
       for await (const chunk of createReadStream(file, { start: offset, end: size - 1 })) take(chunk);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;

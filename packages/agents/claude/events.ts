@@ -9,8 +9,9 @@ type Happening =
   /** `started`: a process or a cleared conversation. `woken`: a turn that no prompt began. */
   | { kind: 'started' | 'exited' | 'prompted' | 'woken' | 'moved' | 'subagent_moved' | 'interrupted' }
   /** `answered`: the model's last words of a turn. `summed_up`: the transcript's note that a turn is over. */
-  | { kind: 'answered' | 'summed_up' }
-  | { kind: 'stopped'; hasTasks: boolean; wakesAt: Instant | null }
+  | { kind: 'answered'; reply: string | undefined }
+  | { kind: 'summed_up' }
+  | { kind: 'stopped'; reply: string | undefined; hasTasks: boolean; wakesAt: Instant | null }
   | { kind: 'scheduled'; wakesAt: Instant }
   | { kind: 'requested'; isQuestion: boolean }
   | { kind: 'failed'; text: string; code?: string; resetsAt?: Instant };
@@ -50,7 +51,8 @@ function hookHappening(hook: HookPayload, lastStop: HookPayload | undefined): Ha
     case 'Stop': {
       const times = (hook.session_crons ?? []).flatMap((cron) => cron.next_fire_at ?? []);
       const hasTasks = Boolean(hook.background_tasks?.length);
-      return { kind: 'stopped', hasTasks, wakesAt: times.length > 0 ? Math.max(...times) : null };
+      const wakesAt = times.length > 0 ? Math.max(...times) : null;
+      return { kind: 'stopped', reply: hook.last_assistant_message, hasTasks, wakesAt };
     }
     default:
       return null;
@@ -74,7 +76,8 @@ function assistantHappening(record: TranscriptRecord, text: string): Happening |
     return { kind: 'failed', text, code: 'usage_limit', resetsAt: resetsAt && resetsAt * 1000 };
   }
   if (record.message?.model === SYNTHETIC_MODEL) return null;
-  return { kind: record.message?.stop_reason === 'end_turn' ? 'answered' : 'moved' };
+  if (record.message?.stop_reason !== 'end_turn') return { kind: 'moved' };
+  return { kind: 'answered', reply: record.message.content?.findLast(({ type }) => type === 'text')?.text };
 }
 
 function userHappening(record: TranscriptRecord, text: string): Happening | null {

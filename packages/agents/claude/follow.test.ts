@@ -17,7 +17,7 @@ const reply = (second, id, usage = {}, model = 'opus') => ({
 function makeRound() {
   const folder = fs.mkdtempSync(path.join(tmpdir(), 'steward-round-'));
   onTestFinished(() => fs.rmSync(folder, { recursive: true }));
-  const round = { folder, sessionId: 's1', env: { HOME: folder, CLAUDECODE: '1' } };
+  const round = { folder, sessionId: 's1', since: 0, env: { HOME: folder, CLAUDECODE: '1' } };
   const launch = claude.launch({ ...round, tools: { url: 'http://127.0.0.1:1/mcp', token: 'made-up' } });
   const { hooks } = JSON.parse(launch.files['claude-settings.json']);
   function append(name, text) {
@@ -69,9 +69,8 @@ test('hooks are cut and pruned, and a restart loses nothing', async () => {
   const moved = await progressOf(follower);
   expect(moved.movedAt).toBeGreaterThan(stopped.movedAt);
   expect(moved.promptedAt).toBe(promptedAt);
-  const sizes = fs
-    .readdirSync(follower.wakeFolder)
-    .map((name) => fs.statSync(path.join(follower.wakeFolder, name)).size);
+  const [wakeFolder] = follower.wakePaths();
+  const sizes = fs.readdirSync(wakeFolder).map((name) => fs.statSync(path.join(wakeFolder, name)).size);
   expect([sizes.length, Math.max(...sizes)]).toEqual([5, 4096]);
   expect(await progressOf(claude.follow(round))).toEqual(moved);
 });

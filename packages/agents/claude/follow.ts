@@ -4,17 +4,19 @@ import type { Followed, Follower, Reply } from '../agent.ts';
 import { configFolderOf, editorModeOf } from './config.ts';
 import type { Hook } from './events.ts';
 import { followHooks, hookFolderOf } from './hooks.ts';
-import { followStatus } from './status-file.ts';
+import { followStatus, statusFileOf } from './status-file.ts';
 import { Transcripts } from './transcripts.ts';
 
-export function follow({ folder, sessionId, env }: Followed & { folder: string; sessionId: string }): Follower {
-  const wakeFolder = hookFolderOf(folder);
+export function follow({ folder, sessionId, env, since }: Followed): Follower {
+  const hookFolder = folder && hookFolderOf(folder);
   // It can be watched only once it exists.
-  mkdirSync(wakeFolder, { recursive: true, mode: 0o700 });
-  const readHooks = followHooks(wakeFolder);
-  const findStatus = followStatus(configFolderOf(env));
-  const transcripts = new Transcripts(configFolderOf(env));
-  const sessionIds = new Set([sessionId]);
+  if (hookFolder) mkdirSync(hookFolder, { recursive: true, mode: 0o700 });
+  const readHooks = hookFolder ? followHooks(hookFolder) : async (): Promise<Hook[]> => [];
+  const configFolder = configFolderOf(env);
+  const findStatus = followStatus(configFolder);
+  const transcripts = new Transcripts(configFolder, since);
+  const sessionIds = new Set(sessionId ? [sessionId] : []);
+  let ownFiles: string[] = [];
   let editorMode: Promise<string | undefined> | undefined;
   let lastCall: Promise<unknown> = Promise.resolve();
 
@@ -27,15 +29,19 @@ export function follow({ folder, sessionId, env }: Followed & { folder: string; 
 
   async function catchUpHooks(): Promise<Hook[]> {
     const hooks = await readHooks();
-    for (const { payload } of hooks) sessionIds.add(payload.session_id ?? sessionId);
+    for (const { payload } of hooks) if (payload.session_id) sessionIds.add(payload.session_id);
     return hooks;
   }
 
   async function evidence(pid: number | null): Promise<Evidence> {
     const hooks = await catchUpHooks();
     const status = pid === null ? undefined : await findStatus(pid, sessionIds);
-    sessionIds.add(status?.sessionId ?? sessionId);
+    if (status?.sessionId) sessionIds.add(status.sessionId);
     await transcripts.catchUp(sessionIds, 'recent');
+    if (pid !== null) {
+      const transcript = transcripts.fileOf(status?.sessionId ?? sessionId ?? '');
+      ownFiles = [statusFileOf(configFolder, status?.pid ?? pid), ...(transcript ? [transcript] : [])];
+    }
     editorMode ??= editorModeOf(env);
     return {
       status: status && { ...status, editorMode: await editorMode },
@@ -47,11 +53,11 @@ export function follow({ folder, sessionId, env }: Followed & { folder: string; 
   async function replies(): Promise<Reply[]> {
     await catchUpHooks();
     await transcripts.catchUp(sessionIds, 'all');
-    return transcripts.replies;
+    return transcripts.takeReplies();
   }
 
   return {
-    wakePaths: () => [wakeFolder],
+    wakePaths: () => (hookFolder ? [hookFolder] : ownFiles),
     allowance: async () => null,
     evidence: (pid) => inTurn(() => evidence(pid)),
     replies: () => inTurn(replies),

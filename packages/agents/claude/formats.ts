@@ -3,6 +3,7 @@
  * internals, so a field of an unexpected shape counts as missing. What is parsed is small, and parses to itself.
  */
 import { z } from 'zod';
+import { withoutCodeBlocks } from '../question.ts';
 
 const TEXT_CHARS = 500;
 const LIST_ITEMS = 50;
@@ -13,7 +14,16 @@ const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOpti
 // A plain slice would keep the whole of a huge string alive.
 const clip = (value: string): string => (value.length > TEXT_CHARS ? [...value.slice(0, TEXT_CHARS)].join('') : value);
 
+/** A message's start says whether it is an error, and its end whether it is a question. */
+function clipMiddle(value: string): string {
+  if (value.length <= 4 * TEXT_CHARS) return value;
+  const prose = withoutCodeBlocks(value);
+  const kept = prose.length <= 4 * TEXT_CHARS ? prose : `${clip(prose)}\n\n${prose.slice(-2 * TEXT_CHARS)}`;
+  return [...kept].join('');
+}
+
 const text = lenient(z.string().transform(clip));
+const message = lenient(z.string().transform(clipMiddle));
 const number = lenient(z.number());
 const flag = lenient(z.boolean());
 const sessionId = lenient(z.string().regex(/^[\w-]{1,100}$/));
@@ -30,7 +40,7 @@ export const hookPayload = z.object({
   tool_name: text,
   is_interrupt: flag,
   error: text,
-  last_assistant_message: text,
+  last_assistant_message: message,
   background_tasks: listOf(z.object({ status: text })),
   session_crons: listOf(z.object({ prompt: text, next_fire_at: number })),
 });
@@ -46,7 +56,7 @@ const usage = z.object({
 
 const content = z.preprocess(
   (value) => (typeof value === 'string' ? [{ type: 'text', text: value }] : value),
-  listOf(z.object({ type: text, text })),
+  listOf(z.object({ type: text, text: message })),
 );
 
 export const transcriptRecord = z.object({

@@ -2,8 +2,21 @@ import type { Agent } from '../agent.ts';
 import { trusts } from './config.ts';
 import { follow } from './follow.ts';
 import { COMMAND, launch } from './launch.ts';
+import { isSession } from './process.ts';
 import { progress } from './progress.ts';
 import { holdsOnly, read } from './read.ts';
 import { canResume } from './transcripts.ts';
+import { why } from './why.ts';
 
-export const claude: Agent = { command: COMMAND, read, progress, holdsOnly, launch, follow, trusts, canResume, isSession: () => false, why: (rule) => rule };
+export const claude: Agent = {
+  command: COMMAND,
+  read,
+  progress,
+  holdsOnly,
+  launch,
+  follow,
+  trusts,
+  canResume,
+  isSession,
+  why,
+};

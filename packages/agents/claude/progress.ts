@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { Capture, Progress } from '@steward/core';
+import { closesWithQuestion } from '../question.ts';
 import { unwrap } from '../screen.ts';
 import { eventsOf, newest } from './events.ts';
-import { sessionStatus } from './formats.ts';
+import { type SessionStatus, sessionStatus } from './formats.ts';
 import { type Block, type Layout, layoutOf } from './layout.ts';
+import { readScreen } from './screen-rules.ts';
+import { turnOf } from './turn.ts';
 
 const DURATION = String.raw`\d+(?:\.\d)?[hms](?: \d+[ms]){0,2}`;
 /** What a running tool shows while it has nothing to say. */
@@ -30,7 +33,20 @@ function fingerprintOf({ blocks, panel }: Layout): string {
   return createHash('sha256').update(text.slice(-FINGERPRINT_CHARS)).digest('hex').slice(0, 16);
 }
 
+function endsWithQuestion(capture: Capture, layout: Layout, status: SessionStatus | undefined): boolean {
+  const now = Date.parse(capture.now);
+  const { outcome, reply } = turnOf(capture, status, now);
+  if (reply) return closesWithQuestion(reply);
+  if (outcome !== 'answered' && outcome !== 'unknown') return false;
+  const { state } = readScreen(layout, { now, timeZone: capture.timeZone });
+  const last = layout.blocks.findLast(({ kind }) => kind !== 'status');
+  // A long reply's glyph has scrolled away.
+  const isReply = last?.kind === 'reply' || last === layout.blocks[0];
+  return ['idle', 'background'].includes(state) && isReply && closesWithQuestion(last?.rows.join('\n') ?? '');
+}
+
 export function progress(capture: Capture): Progress {
+  const layout = layoutOf(capture);
   const events = eventsOf(capture);
   const status = sessionStatus.safeParse(capture.status).data;
   const lastPresence = newest(events, 'exited', 'started', 'prompted');
@@ -41,6 +57,7 @@ export function progress(capture: Capture): Progress {
     turnEndedAt: newest(events, 'answered', 'stopped', 'summed_up', 'failed', 'interrupted')?.at ?? null,
     interrupted: newest(events, 'interrupted', 'prompted')?.kind === 'interrupted',
     exited: lastPresence?.kind === 'exited' && lastPresence.at >= (status?.startedAt ?? 0),
-    fingerprint: fingerprintOf(layoutOf(capture)),
+    endsWithQuestion: endsWithQuestion(capture, layout, status),
+    fingerprint: fingerprintOf(layout),
   };
 }

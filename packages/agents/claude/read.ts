@@ -2,7 +2,7 @@
  * What covers the input box is read from the screen, since that is where a key would land. How a turn ended is read
  * from the CLI's records, since the screen cannot tell an error from a quotation or from replayed history.
  */
-import type { Capture, Reading } from '@steward/core';
+import { type Capture, minutes, type Reading } from '@steward/core';
 import { spell, unwrap } from '../screen.ts';
 import { type SessionStatus, sessionStatus } from './formats.ts';
 import { type InputBox, type Layout, layoutOf } from './layout.ts';
@@ -11,6 +11,8 @@ import { type Turn, turnOf } from './turn.ts';
 
 type Witnesses = { screen: ScreenReading; status: SessionStatus | undefined; turn: Turn };
 
+/** The CLI continues by itself about 100 s after a reset, but that sometimes fails. */
+const OWN_CONTINUE_MS = minutes(3);
 const AT_REST: Reading['state'][] = ['idle', 'background', 'interrupted', 'api_error', 'quota'];
 /** The footer's signs that keys go to something other than the box: a list, a search or a vim mode. */
 const FOCUS_ELSEWHERE = /❯|\benter to |\besc to (?!interrupt)|search prompts|-- (?!INSERT)[A-Z ]+ --/i;
@@ -84,7 +86,9 @@ function readExpecting(capture: Capture, isExpected: (box: InputBox) => boolean)
   if (reading.state === 'dialog' && !(layout.box ? isBoxReady : takesKeys)) {
     return { ...reading, dismissKey: null, mayType: false };
   }
-  return { ...reading, mayType: isBoxReady && !noTyping && AT_REST.includes(reading.state) };
+  const resetsAt = reading.state === 'quota' ? reading.resetsAt : null;
+  const isOverdue = resetsAt !== null && Date.parse(capture.now) >= resetsAt + OWN_CONTINUE_MS;
+  return { ...reading, mayType: isBoxReady && (!noTyping || isOverdue) && AT_REST.includes(reading.state) };
 }
 
 export const read = (capture: Capture): Reading => readExpecting(capture, ({ draft }) => draft.length === 0);

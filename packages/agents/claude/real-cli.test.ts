@@ -60,7 +60,7 @@ test('a round fails, takes a long line, reads its folder and finishes, under the
   await expect
     .poll(async () => (await session.follower.replies()).map(({ tokens }) => tokens).slice(-4))
     .toEqual(Array(4).fill({ input: 1000, output: 50, cacheRead: 3000, cacheWrite5m: 200, cacheWrite1h: 0 }));
-  const { wakeFolder } = session.follower;
+  const [wakeFolder] = session.follower.wakePaths();
   expect(
     new Set(fs.readdirSync(wakeFolder).map((name) => fs.statSync(path.join(wakeFolder, name)).mode & 0o777)),
   ).toEqual(new Set([0o600]));

@@ -3,12 +3,13 @@ import type { Sighting } from '../reset-time.ts';
 import { unwrap } from '../screen.ts';
 import { failureOf, isBanner, type Meaning } from './failures.ts';
 import type { Block, Layout } from './layout.ts';
+import type { RuleName } from './why.ts';
 
 /** `noTyping` marks a screen on which a line would do more than start a turn, even with the box free. */
-export type ScreenReading = Meaning & { rule: string; noTyping?: boolean };
+export type ScreenReading = Meaning & { rule: RuleName; noTyping?: boolean };
 
 type Rule = {
-  name: string;
+  name: RuleName;
   match(layout: Layout, sighting: Sighting): (Meaning & { noTyping?: boolean }) | false;
 };
 

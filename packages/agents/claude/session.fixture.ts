@@ -52,7 +52,7 @@ export async function startHost({ settings = {}, subscription = false } = {}) {
     const launch = claude.launch({ ...request, folder, sessionId, env });
     fs.mkdirSync(folder, { recursive: true });
     for (const [name, text] of Object.entries(launch.files)) fs.writeFileSync(path.join(folder, name), text);
-    const follower = claude.follow({ folder, sessionId, env });
+    const follower = claude.follow({ folder, sessionId, env, since: 0 });
     const variables = Object.entries({ ...launch.env, TERM: 'tmux-256color' }).map((pair) => pair.join('='));
     const window = ['-d', '-P', '-F', '#{pane_id}', '-x', '160', '-y', '50', '-c', cwd];
     const command = ['env', '-i', ...variables, ...wrapper, ...launch.argv];

@@ -21,6 +21,9 @@ async function isLive({ pid, procStart }: SessionStatus): Promise<boolean> {
   }
 }
 
+export const statusFileOf = (configFolder: string, pid: number): string =>
+  path.join(configFolder, 'sessions', `${pid}.json`);
+
 /** Finds a session's status by the pane's pid or, when that is a wrapper's, by one of the session's ids. */
 export function followStatus(
   configFolder: string,
@@ -35,7 +38,7 @@ export function followStatus(
 
   return async function find(pid: number, sessionIds: Set<string>): Promise<SessionStatus | undefined> {
     const known = await statusIn(wrapped?.pid === pid ? wrapped.name : `${pid}.json`);
-    if (known) return known;
+    if (known || sessionIds.size === 0) return known;
     for (const name of (await namesIn(folder)).filter((candidate) => candidate.endsWith('.json'))) {
       const status = await statusIn(name);
       if (!status?.sessionId || !sessionIds.has(status.sessionId)) continue;

@@ -1,7 +1,8 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import type { Tokens } from '@steward/core';
+import { type Instant, minutes, type Tokens } from '@steward/core';
 import type { Environment, Reply } from '../agent.ts';
+import { offsetSince } from '../file-search.ts';
 import { followJsonLines, namesIn } from '../json-files.ts';
 import { configFolderOf } from './config.ts';
 import { type EventKind, recordEvent } from './events.ts';
@@ -9,6 +10,10 @@ import { SYNTHETIC_MODEL, type TranscriptRecord, transcriptRecord } from './form
 
 /** However many subagents a conversation has had, a routine look checks only this many: those that wrote last. */
 const WATCHED_SUBAGENTS = 32;
+/** How much of a conversation's end is read for its state, however late the counting of usage starts. */
+const TAIL_BYTES = 256 * 1024;
+/** No reply is still growing this long after it began. */
+const REPLY_LIFE_MS = minutes(30);
 
 /** The CLI names a project's folder after its path in a way of its own, so the file is looked for in all of them. */
 async function findTranscript(configFolder: string, sessionId: string): Promise<string | undefined> {
@@ -37,13 +42,17 @@ const totalOf = (tokens: Tokens): number => Object.values(tokens).reduce((sum, c
 /** Follows the transcripts of one round's conversations and of their subagents. */
 export class Transcripts {
   readonly #configFolder: string;
-  readonly #conversations = new Map<string, { subagentFolder: string; catchUp(): Promise<void> }>();
+  readonly #conversations = new Map<string, { file: string; subagentFolder: string; catchUp(): Promise<void> }>();
   /** In the order in which they last wrote. */
   readonly #subagents = new Map<string, () => Promise<void>>();
   readonly #newest = new Map<EventKind, TranscriptRecord>();
   readonly #replies = new Map<string, Reply>();
 
-  constructor(configFolder: string) {
+  /** Replies before this are another subject's, or have been handed over for the last time. */
+  #since: Instant;
+
+  constructor(configFolder: string, since: Instant) {
+    this.#since = since;
     this.#configFolder = configFolder;
   }
 
@@ -52,8 +61,19 @@ export class Transcripts {
     return [...this.#newest.values()];
   }
 
-  get replies(): Reply[] {
-    return [...this.#replies.values()];
+  fileOf(sessionId: string): string | undefined {
+    return this.#conversations.get(sessionId)?.file;
+  }
+
+  /** Minutes that can no longer grow are returned this once more, and then forgotten. */
+  takeReplies(): Reply[] {
+    const all = [...this.#replies.values()];
+    const replies = all.filter(({ at }) => at >= this.#since);
+    const latest = all.reduce((time, { at }) => Math.max(time, at), 0);
+    const settled = Math.min(latest, Date.now()) - REPLY_LIFE_MS;
+    this.#since = Math.max(this.#since, settled - (settled % minutes(1)));
+    for (const { id, at } of all) if (at < settled - minutes(1)) this.#replies.delete(id);
+    return replies;
   }
 
   async catchUp(sessionIds: Iterable<string>, subagents: 'recent' | 'all'): Promise<void> {
@@ -72,20 +92,25 @@ export class Transcripts {
     const file = !this.#conversations.has(sessionId) && (await findTranscript(this.#configFolder, sessionId));
     if (!file) return;
     this.#conversations.set(sessionId, {
+      file,
       subagentFolder: path.join(path.dirname(file), sessionId, 'subagents'),
-      catchUp: followJsonLines(file, (value) => this.#note(value, false)),
+      catchUp: this.#follow(file, TAIL_BYTES, (value) => this.#note(value, false)),
     });
   }
 
   async #openSubagent(file: string): Promise<void> {
     if (this.#subagents.has(file)) return;
-    const catchUp = followJsonLines(file, (value) => {
+    const catchUp = this.#follow(file, 0, (value) => {
       this.#subagents.delete(file);
       this.#subagents.set(file, catchUp);
       this.#note(value, true);
     });
     this.#subagents.set(file, catchUp);
     await catchUp();
+  }
+
+  #follow(file: string, tailBytes: number, onValue: (value: unknown) => void): () => Promise<void> {
+    return followJsonLines(file, onValue, () => offsetSince(file, this.#since, tailBytes));
   }
 
   #note(value: unknown, isSubagent: boolean): void {
@@ -106,7 +131,8 @@ export class Transcripts {
 }
 
 export async function canResume(sessionId: string, env: Environment): Promise<boolean> {
-  const transcripts = new Transcripts(configFolderOf(env));
+  const transcripts = new Transcripts(configFolderOf(env), Number.POSITIVE_INFINITY);
   await transcripts.catchUp([sessionId], 'recent');
-  return transcripts.records.some((record) => recordEvent(record)?.kind === 'prompted');
+  const signsOfPrompt: EventKind[] = ['prompted', 'moved', 'answered', 'failed'];
+  return transcripts.records.some((record) => signsOfPrompt.some((kind) => kind === recordEvent(record)?.kind));
 }

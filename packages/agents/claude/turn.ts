@@ -8,6 +8,8 @@ export type Turn = {
   /** `none`: it has had no turn, so whatever the screen shows is replayed. `unknown`: the records do not say. */
   outcome: 'unknown' | 'none' | 'open' | 'answered' | 'interrupted' | 'failed';
   failure: Failure | null;
+  /** The last words of a turn that was answered, where they were recorded. */
+  reply: string | undefined;
   /** A request for a person's decision after which nothing has happened. */
   request: 'question' | 'permission' | null;
   /** Whether the turn left background tasks behind, lately enough to be believed. */
@@ -39,6 +41,12 @@ function lastFailure(events: SessionEvent[], timeZone: string): Failure | null {
   return failure.state === 'quota' && report.resetsAt ? { ...failure, resetsAt: report.resetsAt } : failure;
 }
 
+function lastReply(events: SessionEvent[]): string | undefined {
+  const turnStart = newest(events, 'prompted', 'woken')?.at ?? 0;
+  const endings = events.filter((event) => event.kind === 'answered' || event.kind === 'stopped');
+  return endings.findLast(({ at, reply }) => at >= turnStart && reply)?.reply;
+}
+
 function outcomeOf(current: SessionEvent[], all: SessionEvent[]): Turn['outcome'] {
   const last = newest(current, ...TURN_KINDS);
   if (!last) return newest(all, 'started', ...TURN_KINDS) ? 'none' : 'unknown';
@@ -60,6 +68,7 @@ export function turnOf(
   return {
     outcome,
     failure: outcome === 'failed' ? lastFailure(events, evidence.timeZone) : null,
+    reply: outcome === 'answered' ? lastReply(events) : undefined,
     request: request?.kind !== 'requested' ? null : request.isQuestion ? 'question' : 'permission',
     leftTasks: Boolean(stop?.hasTasks && now - stop.at < TASK_LIST_LIFE_MS),
     wakesLater: (newest(events, 'stopped', 'scheduled')?.wakesAt ?? 0) > now,

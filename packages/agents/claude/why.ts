@@ -1,0 +1,41 @@
+/** What each rule looks for. A reading can name no rule that is not here. */
+export const WHY = {
+  dead_pane: 'The process in the pane has ended.',
+  status_permission: 'Claude Code’s status file says that it waits at a permission prompt.',
+  status_question: 'Claude Code’s status file says that it waits for an answer.',
+  status_waiting: 'Claude Code’s status file says that it waits for something that is not on the screen.',
+  status_shell: 'The turn is over, and Claude Code’s status file says that a background shell is running.',
+  status_busy_after_turn: 'The turn is over, and Claude Code is still busy with a background task.',
+  request_hook: 'A hook asked for a person’s decision, and nothing has happened since.',
+  turn_open: 'Claude Code’s own records show a turn that has not ended.',
+  turn_over: 'Claude Code’s own records show no failed turn, so the text on screen is only a quotation or history.',
+  failure_recorded: 'Claude Code recorded that its last turn ended in an error.',
+  interrupt_recorded: 'Claude Code recorded that a person interrupted its last turn.',
+  wake_up_ahead: 'The turn is over, and the session has scheduled a wake-up that is still ahead.',
+  stop_hook_tasks: 'The turn ended with background tasks still running.',
+  exit_message: 'The input box is gone, and the screen ends with an exit message or a shell prompt.',
+  foreign_text: 'The screen ends with text that Claude Code did not draw.',
+  question: 'A question with answers to choose from has replaced the input box.',
+  trust_dialog: 'Claude Code asks whether this folder is trusted.',
+  permission_prompt: 'A request for permission has replaced the input box.',
+  quota_menu: 'The menu of a usage limit has replaced the input box.',
+  read_only_panel: 'A panel that only shows information has replaced the input box.',
+  other_panel: 'A menu or dialog that is not on the list of harmless ones has replaced the input box.',
+  interrupt_hint: 'The footer offers Esc to interrupt, which it does only during a turn.',
+  spinner: 'The spinner is the last thing above the input box.',
+  retry_countdown: 'Claude Code is counting down to its own next try.',
+  survey: 'The session survey is open above the input box.',
+  one_key_question: 'A question that a single key would answer is open above the input box.',
+  quota_wait: 'Claude Code says that it will continue by itself when the usage limit resets.',
+  error_banner: 'The last thing above the input box is one of Claude Code’s error banners.',
+  error_placeholder: 'The input box shows the hint that follows a failed turn.',
+  interrupted: 'The last thing above the input box is the note that a person interrupted the turn.',
+  background_count: 'The footer counts background tasks that are still running.',
+  background_wait: 'Claude Code says that it is waiting for background work.',
+  input_box: 'The input box is on screen, with no sign of a turn, an error or a dialog.',
+  no_rule: 'The screen has no input box, and nothing on it matches a known dialog.',
+};
+
+export type RuleName = keyof typeof WHY;
+
+export const why = (rule: string): string => (Object.hasOwn(WHY, rule) ? WHY[rule as RuleName] : WHY.no_rule);
