@@ -32,7 +32,7 @@ async function stream(response: ServerResponse, { opening, callId, closing }: Me
   const send = (type: string, fields: object = {}): Promise<unknown> =>
     new Promise((sent) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`, sent));
   const { block } = step;
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...step.headers });
   await send('message_start', { message: { ...opening, content: [], usage: { ...REPLY_USAGE, output_tokens: 1 } } });
   if (block.type === 'tool_use') {
     await send('content_block_start', { index: 0, content_block: { ...block, id: callId, input: {} } });

@@ -4,7 +4,13 @@ export type Block = { type: 'text'; text: string } | { type: 'tool_use'; name: s
 
 /** What the model does with one request. */
 export type Step = { releasedBy?: Promise<void> } & (
-  | { kind: 'reply'; block: Block; ending: 'complete' | 'cut' | 'hang'; wordGapMs: number }
+  | {
+      kind: 'reply';
+      block: Block;
+      ending: 'complete' | 'cut' | 'hang';
+      wordGapMs: number;
+      headers?: Record<string, string>;
+    }
   | { kind: 'error'; status: number; type: string; message: string; headers: Record<string, string> }
 );
 
@@ -63,6 +69,20 @@ export function usageLimit(resetsAt: Instant, window: 'five_hour' | 'seven_day' 
     Object.entries(fields).map(([name, value]) => [`anthropic-ratelimit-unified-${name}`, value]),
   );
   return { kind: 'error', status: 429, type: 'rate_limit_error', message: 'Usage limit reached', headers };
+}
+
+/** A reply whose headers say how much of a subscription is used. Each window is its percentage and its reset time. */
+export function withAllowance(step: Step, windows: Partial<Record<'5h' | '7d', [number, Instant]>>): Step {
+  const fields = Object.entries(windows).flatMap(([span, [percent, resetsAt]]) => [
+    [`${span}-status`, 'allowed'],
+    [`${span}-reset`, String(Math.round(resetsAt / 1000))],
+    [`${span}-utilization`, String(percent / 100)],
+  ]);
+  const headers = [['status', 'allowed'], ...fields].map(([name, value]) => [
+    `anthropic-ratelimit-unified-${name}`,
+    value,
+  ]);
+  return { ...step, headers: Object.fromEntries(headers) };
 }
 
 /** A step whose request gets no answer until the test calls `release()`. */
