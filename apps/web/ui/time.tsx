@@ -1,5 +1,6 @@
 import { hours, type Instant, minutes, seconds } from '@steward/core';
 import { type ReactNode, useEffect, useReducer } from 'react';
+import { clockTime } from './clock.ts';
 
 const RELATIVE = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
 const EXACT = new Intl.DateTimeFormat(undefined, { dateStyle: 'full', timeStyle: 'long' });
@@ -20,17 +21,52 @@ export function relativeTime(at: Instant, now: Instant): string {
 
 type TimeProps = { at: string; className?: string };
 
-/** A relative time that keeps up, with the exact time on hover. */
-export function Time({ at, className }: TimeProps): ReactNode {
+const tickers = new Set<() => void>();
+let timer: ReturnType<typeof setInterval> | undefined;
+
+function tickAll(): void {
+  for (const tick of tickers) tick();
+}
+
+/** One timer serves every time on the page, so hundreds of them are drawn again together. */
+function useNow(): Instant {
   const [, tick] = useReducer((ticks: number) => ticks + 1, 0);
   useEffect(() => {
-    const timer = setInterval(tick, seconds(20));
-    return () => clearInterval(timer);
+    if (tickers.size === 0) timer = setInterval(tickAll, seconds(20));
+    tickers.add(tick);
+    return () => {
+      tickers.delete(tick);
+      if (tickers.size === 0) clearInterval(timer);
+    };
   }, []);
+  return Date.now();
+}
+
+function Stamp({ at, className, children }: TimeProps & { children: string }): ReactNode {
   return (
     <time dateTime={at} title={EXACT.format(new Date(at))} className={`whitespace-nowrap ${className ?? ''}`}>
-      {relativeTime(Date.parse(at), Date.now())}
+      {children}
     </time>
+  );
+}
+
+/** A relative time that keeps up, with the exact time on hover. */
+export function Time(props: TimeProps): ReactNode {
+  return <Stamp {...props}>{relativeTime(Date.parse(props.at), useNow())}</Stamp>;
+}
+
+/** A time to plan around, as the reader's own clock will show it. */
+export function Clock(props: TimeProps): ReactNode {
+  return <Stamp {...props}>{clockTime(Date.parse(props.at), useNow())}</Stamp>;
+}
+
+/** "resets 03:10" */
+export function Resets({ at }: { at: string }): ReactNode {
+  const now = useNow();
+  return (
+    <span className="whitespace-nowrap">
+      {Date.parse(at) > now ? 'resets' : 'reset'} <Clock at={at} />
+    </span>
   );
 }
 

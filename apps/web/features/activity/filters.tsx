@@ -1,17 +1,16 @@
-import { type Chip, LIMITS } from '@steward/core';
+import type { Chip } from '@steward/core';
 import { ACTIVITY_TYPES, type ActivityView, STEWARD_EVENTS } from '@steward/protocol';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import { clsx } from 'clsx';
-import { Check, ChevronRight, ListFilter, Search, X } from 'lucide-react';
+import { Check, ChevronRight, ListFilter, X } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { DropdownMenu as Menu } from 'radix-ui';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { changeQuery, type QueryChange } from '../../ui/address.tsx';
 import { Button } from '../../ui/button.tsx';
-import { CONTROL, ONE_LINE, Select } from '../../ui/fields.tsx';
-import { useShortcut } from '../../ui/shortcut.ts';
-import { useViewer } from '../shell/viewer.ts';
+import { SearchBox } from '../../ui/search-box.tsx';
+import { ProjectFilter } from '../projects/project-filter.tsx';
 
 type StewardEvent = (typeof STEWARD_EVENTS)[number];
 
@@ -50,44 +49,6 @@ export function useFilters(): Filters {
 export const filterBy = (change: QueryChange): void => changeQuery({ ...change, before: null });
 
 export const clearFilters = (): void => filterBy({ project: null, search: null, card: null, type: null, event: null });
-
-const TYPING_PAUSE_MS = 250;
-
-function SearchBox({ search }: { search: string }): ReactNode {
-  const input = useRef<HTMLInputElement>(null);
-  /** What has been typed and is not in the address yet. */
-  const [typed, setTyped] = useState<string | null>(null);
-  const tooLong = typed !== null && typed.length > LIMITS.titleChars;
-  if (typed === search) setTyped(null);
-  useShortcut('/', () => input.current?.focus());
-  useEffect(() => {
-    if (typed === null || tooLong) return;
-    const timer = setTimeout(() => changeQuery({ search: typed, before: null }, 'replaceState'), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed, tooLong]);
-
-  return (
-    <div className="relative max-sm:w-full sm:w-64">
-      <Search className="pointer-events-none absolute top-2 left-2.5 text-faint pointer-coarse:top-2.5" />
-      <input
-        ref={input}
-        type="search"
-        aria-label="Search activity"
-        aria-keyshortcuts="/"
-        aria-invalid={tooLong || undefined}
-        placeholder="Search"
-        className={clsx(CONTROL, ONE_LINE, 'pl-8')}
-        value={typed ?? search}
-        onChange={(event) => setTyped(event.target.value)}
-      />
-      {tooLong && (
-        <p role="alert" className="mt-1 text-need text-xs">
-          A search is at most {LIMITS.titleChars} characters.
-        </p>
-      )}
-    </div>
-  );
-}
 
 const MENU = 'z-50 min-w-36 animate-appear rounded-lg border bg-raised p-1 shadow-float';
 const ITEM =
@@ -145,21 +106,13 @@ function Applied({ words, undo }: { words: string; undo: QueryChange }): ReactNo
 }
 
 export function FilterBar({ filters }: { filters: Filters }): ReactNode {
-  const { projects } = useViewer();
   const { project, search, taskId, type, event } = filters;
   const card = useQuery(api.tasks.get.queryOptions({ input: taskId ? { id: taskId } : skipToken })).data;
-  const names = new Set([...projects.map(({ name }) => name), ...(project ? [project] : [])]);
 
   return (
     <search className="flex shrink-0 flex-wrap items-start gap-2 border-b px-4 py-2.5">
-      <SearchBox search={search ?? ''} />
-      <Select
-        aria-label="Project"
-        className="max-sm:flex-1 sm:w-40"
-        options={[['', 'All projects'], ...[...names].map((name) => [name, name] as const)]}
-        value={project ?? ''}
-        onValue={(name) => filterBy({ project: name })}
-      />
+      <SearchBox label="Search activity" search={search ?? ''} />
+      <ProjectFilter project={project} onProject={(name) => filterBy({ project: name })} />
       <MoreFilters type={type} event={event} />
       {type && (
         <Applied

@@ -3,8 +3,9 @@ import type { IncidentView } from '@steward/protocol';
 import type { ReactNode } from 'react';
 import { Chip } from '../../ui/chip.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
-import { capitalized, Output } from '../../ui/text.tsx';
-import { Time } from '../../ui/time.tsx';
+import { Code, capitalized, Output, Sentence } from '../../ui/text.tsx';
+import { Resets, Time } from '../../ui/time.tsx';
+import { Offer } from './offer.tsx';
 
 const INCIDENT_CHIPS: Record<IncidentView['status'], ChipWords> = {
   open: { text: 'Steward is on it', tone: 'steward' },
@@ -21,29 +22,62 @@ const RESULT_WORDS: Record<ActionResult, string> = {
 
 type Step = { at: string; text: string };
 
-function stepsOf({ round, openedAt, actions, escalatedAt, resolvedAt, resolution, resetsAt }: IncidentView): Step[] {
+/** The view dates each earlier trouble by its start. The present one is the heading. */
+function troublesOf({ round, openedAt, earlier }: IncidentView): Step[] {
+  const noticed = round === null ? 'Noticed' : `Noticed in round ${round}`;
+  if (earlier.length === 0) return [{ at: openedAt, text: noticed }];
+  return earlier.map(({ summary, since }, index) => ({
+    at: since,
+    text: `${index === 0 ? noticed : 'Then'}: ${summary}`,
+  }));
+}
+
+function stepsOf(incident: IncidentView): Step[] {
+  const { actions, escalatedAt, resolvedAt, resolution } = incident;
   const steps = [
-    { at: openedAt, text: round === null ? 'Noticed' : `Noticed in round ${round}` },
+    ...troublesOf(incident),
     ...actions.map((action) => ({
       at: action.at,
-      text: `Steward: ${describeAction(action)}${RESULT_WORDS[action.result]}`,
+      text: `Steward${action.result === 'shadowed' ? '' : ':'} ${describeAction(action)}${RESULT_WORDS[action.result]}`,
     })),
     { at: escalatedAt, text: 'Escalated to a person' },
-    { at: resolvedAt ? null : resetsAt, text: 'The limit resets' },
     { at: resolvedAt, text: `Ended: ${resolution}` },
   ];
   return steps.filter((step): step is Step => step.at !== null).toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
-function Incident({ incident }: { incident: IncidentView }): ReactNode {
+function Why({ rule, why }: Pick<IncidentView, 'rule' | 'why'>): ReactNode {
+  if (!rule && !why) return null;
   return (
-    <li className="flex flex-col gap-2 px-4 py-3">
+    <dl className="flex gap-3">
+      <dt className="font-medium">Why</dt>
+      <dd className="min-w-0 text-soft">
+        {rule && <Code>{rule}</Code>} {why && <Sentence text={why} />}
+      </dd>
+    </dl>
+  );
+}
+
+export function Incident({ incident }: { incident: IncidentView }): ReactNode {
+  const { status, resetsAt, note, offer } = incident;
+  return (
+    <li className="flex flex-col gap-2.5 px-4 py-3">
       <div className="flex items-start justify-between gap-3">
-        <h4 className="font-medium">{capitalized(incident.summary)}</h4>
+        <h4 className="font-medium">
+          {capitalized(incident.summary)}
+          {resetsAt && status !== 'resolved' && (
+            <>
+              {' '}
+              · <Resets at={resetsAt} />
+            </>
+          )}
+        </h4>
         <span className="flex shrink-0">
-          <Chip {...INCIDENT_CHIPS[incident.status]} />
+          <Chip {...INCIDENT_CHIPS[status]} />
         </span>
       </div>
+      {note && <p className="wrap-anywhere">{note}</p>}
+      <Why rule={incident.rule} why={incident.why} />
       <ol className="ml-1 flex flex-col gap-1 border-line-strong border-l">
         {stepsOf(incident).map(({ at, text }) => (
           <li key={at + text} className="flex items-baseline gap-2.5 text-soft">
@@ -53,6 +87,7 @@ function Incident({ incident }: { incident: IncidentView }): ReactNode {
           </li>
         ))}
       </ol>
+      {offer && <Offer flag={offer} project={incident.project} />}
       {incident.excerpt && <Output label="The end of the pane" text={incident.excerpt} />}
     </li>
   );

@@ -4,7 +4,7 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { Copyable } from '../../ui/copyable.tsx';
 import { capitalized, Output, PlainText, Sentence } from '../../ui/text.tsx';
-import { Time } from '../../ui/time.tsx';
+import { Resets, Time } from '../../ui/time.tsx';
 
 type PanelProps = { title: string; since?: string | null; calm?: boolean; children: ReactNode };
 
@@ -56,6 +56,7 @@ export function Need({ card }: { card: CardDetail }): ReactNode {
     return (
       <Panel title="The agent asks" since={question.askedAt}>
         <PlainText text={question.text} fold={false} />
+        {question.excerpt && <Output label="The end of the pane" text={question.excerpt} />}
       </Panel>
     );
   }
@@ -81,10 +82,17 @@ export function Need({ card }: { card: CardDetail }): ReactNode {
   }
   if (!card.need) return null;
   const stuck = card.status === 'running';
+  const resetsAt = card.incidents.find(({ status }) => status !== 'resolved')?.resetsAt;
   return (
     <Panel title={stuck ? 'Stuck' : 'Waiting on you'} since={card.need.since} calm={card.chip?.tone === 'neutral'}>
       <p className="text-base">
         <Sentence text={capitalized(card.need.text)} />
+        {resetsAt && (
+          <>
+            {' '}
+            · <Resets at={resetsAt} />
+          </>
+        )}
       </p>
       {stuck && (
         <>

@@ -3,7 +3,7 @@ import type { CardDetail, RoundView } from '@steward/protocol';
 import type { ReactNode } from 'react';
 import { Chip } from '../../ui/chip.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
-import { capitalized, PlainText } from '../../ui/text.tsx';
+import { capitalized, Output, PlainText } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { describeCandidate, FailureAccount } from './need.tsx';
 
@@ -14,7 +14,8 @@ const CAUSE_WORDS: Record<RoundView['cause'], string> = {
   adopt: 'Adopted',
 };
 
-function describeState({ outcome, phase, failure }: RoundView): string {
+function describeState({ cause, outcome, phase, failure }: RoundView): string {
+  if (outcome === 'stopped' && cause === 'adopt') return 'Released';
   if (outcome === 'finished') return 'Finished · unverified';
   if (failure) return `Failed · ${FAILURE_WORDS[failure.cause]}`;
   return capitalized(outcome ?? (phase === 'verifying' ? 'finishing' : phase));
@@ -49,10 +50,11 @@ function Round({ round, atTop }: { round: RoundView; atTop: boolean }): ReactNod
           <PlainText text={round.feedback} />
         </Said>
       )}
-      {questions.map(({ text, askedAt, answer }) => (
+      {questions.map(({ text, askedAt, excerpt, answer }) => (
         <div key={askedAt} className="contents">
           <Said who="The agent asked" at={askedAt}>
             <PlainText text={text} />
+            {excerpt && <Output label="The end of the pane" text={excerpt} />}
           </Said>
           {answer && (
             <Said who={answer.by ? `${answer.by} answered` : 'Answered in the terminal'} at={answer.at}>

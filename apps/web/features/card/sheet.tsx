@@ -35,6 +35,9 @@ function describeWorktree({ worktree }: CardDetail): ReactNode {
     <>
       <Code>{worktree.path}</Code>
       {worktree.state === 'kept' && <p className="mt-1 text-soft">Kept: it holds the only copy of some work.</p>}
+      {worktree.state === 'adopted' && (
+        <p className="mt-1 text-soft">This is your own folder. Steward never removes it or pushes from it.</p>
+      )}
     </>
   );
 }
@@ -52,7 +55,7 @@ function Details({ card }: { card: CardDetail }): ReactNode {
         facts={{
           Branch: card.branch && <Code>{card.branch}</Code>,
           Base: card.base && <Code>{`${card.base.branch} @ ${card.base.commit.slice(0, 7)}`}</Code>,
-          Worktree: describeWorktree(card),
+          [card.worktree?.state === 'adopted' ? 'Folder' : 'Worktree']: describeWorktree(card),
           Runner: card.runner && `${card.runner.name}${card.runner.connected ? '' : ' (disconnected)'}`,
           Priority: String(card.priority),
           Agent: card.agent && AGENT_WORDS[card.agent],

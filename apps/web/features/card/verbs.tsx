@@ -1,6 +1,6 @@
 import type { CardDetail } from '@steward/protocol';
 import { useMutation } from '@tanstack/react-query';
-import { Ban, Check, Pencil, Play, RotateCw, Square, Trash2 } from 'lucide-react';
+import { Ban, Check, Pencil, Play, RotateCw, Square, StepForward, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { api, client } from '../../api/client.ts';
@@ -10,11 +10,22 @@ import { VERB_WORDS } from './words.ts';
 
 const AT_ONCE = [
   { verb: 'run', icon: Play, look: 'primary' },
+  { verb: 'continue', icon: StepForward, look: 'primary' },
   { verb: 'retry', icon: RotateCw, look: 'primary' },
   { verb: 'stop', icon: Square, look: 'plain' },
   { verb: 'done', icon: Check, look: 'plain' },
 ] as const;
 type Command = (typeof AT_ONCE)[number]['verb'] | 'cancel';
+
+function describeCancel({ worktree }: CardDetail, inPlace: boolean): string {
+  if (worktree?.state !== 'adopted') {
+    return 'Its agent is stopped, and the card cannot be run again. Work that exists nowhere else stays in its worktree.';
+  }
+  const agent = inPlace
+    ? 'Its session is released and left running'
+    : 'Any agent that Steward started for it is stopped';
+  return `${agent}, and the card cannot be run again. Your folder stays as it is.`;
+}
 
 type VerbsProps = { card: CardDetail; onEdit: () => void; onGone: () => void };
 
@@ -25,6 +36,10 @@ export function Verbs({ card, onEdit, onGone }: VerbsProps): ReactNode {
     api.tasks.delete.mutationOptions({ onMutate: onGone, onSuccess: () => toast(`Deleted #${card.number}`) }),
   );
   const isBusy = (verb: Command): boolean => card.pending === verb || (command.isPending && command.variables === verb);
+  const round = card.rounds.at(-1);
+  const adopted = round?.cause === 'adopt';
+  const inPlace = adopted && round.endedAt === null;
+  const died = adopted && round.failure?.cause === 'session_died';
   if (verbs.length === 0) return null;
 
   return (
@@ -33,11 +48,11 @@ export function Verbs({ card, onEdit, onGone }: VerbsProps): ReactNode {
         <Button
           key={verb}
           icon={icon}
-          look={card.status === 'running' ? 'plain' : look}
+          look={card.status === 'running' && verb !== 'continue' ? 'plain' : look}
           busy={isBusy(verb)}
           onClick={() => command.mutate(verb)}
         >
-          {VERB_WORDS[verb]}
+          {verb === 'retry' && died ? 'Resume' : VERB_WORDS[verb]}
         </Button>
       ))}
       {verbs.includes('edit') && (
@@ -48,7 +63,7 @@ export function Verbs({ card, onEdit, onGone }: VerbsProps): ReactNode {
       {verbs.includes('cancel') && (
         <Confirm
           question={`Cancel #${card.number}?`}
-          consequence="Its agent is stopped, and the card cannot be run again. Work that exists nowhere else stays in its worktree."
+          consequence={describeCancel(card, inPlace)}
           yes="Cancel card"
           onConfirm={() => command.mutate('cancel')}
         >
@@ -68,6 +83,11 @@ export function Verbs({ card, onEdit, onGone }: VerbsProps): ReactNode {
             Delete
           </Button>
         </Confirm>
+      )}
+      {inPlace && verbs.includes('stop') && (
+        <p className="w-full text-faint text-xs">
+          This session was started by hand. Stop releases it and leaves it running.
+        </p>
       )}
     </div>
   );

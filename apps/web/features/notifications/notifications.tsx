@@ -8,20 +8,22 @@ import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
-import { boardPath, cardPath, changeQuery } from '../../ui/address.tsx';
+import { cardPath, changeQuery, fleetPath } from '../../ui/address.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Pager, useCursor } from '../../ui/pager.tsx';
 import { Segments } from '../../ui/segments.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Sentence } from '../../ui/text.tsx';
+import { Resets } from '../../ui/time.tsx';
 import { WhereAndWhen } from '../card/marks.tsx';
 import { OverviewLink } from '../shell/dead-end.tsx';
 import { Page } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
+import { ContinueAll } from './continue-all.tsx';
 
 function Notification({ notification, allRead }: { notification: NotificationView; allRead: boolean }): ReactNode {
-  const { id, project, task, settled } = notification;
+  const { id, project, task, settled, resetsAt } = notification;
   const mark = useMutation(api.notifications.mark.mutationOptions());
   const read = mark.isPending ? mark.variables.read : allRead || notification.read;
   const open = (): void => {
@@ -35,7 +37,7 @@ function Notification({ notification, allRead }: { notification: NotificationVie
       </span>
       <div className="flex min-w-0 flex-1 gap-x-4 gap-y-1 max-sm:flex-col">
         <Link
-          href={task ? cardPath(project, task.id) : boardPath(project)}
+          href={task ? cardPath(project, task.id) : fleetPath()}
           prefetch={false}
           onClick={open}
           onAuxClick={(event) => event.button === 1 && open()}
@@ -46,8 +48,15 @@ function Notification({ notification, allRead }: { notification: NotificationVie
           )}
         >
           <Sentence text={notification.text} />
+          {resetsAt && (
+            <>
+              {' '}
+              · <Resets at={resetsAt} />
+            </>
+          )}
         </Link>
-        <p className="flex h-5 shrink-0 items-center gap-3 text-faint text-xs">
+        <p className="flex shrink-0 items-center gap-3 text-faint text-xs sm:h-5">
+          {notification.continuable > 0 && <ContinueAll incidentIds={notification.incidentIds} onDone={open} />}
           {settled && <Chip text="Settled" />}
           <WhereAndWhen project={project} at={notification.at} />
         </p>
@@ -99,7 +108,7 @@ export function Notifications(): ReactNode {
                 title={onlyUnread ? 'You are up to date' : 'No notifications'}
                 action={<OverviewLink />}
               >
-                Steward tells you here, once, when a card needs you.
+                Steward tells you here, once, when a card or a session needs you.
               </Empty>
             ) : (
               <ol aria-label="Notifications" className="divide-y border-b">

@@ -1,48 +1,97 @@
 'use client';
 
-import type { CardView, ProjectView } from '@steward/protocol';
+import type { CardView, ProjectView, SessionView } from '@steward/protocol';
 import { useQuery } from '@tanstack/react-query';
-import { TriangleAlert } from 'lucide-react';
+import { SquareTerminal, TriangleAlert, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
-import { boardPath, cardPath } from '../../ui/address.tsx';
+import { boardPath, cardPath, fleetPath } from '../../ui/address.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { counted, Sentence } from '../../ui/text.tsx';
+import { capitalized, counted, Sentence } from '../../ui/text.tsx';
+import { Resets } from '../../ui/time.tsx';
 import { CardName, ColumnIcon, WhereAndWhen } from '../card/marks.tsx';
 import { FirstRun } from '../projects/add-project.tsx';
-import { Page, Reading } from '../shell/page.tsx';
+import { Headline, Page, Reading } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
 import { Digests } from './digests.tsx';
 
 const ROW = 'flex gap-3 px-4 py-2.5 -outline-offset-2 hover:bg-hover [&>svg]:mt-0.5';
 const LIST = `${ROWS} overflow-hidden`;
 
-function CardRow({ card }: { card: CardView }): ReactNode {
+type RowProps = Pick<CardView, 'project' | 'chip'> & {
+  href: string;
+  icon: ReactNode;
+  name: ReactNode;
+  need: ReactNode;
+  at: string;
+};
+
+function Row({ href, icon, name, need, chip, project, at }: RowProps): ReactNode {
   return (
     <li>
-      <Link href={cardPath(card.project, card.id)} prefetch={false} className={ROW}>
-        <ColumnIcon column={card.column} />
+      <Link href={href} prefetch={false} className={ROW}>
+        {icon}
         <div className="flex min-w-0 flex-1 gap-x-4 gap-y-1.5 max-sm:flex-col">
           <div className="min-w-0 flex-1">
-            <p className="wrap-anywhere font-medium">
-              <CardName card={card} />
-            </p>
-            {card.column === 'needs_you' && card.need && (
-              <p className="line-clamp-2 text-soft">
-                <Sentence text={card.need.text} />
-              </p>
-            )}
+            <p className="wrap-anywhere font-medium">{name}</p>
+            {need && <p className="line-clamp-2 text-soft">{need}</p>}
           </div>
           <p className="flex flex-wrap items-center gap-x-3 gap-y-1 self-start text-faint text-xs">
-            {card.chip && <Chip {...card.chip} />}
-            <WhereAndWhen project={card.project} at={card.need?.since ?? card.updatedAt} />
+            {chip && <Chip {...chip} />}
+            <WhereAndWhen project={project} at={at} />
           </p>
         </div>
       </Link>
     </li>
+  );
+}
+
+function CardRow({ card }: { card: CardView }): ReactNode {
+  return (
+    <Row
+      href={cardPath(card.project, card.id)}
+      icon={<ColumnIcon column={card.column} />}
+      name={<CardName card={card} />}
+      need={card.column === 'needs_you' && card.need && <Sentence text={card.need.text} />}
+      chip={card.chip}
+      project={card.project}
+      at={card.need?.since ?? card.updatedAt}
+    />
+  );
+}
+
+function SessionRow({ session }: { session: SessionView }): ReactNode {
+  const { id, type, name, incident } = session;
+  const Icon = type === 'run' ? Workflow : SquareTerminal;
+  return (
+    <Row
+      href={fleetPath(id)}
+      icon={<Icon className="text-need" />}
+      name={
+        <>
+          <span className="font-normal text-faint">{capitalized(type)}</span> {name}
+        </>
+      }
+      need={
+        incident && (
+          <>
+            {incident.summary}
+            {incident.resetsAt && (
+              <>
+                {' '}
+                · <Resets at={incident.resetsAt} />
+              </>
+            )}
+          </>
+        )
+      }
+      chip={session.chip}
+      project={session.project}
+      at={incident?.escalatedAt ?? session.startedAt}
+    />
   );
 }
 
@@ -74,19 +123,14 @@ function Summary({ projects }: { projects: ProjectView[] }): ReactNode {
 
   return (
     <Loaded query={overview} what="the overview">
-      {({ needsYou, review, working, digests }) => {
-        const needs = needsYou.length + obstacles.length;
+      {({ needsYou, sessions, review, working, digests }) => {
+        const needs = needsYou.length + sessions.length + obstacles.length;
         return (
           <>
-            <div role="status">
-              <p className="font-semibold text-xl">
-                {needs === 0 ? 'Nothing needs you' : `${counted(needs, 'thing')} ${needs === 1 ? 'needs' : 'need'} you`}
-              </p>
-              <p className="mt-0.5 text-base text-soft">
-                {working === 0 ? 'No cards' : counted(working, 'card')} working
-                {review.length > 0 && `, ${review.length} ready for review`}.
-              </p>
-            </div>
+            <Headline needs={needs} noun="thing">
+              {working === 0 ? 'No cards' : counted(working, 'card')} working
+              {review.length > 0 && `, ${review.length} ready for review`}.
+            </Headline>
             {needs > 0 && (
               <Section title="Needs you">
                 <ul className={LIST}>
@@ -95,6 +139,9 @@ function Summary({ projects }: { projects: ProjectView[] }): ReactNode {
                   ))}
                   {needsYou.map((card) => (
                     <CardRow key={card.id} card={card} />
+                  ))}
+                  {sessions.map((session) => (
+                    <SessionRow key={session.id} session={session} />
                   ))}
                 </ul>
               </Section>
@@ -121,7 +168,7 @@ export function Overview(): ReactNode {
   if (projects.length === 0) return <FirstRun />;
   return (
     <Page title="Overview">
-      <Reading wide>
+      <Reading width="list">
         <Summary projects={projects} />
       </Reading>
     </Page>

@@ -21,6 +21,7 @@ import { describeRemote, SHIP_CONTENT_WORDS } from '../settings/words.tsx';
 import { OverviewLink } from '../shell/dead-end.tsx';
 import { Page, Reading } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
+import { Suggestions } from './suggestions.tsx';
 
 const withPath = z.object({ path: hostPath });
 const withName = z.object({ name: projectName });
@@ -129,6 +130,14 @@ function AddProject({ heading, about }: { heading: string; about: string }): Rea
         <FormError error={inspect.error} />
         {inspect.data && <ProposalForm proposal={inspect.data} />}
       </div>
+      {!inspect.data && (
+        <Suggestions
+          onChoose={(found) => {
+            setPath(found);
+            inspect.mutate({ path: found });
+          }}
+        />
+      )}
     </Reading>
   );
 }
@@ -142,7 +151,7 @@ export function FirstRun(): ReactNode {
       {me.isOwner ? (
         <AddProject
           heading="Add your first project"
-          about={`Steward runs your cards with Claude Code, fixes the few things that are safe to fix, and tells you once when it cannot. ${PROMISE}`}
+          about={`Steward watches your coding agents, fixes the few things that are safe to fix, and tells you once when it cannot. ${PROMISE}`}
         />
       ) : (
         <Empty icon={Users} title="You are not in any project">

@@ -13,8 +13,16 @@ import { changesTo, Form, FormError, type Problems, typedNumber, useCheck } from
 import { counted } from '../../ui/text.tsx';
 import { mayAdminister } from './settings-page.tsx';
 
-/** Settings as they stand in a form, where the threshold is still text. */
-type Typed = Omit<Settings, 'silenceMinutes'> & { silenceMinutes: string };
+export type Amount = 'silenceMinutes' | 'backgroundMinutes' | 'reservePercent';
+
+/** Settings as they stand in a form, where the amounts are still text. */
+type Typed = Omit<Settings, Amount> & Record<Amount, string>;
+
+const convertAmounts = <From, To>(values: Record<Amount, From>, convert: (value: From) => To): Record<Amount, To> => ({
+  silenceMinutes: convert(values.silenceMinutes),
+  backgroundMinutes: convert(values.backgroundMinutes),
+  reservePercent: convert(values.reservePercent),
+});
 
 export type Editing = { values: Typed; problems: Problems<Settings>; edit: (change: Partial<Typed>) => void };
 
@@ -24,9 +32,14 @@ type SettingsFormProps = { project: ProjectView; name: string; children: (editin
 export function SettingsForm({ project, name, children }: SettingsFormProps): ReactNode {
   const editable = mayAdminister(project);
   const [edits, setEdits] = useDraft<Partial<Typed>>(`settings:${name}:${project.id}`);
-  const saved = { ...project.settings, silenceMinutes: String(project.settings.silenceMinutes) };
+  const saved = { ...project.settings, ...convertAmounts(project.settings, String) };
   const values = { ...saved, ...(editable && edits) };
-  const parsed = { ...values, silenceMinutes: typedNumber(values.silenceMinutes), model: values.model?.trim() || null };
+  const parsed = {
+    ...values,
+    ...convertAmounts(values, typedNumber),
+    model: values.model?.trim() || null,
+    slotPattern: values.slotPattern?.trim() || null,
+  };
   const changes = changesTo(project.settings, parsed);
   const changeCount = Object.keys(changes).length;
   const { problems, ifValid } = useCheck(settings, parsed);
@@ -73,12 +86,24 @@ export function SettingsForm({ project, name, children }: SettingsFormProps): Re
 }
 
 type Wiring = { id: string; 'aria-describedby': string; 'aria-invalid': true | undefined };
-type SettingProps = { label: string; about: string; problem?: string; children: (wiring: Wiring) => ReactNode };
+type SettingProps = {
+  label: string;
+  about: string;
+  problem?: string /** Shown just before the control. */;
+  aside?: ReactNode /** For a control that needs a line of its own on a phone. */;
+  wide?: boolean;
+  children: (wiring: Wiring) => ReactNode;
+};
 
-export function Setting({ label, about, problem, children }: SettingProps): ReactNode {
+export function Setting({ label, about, problem, aside, wide, children }: SettingProps): ReactNode {
   const id = useId();
   return (
-    <div className="flex items-center gap-4 px-4 py-3 sm:gap-8">
+    <div
+      className={clsx(
+        'flex gap-x-4 gap-y-2 px-4 py-3 sm:items-center sm:gap-x-8',
+        wide ? 'max-sm:flex-col' : 'items-center',
+      )}
+    >
       <div className="min-w-0 flex-1">
         <label htmlFor={id} className="font-medium">
           {label}
@@ -88,17 +113,20 @@ export function Setting({ label, about, problem, children }: SettingProps): Reac
           {problem && <span role="alert" className="block text-need">{`${label} ${problem}.`}</span>}
         </p>
       </div>
-      {children({ id, 'aria-describedby': `${id}-about`, 'aria-invalid': problem ? true : undefined })}
+      <div className="flex shrink-0 items-end gap-x-3 gap-y-1.5 max-sm:flex-col-reverse sm:items-center">
+        {aside}
+        {children({ id, 'aria-describedby': `${id}-about`, 'aria-invalid': problem ? true : undefined })}
+      </div>
     </div>
   );
 }
 
 type Flag = { [Key in keyof Settings]: Settings[Key] extends boolean ? Key : never }[keyof Settings];
-type SwitchSettingProps = { flag: Flag; label: string; about: string; editing: Editing };
+type SwitchSettingProps = { flag: Flag; label: string; about: string; aside?: ReactNode; editing: Editing };
 
-export function SwitchSetting({ flag, label, about, editing }: SwitchSettingProps): ReactNode {
+export function SwitchSetting({ flag, label, about, aside, editing }: SwitchSettingProps): ReactNode {
   return (
-    <Setting label={label} about={about}>
+    <Setting label={label} about={about} aside={aside}>
       {(wiring) => (
         <Switch.Root
           {...wiring}

@@ -1,38 +1,44 @@
 'use client';
 
-import { LIMITS, NUDGES_PER_ROUND, RESUMES_PER_ROUND } from '@steward/core';
+import { LIMITS } from '@steward/core';
+import { type ProjectView, shadowTally } from '@steward/protocol';
+import { useQuery } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
+import { api } from '../../api/client.ts';
+import { Chip } from '../../ui/chip.tsx';
 import { CONTROL, ONE_LINE } from '../../ui/fields.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
-import { type Editing, Setting, SettingsForm, SwitchSetting } from './settings-form.tsx';
+import { type Amount, type Editing, Setting, SettingsForm, SwitchSetting } from './settings-form.tsx';
 import { SettingsPage } from './settings-page.tsx';
+import { describeSwitch, SWITCH_WORDS, type Switch } from './switches.ts';
 import { SHIP_CONTENT_WORDS } from './words.tsx';
-
-const ACTIONS = [
-  {
-    flag: 'nudge',
-    label: 'Nudge',
-    about: `Pastes one fixed line after an API error that a retry can clear. At most ${NUDGES_PER_ROUND} per round, 2 minutes apart.`,
-  },
-  { flag: 'dismiss', label: 'Dismiss', about: 'Closes a listed dialog that needs no decision. Once per incident.' },
-  {
-    flag: 'resume',
-    label: 'Resume',
-    about: `Restarts a session that died, never one that a person ended. At most ${RESUMES_PER_ROUND} per round.`,
-  },
-  {
-    flag: 'holdPushes',
-    label: 'Hold push',
-    about: 'Holds commits that carry Claude attribution, and gives the agent one turn to rewrite them.',
-  },
-] as const;
 
 const SMALL_CONTROL = clsx(CONTROL, ONE_LINE, 'max-w-30 shrink-0 pointer-coarse:max-w-34');
 
+type AmountSettingProps = { amount: Amount; label: string; about: string; editing: Editing };
+
+function AmountSetting({ amount, label, about, editing: { values, problems, edit } }: AmountSettingProps): ReactNode {
+  return (
+    <Setting label={label} about={about} problem={problems[amount]}>
+      {(wiring) => (
+        <input
+          {...wiring}
+          {...LIMITS[amount]}
+          type="number"
+          className={SMALL_CONTROL}
+          value={values[amount]}
+          onChange={(event) => edit({ [amount]: event.target.value })}
+        />
+      )}
+    </Setting>
+  );
+}
+
+const range = (amount: Amount): string => `from ${LIMITS[amount].min} to ${LIMITS[amount].max}`;
+
 function Watching({ editing }: { editing: Editing }): ReactNode {
   const { values, problems, edit } = editing;
-  const { min, max } = LIMITS.silenceMinutes;
   return (
     <Section title="Watching">
       <div className={ROWS}>
@@ -42,23 +48,18 @@ function Watching({ editing }: { editing: Editing }): ReactNode {
           about="Off means no incidents, actions or digest. Cards still run, and switching it back on refills no limit."
           editing={editing}
         />
-        <Setting
+        <AmountSetting
+          amount="silenceMinutes"
           label="Silence threshold"
-          about={`Minutes without activity before a round counts as silent, from ${min} to ${max}.`}
-          problem={problems.silenceMinutes}
-        >
-          {(wiring) => (
-            <input
-              {...wiring}
-              type="number"
-              min={min}
-              max={max}
-              className={SMALL_CONTROL}
-              value={values.silenceMinutes}
-              onChange={(event) => edit({ silenceMinutes: event.target.value })}
-            />
-          )}
-        </Setting>
+          about={`Minutes without activity before a session counts as silent, ${range('silenceMinutes')}.`}
+          editing={editing}
+        />
+        <AmountSetting
+          amount="backgroundMinutes"
+          label="Background wait ceiling"
+          about={`Minutes that a session may wait on background work before you are told, ${range('backgroundMinutes')}.`}
+          editing={editing}
+        />
         <Setting
           label="Digest time"
           about="When the day’s digest is written, by the server’s clock."
@@ -79,6 +80,79 @@ function Watching({ editing }: { editing: Editing }): ReactNode {
   );
 }
 
+function Actions({ project, editing }: { project: ProjectView; editing: Editing }): ReactNode {
+  const tally = useQuery(api.projects.shadowTally.queryOptions({ input: { project: project.id } })).data;
+  const wouldHave = (flag: Switch): ReactNode =>
+    tally &&
+    (editing.values.shadow || tally[flag] > 0) && (
+      <span title="In shadow mode, over the last 30 days" className="flex whitespace-nowrap">
+        <Chip text={`would have: ${tally[flag]}`} />
+      </span>
+    );
+  return (
+    <Section
+      title="Actions"
+      about="All that Steward does by itself, and only ever to a card’s session. Past a limit, or with an action off, it tells you instead, and a push goes out."
+    >
+      <div className={ROWS}>
+        <SwitchSetting
+          flag="shadow"
+          label="Shadow mode"
+          about="Steward takes no action. It records what it would have done, and tells you instead."
+          editing={editing}
+        />
+      </div>
+      <div className={ROWS}>
+        {shadowTally.keyType.options.map((flag) => (
+          <SwitchSetting
+            key={flag}
+            flag={flag}
+            label={SWITCH_WORDS[flag].label}
+            about={describeSwitch(flag)}
+            aside={wouldHave(flag)}
+            editing={editing}
+          />
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+function Sharing({ editing }: { editing: Editing }): ReactNode {
+  const { values, problems, edit } = editing;
+  return (
+    <Section title="Your own work">
+      <div className={ROWS}>
+        <AmountSetting
+          amount="reservePercent"
+          label="Reserve"
+          about={`Percent of an agent’s five-hour and weekly usage that no new round starts in, up to ${LIMITS.reservePercent.max}. 30 means “leave me 30%”, and 0 is none.`}
+          editing={editing}
+        />
+        <Setting
+          wide
+          label="Slot pattern"
+          about="Globs on the tmux session’s name, separated by commas. A match belongs to an orchestrator: it is watched, and cannot be adopted."
+          problem={problems.slotPattern}
+        >
+          {(wiring) => (
+            <input
+              {...wiring}
+              placeholder="worker-*, ci-?"
+              autoComplete="off"
+              autoCapitalize="none"
+              spellCheck={false}
+              className={clsx(CONTROL, ONE_LINE, 'font-mono sm:w-48')}
+              value={values.slotPattern ?? ''}
+              onChange={(event) => edit({ slotPattern: event.target.value })}
+            />
+          )}
+        </Setting>
+      </div>
+    </Section>
+  );
+}
+
 export function StewardSettings(): ReactNode {
   return (
     <SettingsPage part="Steward">
@@ -87,16 +161,8 @@ export function StewardSettings(): ReactNode {
           {(editing) => (
             <>
               <Watching editing={editing} />
-              <Section
-                title="Actions"
-                about="All that Steward does by itself. Past a limit, or with an action off, it tells you instead, and a push goes out."
-              >
-                <div className={ROWS}>
-                  {ACTIONS.map((action) => (
-                    <SwitchSetting key={action.flag} {...action} editing={editing} />
-                  ))}
-                </div>
-              </Section>
+              <Actions project={project} editing={editing} />
+              <Sharing editing={editing} />
               <Section title="Privacy">
                 <div className={ROWS}>
                   <SwitchSetting

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { Activity, Bell, CircleUser, House, type LucideIcon, Menu, Plus, SquareKanban } from 'lucide-react';
+import { Activity, Bell, CircleUser, House, type LucideIcon, Menu, Plus, Radar, SquareKanban } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
@@ -48,6 +48,7 @@ export function Navigation({ onLeave }: { onLeave?: () => void }): ReactNode {
   const unreadCount = { value: unread, words: 'unread', className: 'bg-accent text-on-accent' };
   const everywhere: Place[] = [
     { href: '/', icon: House, name: 'Overview' },
+    { href: '/fleet', icon: Radar, name: 'Fleet' },
     { href: '/notifications', icon: Bell, name: 'Notifications', count: unreadCount },
     { href: '/activity', icon: Activity, name: 'Activity' },
   ];

@@ -1,5 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { counted } from '../../ui/text.tsx';
 import { NavigationButton } from './navigation.tsx';
 import { useViewer } from './viewer.ts';
 
@@ -23,11 +24,21 @@ export function Page({ title, tabs, actions, children }: PageProps): ReactNode {
   );
 }
 
+const WIDTHS = { form: 'max-w-2xl', list: 'max-w-4xl', table: 'max-w-6xl' };
+
 /** A column of sections, at a width that reads well. */
-export function Reading({ wide, children }: { wide?: boolean; children: ReactNode }): ReactNode {
+export function Reading({ width = 'form', children }: { width?: keyof typeof WIDTHS; children: ReactNode }): ReactNode {
+  return <div className={`mx-auto flex w-full flex-col gap-8 px-4 py-6 sm:py-8 ${WIDTHS[width]}`}>{children}</div>;
+}
+
+/** The answer to "does anything need me?", and a line on the rest. */
+export function Headline({ needs, noun, children }: { needs: number; noun: string; children: ReactNode }): ReactNode {
   return (
-    <div className={`mx-auto flex w-full flex-col gap-8 px-4 py-6 sm:py-8 ${wide ? 'max-w-4xl' : 'max-w-2xl'}`}>
-      {children}
+    <div role="status">
+      <p className="font-semibold text-xl">
+        {needs === 0 ? 'Nothing needs you' : `${counted(needs, noun)} ${needs === 1 ? 'needs' : 'need'} you`}
+      </p>
+      <p className="mt-0.5 text-base text-soft">{children}</p>
     </div>
   );
 }
