@@ -51,6 +51,7 @@ test.each([
   [[...add, 'x', '--brief-file', 'no\u001b[2J.md'], 'no\\u001b[2J.md does not exist.'],
   [['project', 'set', 'shop', 'silenceMinutes=0'], 'silenceMinutes must be a whole number from 1 to 240.'],
   [['project', 'set', 'shop', 'nudge=maybe'], 'nudge must be true or false.'],
+  [['project', 'set', 'shop', 'reservePercent=95%'], 'reservePercent must be a whole number from 0 to 90.'],
   [['project', 'set', 'shop', 'project=other'], 'There is no setting named project.'],
   [['project', 'set', 'shop', 'nudge'], '"nudge" is not KEY=VALUE.'],
   [['up', '--port', '70000'], 'It must be a whole number from 0 to 65535.'],

@@ -74,6 +74,9 @@ test('settings are taken as people type them, all or none', async () => {
   );
   await expect(set('nudge=on', 'digestTime=25:00')).rejects.toThrow('digestTime must be a 24-hour time');
   expect((await set('model=inherit')).settings).toMatchObject({ ...wanted, model: null });
+  const watching = { shadow: true, reservePercent: 30, slotPattern: 'crew-*' };
+  expect((await set('shadow=on', 'reservePercent=30%', 'slotPattern=crew-*')).settings).toMatchObject(watching);
+  expect((await set('slotPattern=none')).settings.slotPattern).toBeNull();
 });
 
 test('a draft is written, edited, run and cancelled', async () => {

@@ -21,15 +21,25 @@ export const describeTasks = (cards: CardView[]): string =>
     'No tasks. Add one with `steward task add`.',
   );
 
+export const resetOf = ({ kind, resetsAt }: IncidentView): string =>
+  kind === 'quota' && resetsAt ? ` · resets ${localTime(resetsAt)}` : '';
+
+function subjectOf({ project, task, runId, subject }: IncidentView): string {
+  return `${project.name} ${task ? `#${task.number}` : `${runId ? 'run' : 'slot'} ${subject}`}`;
+}
+
 export const describeIncidents = (incidents: IncidentView[], whenEmpty: string): string =>
   table(
     incidents,
     {
       opened: ({ openedAt }) => localTime(openedAt),
-      task: ({ project, task }) => (task ? `${project.name} #${task.number}` : project.name),
+      about: subjectOf,
       status: ({ status }) => status,
-      trouble: ({ summary }) => summary,
-      actions: ({ actions }) => actions.map((action) => `${describeAction(action)} (${action.result})`).join(', '),
+      trouble: (incident) => `${incident.summary}${resetOf(incident)}`,
+      actions: ({ actions }) =>
+        actions
+          .map((action) => `${describeAction(action)}${action.result === 'shadowed' ? '' : ` (${action.result})`}`)
+          .join(', '),
       outcome: ({ resolution }) => resolution,
     },
     whenEmpty,
@@ -42,7 +52,11 @@ function describeRound(round: RoundView): string {
   const { number, cause, by, startedAt, outcome, phase, failure, candidate } = round;
   const details = [
     ...quote('Feedback', round.feedback),
-    ...round.questions.flatMap(({ text, answer }) => [...quote('Asked', text), ...quote('Answer', answer?.text)]),
+    ...round.questions.flatMap(({ text, excerpt, answer }) => [
+      ...quote('Asked', text),
+      ...quote('On its screen', excerpt),
+      ...quote('Answer', answer?.text),
+    ]),
     ...(candidate ? quote(`Finished at ${candidate.commit.slice(0, 10)}`, candidate.summary) : []),
     ...(failure
       ? [
@@ -54,6 +68,22 @@ function describeRound(round: RoundView): string {
   ];
   const heading = `Round ${number} · ${outcome ?? phase} · ${cause} by ${by} at ${localTime(startedAt)}`;
   return [heading, ...details.map(indent)].join('\n');
+}
+
+function explainIncident(incident: IncidentView): string {
+  const { status, rule, why, note, earlier, offer, project } = incident;
+  const isLive = status !== 'resolved';
+  const details = [
+    fields({
+      Why: why && `${why}${rule ? ` (${rule})` : ''}`,
+      Note: note,
+      'Next time': isLive && offer ? `steward project set ${project.name} ${offer}=on` : null,
+    }),
+    ...quote('Earlier', earlier.map(({ summary, since }) => `${localTime(since)}  ${summary}`).join('\n')),
+    ...quote('On its screen', isLive ? incident.excerpt : null),
+  ].filter(Boolean);
+  if (details.length === 0) return '';
+  return [`${localTime(incident.openedAt)} · ${incident.summary}`, ...details.map(indent)].join('\n');
 }
 
 export function describeTask(card: CardDetail): string {
@@ -78,6 +108,6 @@ export function describeTask(card: CardDetail): string {
     ...quote('Brief', card.brief),
     ...card.rounds.map(describeRound),
     describeIncidents(card.incidents, ''),
-    ...card.incidents.flatMap(({ status, excerpt }) => (status === 'resolved' ? [] : quote('On its screen', excerpt))),
+    ...card.incidents.map(explainIncident),
   );
 }

@@ -75,7 +75,11 @@ function describeProjects(projects: ProjectView[]): string {
 }
 
 const describeSettings = ({ settings }: ProjectView): string =>
-  fields(Object.fromEntries(SETTING_KEYS.map((key) => [key, String(settings[key] ?? 'inherit')])));
+  fields(
+    Object.fromEntries(
+      SETTING_KEYS.map((key) => [key, String(settings[key] ?? (key === 'slotPattern' ? 'none' : 'inherit'))]),
+    ),
+  );
 
 export function addProjectCommands(program: Command): void {
   const project = defineGroup(program, 'project', 'Add, list and set up projects', 'steward project add .');

@@ -37,7 +37,7 @@ async function listActivity({ json, task, limit, ...filters }: ActivityOptions):
       entries,
       {
         time: ({ at }) => localTime(at),
-        task: (entry) => (entry.task ? `${entry.project.name} #${entry.task.number}` : entry.project.name),
+        about: (entry) => `${entry.project.name} ${entry.task ? `#${entry.task.number}` : (entry.session?.name ?? '')}`,
         by: ({ by }) => by,
         what: ({ text }) => text,
       },
@@ -54,7 +54,7 @@ function describeSpend({ totalTokens, costMicroUsd }: DigestView['spend']): stri
 
 function describeDigest(digest: DigestView): string {
   const section = (heading: string, lines: DigestView['done']): string =>
-    `${heading}\n${indent(align(lines.map(({ number, title, text }) => [`#${number}`, title, text])) || 'Nothing')}`;
+    `${heading}\n${indent(align(lines.map(({ number, title, text }) => [number === null ? '' : `#${number}`, title, text])) || 'Nothing')}`;
   return paragraphs(
     `${digest.project.name}, ${localTime(digest.from)} to ${localTime(digest.to)}${digest.preview ? ' (so far)' : ''}`,
     section('Done', digest.done),

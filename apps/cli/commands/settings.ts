@@ -19,7 +19,8 @@ function parseAssignment(assignment: string): [string, unknown] {
   if (!name) throw new Problem(`"${assignment}" is not KEY=VALUE. Write it as in silenceMinutes=20.`);
   const key = SETTING_KEYS.find((candidate) => candidate === name);
   if (!key) throw new Problem(`There is no setting named ${name}. Choose from: ${SETTING_KEYS.join(', ')}.`);
-  const candidates = meanings(text.trim());
+  if (key === 'slotPattern' && text.trim() === 'none') return [key, null];
+  const candidates = meanings(key === 'reservePercent' ? text.trim().replace(/(?<=\d)%$/, '') : text.trim());
   const fitting = candidates.filter((value) => settings.shape[key].safeParse(value).success);
   return [key, fitting.length > 0 ? fitting[0] : text];
 }

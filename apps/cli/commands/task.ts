@@ -17,6 +17,7 @@ const PLAIN_VERBS = [
   ['run', 'Run a draft'],
   ['stop', 'End the round and keep the work'],
   ['retry', 'Start another round'],
+  ['continue', 'Tell a stuck session to carry on'],
   ['cancel', 'Give the task up'],
   ['done', 'Mark the task done'],
 ] as const;
