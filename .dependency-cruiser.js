@@ -18,7 +18,7 @@ const ARROWS = {
   'packages/agents': ['packages/core'],
   'packages/control': ['packages/db', 'packages/protocol', 'packages/core'],
   'packages/db': [],
-  'packages/testkit': ['packages/core'],
+  'packages/testkit': ['packages/protocol', 'packages/core'],
 };
 
 const TESTS = '\\.(test|fixture)\\.\\w+$';
@@ -40,6 +40,11 @@ export default {
       'one-module-starts-processes',
       { path: '^runner/', pathNot: [TESTS, '^runner/host/spawn\\.ts$'] },
       { path: '^(node:)?child_process$|^node_modules/execa/' },
+    ),
+    forbid(
+      'nothing-that-watches-a-slot-reaches-the-keys',
+      { path: '^runner/(slots|runs)/' },
+      { path: '^runner/(rounds/(keys|session)|watch/(act|watcher))\\.ts$', dependencyTypesNot: ['type-only'] },
     ),
     forbid(
       'only-up-loads-the-control-plane',

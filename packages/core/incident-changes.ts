@@ -1,6 +1,6 @@
 /** Turns a decision into the changes to record. Deciding the same thing again changes nothing. */
 
-import type { Decision, Deed, History, Trouble } from './decision.ts';
+import { type Decision, type Deed, type History, made, type Trouble } from './decision.ts';
 import type { About, Action, Incident, IncidentChange } from './incident.ts';
 import { LIMITS } from './limits.ts';
 import type { Instant } from './time.ts';
@@ -48,7 +48,7 @@ export function changesFor(
 
   const isLike = (deed: Deed) => (other: Action) => other.action === deed.action && other.occasion === deed.occasion;
   const note = (deed: Deed, result: Action['result']): void => {
-    const action = { ...deed, at: now, result, attempt: actions.filter(isLike(deed)).length + 1 };
+    const action = { ...deed, at: now, result, attempt: made(actions, deed.action, deed.occasion).length + 1 };
     incident = { ...incident, actions: [...incident.actions, action] };
     changes.push({ change: 'acted', incident });
   };

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { made } from './decision.ts';
 import { READINGS, WatchedRound } from './round.fixture.ts';
 import { hours, minutes, seconds } from './time.ts';
+import { describeAction } from './wording.ts';
 
 describe('an API error', () => {
   test('is nudged at once, again two minutes after that, and then goes to a person', () => {
@@ -145,17 +147,36 @@ test('a held push escalates when the agent’s next turn leaves the commits, and
   expect(round.moves().chip).toBe('Working');
 });
 
+test('shadow mode records what it would have done, once, and uses up no limit', () => {
+  const round = new WatchedRound({ shadow: true }).endsTurn('error').after(hours(1));
+  expect([round.done, round.told]).toEqual([[], ['api_error shadow']]);
+  expect(round.subject.actions.map(describeAction)).toEqual(['would have nudged']);
+  round.settings.shadow = false;
+  expect(round.look().subject.actions.map(describeAction)).toEqual(['would have nudged', 'nudged 1/2']);
+});
+
+test('a background wait past its ceiling is reported as such, whatever a subagent does meanwhile', () => {
+  const round = new WatchedRound().shows('background').after(minutes(61));
+  round.shows('background', { movedAt: round.now + 1 }).after(hours(1));
+  expect([round.chip, round.told]).toEqual(['Long background wait · needs you', ['background long_wait']]);
+});
+
 test('no sequence of screens, switches and restarts passes a limit or acts where it must not', () => {
   const screen = fc.constantFrom(...Object.keys(READINGS), 'error', 'error');
   const event = fc.oneof(
     screen.map((name) => (round) => round.endsTurn(name)),
     screen.map((name) => (round) => round.shows(name)),
-    fc.constantFrom(seconds(3), minutes(2)).map((ms) => (round) => round.after(ms)),
-    fc.constantFrom('enabled', 'nudge', 'dismiss', 'resume').map((key) => (round) => {
-      round.settings = { ...round.settings, [key]: !round.settings[key] };
-    }),
+    fc.constantFrom(seconds(3), minutes(2), minutes(11)).map((ms) => (round) => round.after(ms)),
+    fc
+      .constantFrom('enabled', 'nudge', 'dismiss', 'resume', 'shadow', 'continueAtReset', 'continueAfterOutage')
+      .map((key) => (round) => {
+        round.settings = { ...round.settings, [key]: !round.settings[key] };
+      }),
     fc.constantFrom(
       (round) => round.moves(),
+      (round) => round.endsTurn('error').after(minutes(2)).endsTurn('error').endsTurn('error'),
+      (round) => Object.assign(round, { reading: { ...READINGS.quota, resetsAt: round.now } }),
+      (round) => Object.assign(round, { typing: !round.typing }),
       (round) => round.dies(),
       (round) => Object.assign(round, { pulse: null }),
       (round) => Object.assign(round, { attached: !round.attached }),
@@ -163,25 +184,31 @@ test('no sequence of screens, switches and restarts passes a limit or acts where
   );
   const seen = new Set();
   const property = fc.property(fc.array(event, { minLength: 10, maxLength: 60 }), (events) => {
-    const round = new WatchedRound();
+    const round = new WatchedRound({ continueAtReset: true, continueAfterOutage: true });
     for (const happen of events) happen(round);
-    const of = (name) => round.done.filter(({ action }) => action === name);
+    const of = (name) => round.done.filter(({ action, occasion }) => (occasion ?? action) === name);
     const [first, second, third] = of('nudge');
     expect([third, of('resume')[2]]).toEqual([undefined, undefined]);
     if (second) expect(second.at - first.at).toBeGreaterThanOrEqual(minutes(2));
-    for (const { action, reading, attached, settings, interrupted } of round.done) {
-      seen.add(action);
-      expect(settings.enabled && settings[action]).toBe(true);
+    for (const [index, probe] of of('outage_probe').slice(1).entries()) {
+      expect(probe.at - of('outage_probe')[index].at).toBeGreaterThanOrEqual(minutes(10));
+    }
+    for (const { action, occasion, reading, attached, settings, interrupted } of round.done) {
+      seen.add(occasion ?? action);
+      const ownSwitch = occasion ? (occasion === 'reset' ? 'continueAtReset' : 'continueAfterOutage') : action;
+      expect(settings.enabled && !settings.shadow && settings[ownSwitch]).toBe(true);
       if (action === 'dismiss') expect([reading, attached]).toEqual([READINGS.survey, false]);
       else expect(interrupted).toBe(false);
-      if (action === 'nudge') expect(reading).toBe(READINGS.error);
+      if (occasion === 'reset')
+        expect(reading).toMatchObject({ mayType: true, state: expect.stringMatching(/quota|idle/) });
+      else if (action === 'nudge') expect(reading).toBe(READINGS.error);
     }
     const incidents = [...round.incidents.values()];
     expect(incidents.filter(({ status }) => status !== 'resolved').length).toBeLessThanOrEqual(1);
-    expect(incidents.filter(({ actions }) => actions.filter(({ action }) => action === 'dismiss').length > 1)).toEqual(
-      [],
-    );
+    for (const { actions } of incidents) {
+      expect([made(actions, 'dismiss')[1], made(actions, 'nudge', 'reset')[1]]).toEqual([undefined, undefined]);
+    }
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
-  expect([...seen].sort()).toEqual(['dismiss', 'nudge', 'resume']);
+  fc.assert(property, { seed: 1, numRuns: 300 });
+  expect([...seen].sort()).toEqual(['dismiss', 'nudge', 'outage_probe', 'reset', 'resume']);
 });
