@@ -3,11 +3,13 @@
 import type { SessionView } from '@steward/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { Info, type LucideIcon, Radar, SquareKanban, SquareTerminal, Workflow } from 'lucide-react';
+import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { changeQuery } from '../../ui/address.tsx';
 import { Banner } from '../../ui/banner.tsx';
+import { buttonClass } from '../../ui/button.tsx';
 import { Copyable } from '../../ui/copyable.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
 import { Segments } from '../../ui/segments.tsx';
@@ -28,7 +30,7 @@ function describeFleet(sessions: SessionView[]): string {
     return count > 0 ? [counted(count, type)] : [];
   });
   const tended = sessions.filter((session) => isStuck(session) && !needsYou(session)).length;
-  return `${LIST.format(counts)}.${tended > 0 ? ` Steward is seeing to ${tended}.` : ''}`;
+  return `${LIST.format(counts)}.${tended > 0 ? ` Steward is on ${counted(tended, 'stuck session')}.` : ''}`;
 }
 
 function Way({ icon: Icon, name, children }: { icon: LucideIcon; name: string; children: ReactNode }): ReactNode {
@@ -44,12 +46,17 @@ function Way({ icon: Icon, name, children }: { icon: LucideIcon; name: string; c
 }
 
 function NoSessions(): ReactNode {
-  const [project] = useViewer().projects;
+  const { me, projects } = useViewer();
+  const first = me.isOwner && projects.length === 0 && (
+    <Link href="/projects/new" className={buttonClass('primary')}>
+      Add a project
+    </Link>
+  );
   return (
     <div className="mx-auto -mt-6 w-full max-w-xl">
       <div role="status" className="-mb-6">
-        <Empty icon={Radar} title="Nothing needs you">
-          No agent is running{project ? '' : ' in a project'}. Each one appears here by itself, in one of three ways.
+        <Empty icon={Radar} title="Nothing needs you" action={first}>
+          No agent is running in your projects. Each one appears here by itself, in one of three ways.
         </Empty>
       </div>
       <ul className={ROWS}>

@@ -14,7 +14,7 @@ import { SettingsPage } from './settings-page.tsx';
 import { describeSwitch, SWITCH_WORDS, type Switch } from './switches.ts';
 import { SHIP_CONTENT_WORDS } from './words.tsx';
 
-const SMALL_CONTROL = clsx(CONTROL, ONE_LINE, 'max-w-30 shrink-0 pointer-coarse:max-w-34');
+const SMALL_CONTROL = clsx(CONTROL, ONE_LINE, 'max-w-30 min-w-30 pointer-coarse:max-w-34 pointer-coarse:min-w-34');
 
 type AmountSettingProps = { amount: Amount; label: string; about: string; editing: Editing };
 
@@ -126,7 +126,7 @@ function Sharing({ editing }: { editing: Editing }): ReactNode {
         <AmountSetting
           amount="reservePercent"
           label="Reserve"
-          about={`Percent of an agent’s five-hour and weekly usage that no new round starts in, up to ${LIMITS.reservePercent.max}. 30 means “leave me 30%”, and 0 is none.`}
+          about={`Percent of an agent’s five-hour and weekly usage to keep for yourself, ${range('reservePercent')}. Once no more is left, new rounds wait: 30 is “leave me 30%”, and 0 is none.`}
           editing={editing}
         />
         <Setting
