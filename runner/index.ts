@@ -17,12 +17,16 @@ import { type AttributedCommit, findAttributed } from './publish/attributed.ts';
 import { taskIdOf } from './rounds/session.ts';
 import { ToolAccess } from './rounds/tool-access.ts';
 import { startToolServer } from './rounds/tool-server.ts';
+import { Runs } from './runs/runs.ts';
 import { Slots } from './slots/slots.ts';
+import { SmallModel } from './small-model/small-model.ts';
 import { TaskStore } from './tasks/store.ts';
 import { Accounts } from './watch/accounts.ts';
 import { Incidents } from './watch/incidents.ts';
 
 export { missingPrograms } from './host/environment.ts';
+export { capturePane, captureReader } from './watch/inspect.ts';
+export { RunReporter } from './runs/reporter.ts';
 export { RunnerProblem };
 
 type RunnerOptions = {
@@ -51,12 +55,14 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
     log,
     config,
     journal,
-    checkouts: new Checkouts(config, journal, env),
+    checkouts: new Checkouts(config, journal, env, home),
     settings: new SettingsCache(home.settings),
     tasks: new TaskStore(home, journal, env),
     incidents: new Incidents(journal),
     accounts: new Accounts(journal),
     slots: new Slots(() => parts, identity.secret),
+    smallModel: new SmallModel(() => parts, options.env.STEWARD_MODEL_URL),
+    runs: new Runs(() => parts, identity.secret),
     tmux: new Tmux(identity.tmuxSocket, env),
     tools: new ToolAccess(identity.secret),
   };
@@ -78,7 +84,7 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
   return {
     async stop(): Promise<void> {
       toolServer.close();
-      await Promise.all([link.stop(), loop.stop()]);
+      await Promise.all([link.stop(), loop.stop(), parts.smallModel.stop()]);
       toolServer.closeAllConnections();
     },
   };

@@ -7,7 +7,9 @@ import type { Tmux } from './host/tmux.ts';
 import type { Journal } from './journal/journal.ts';
 import type { SettingsCache } from './link/settings.ts';
 import type { ToolAccess } from './rounds/tool-access.ts';
+import type { Runs } from './runs/runs.ts';
 import type { Slots } from './slots/slots.ts';
+import type { SmallModel } from './small-model/small-model.ts';
 import type { TaskStore } from './tasks/store.ts';
 import type { Accounts } from './watch/accounts.ts';
 import type { Incidents } from './watch/incidents.ts';
@@ -25,6 +27,8 @@ export type Parts = {
   incidents: Incidents;
   accounts: Accounts;
   slots: Slots;
+  smallModel: SmallModel;
+  runs: Runs;
   tmux: Tmux;
   tools: ToolAccess;
 };

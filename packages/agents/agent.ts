@@ -5,6 +5,8 @@ export type Environment = Record<string, string>;
 export type LaunchRequest = {
   /** The round's folder. The agent may read it, and its hooks report into it. */
   folder: string;
+  /** Where the session will work. */
+  cwd: string;
   /** A CLI that chooses its own id ignores this unless it resumes. */
   sessionId: string;
   /** Continue the conversation with this id instead of starting one. */
@@ -15,6 +17,8 @@ export type LaunchRequest = {
   permissionMode: PermissionMode | null;
   /** Whether the agent is told to leave its attribution out of commits. */
   attributionOff: boolean;
+  /** Where git writes when the agent commits, for a CLI that confines writes to its working folder. */
+  gitFolders?: string[];
   tools: { url: string; token: string };
   /** The runner's environment, already without Steward's own secrets. */
   env: Environment;
@@ -52,6 +56,23 @@ export type Followed = {
   env: Environment;
   /** Usage before this is not this subject's, and is not read. */
   since: Instant;
+  /** Set beside a runner that may be following the same round: the round's folder is then left as it is. */
+  onlyReads?: boolean;
+};
+
+/** What a small model said, empty if it failed, and what that cost. */
+export type Answer = { text: string; used: Pick<Reply, 'model' | 'tokens'>[] };
+
+/** Asks the CLI's cheapest model, with no tools, hooks or MCP servers, and saves no session. */
+export type OneLine = {
+  /** The same for two environments in which the CLI talks to the same provider. */
+  providerOf(env: Environment): string;
+  call(
+    instruction: string,
+    text: string,
+    env: Environment,
+  ): { argv: [string, ...string[]]; env: Environment; input: string };
+  answerIn(stdout: string): Answer;
 };
 
 /** All that the runner knows about one agent CLI. */
@@ -68,6 +89,8 @@ export type Agent = {
   holdsOnly(capture: Capture, line: string): boolean;
   launch(request: LaunchRequest): Launch;
   follow(session: Followed): Follower;
+  /** Absent where the CLI cannot be asked without its tools. */
+  oneLine?: OneLine;
   /** Whether a session in a worktree of this repository would start without the trust dialog. */
   trusts(repository: string, env: Environment): Promise<boolean>;
   /** Whether this conversation exists on disk with at least one prompt. */

@@ -1,3 +1,4 @@
+export * from './chat.ts';
 export * from './control-plane.ts';
 export * from './model.ts';
 export * from './sandbox.ts';

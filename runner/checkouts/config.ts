@@ -9,6 +9,7 @@ import { type Document, isNode, isSeq, LineCounter, parseDocument, visit } from 
 import { z } from 'zod';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import { RunnerProblem } from '../host/problem.ts';
+import { modelAddress } from '../small-model/address.ts';
 
 const FILE_BYTES = 1024 * 1024;
 
@@ -67,11 +68,31 @@ const screenRule = z.strictObject({
   agent: agentName.optional(),
 });
 
+const endpoint = z.strictObject(
+  { url: modelAddress.optional(), model: line(LIMITS.modelChars) },
+  'must be off, or look like { url: http://127.0.0.1:11434/v1, model: llama3.2 }',
+);
+/** Not a union, whose complaint would not say which field is wrong. */
+const smallModel = z.preprocess(
+  (value) => (value === 'off' || value === false ? null : (value ?? undefined)),
+  endpoint.nullish(),
+);
+
+const glm = z.strictObject(
+  {
+    baseUrl: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).max(LIMITS.pathChars),
+    tokenFile: hostPath.transform(expandHome).refine(isAbsolute, 'must be an absolute path'),
+  },
+  'must look like { baseUrl: ADDRESS, tokenFile: PATH }',
+);
+
 const schema = z.strictObject(
   {
     version: z.literal(1, 'must be the number 1'),
     roundsAtOnce: wholeNumber(LIMITS.roundsAtOnce).default(8),
     screenRules: listOf(screenRule, LIMITS.screenRules),
+    smallModel,
+    glm: glm.optional(),
     checkouts: listOf(checkout, 200).refine(
       (all) => new Set(all.map(({ project }) => project)).size === all.length,
       'names one project twice',
@@ -139,6 +160,15 @@ export class RunnerConfig {
 
   get screenRules(): ScreenRule[] {
     return this.config.screenRules;
+  }
+
+  /** Undefined leaves it to each session's own agent CLI. */
+  get smallModel(): z.output<typeof endpoint> | 'off' | undefined {
+    return this.config.smallModel === null ? 'off' : this.config.smallModel;
+  }
+
+  get glm(): Config['glm'] {
+    return this.config.glm;
   }
 
   get checkouts(): Checkout[] {

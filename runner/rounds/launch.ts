@@ -5,6 +5,7 @@ import { AGENTS, type Environment } from '@steward/agents';
 import { changeRound, type Round, type Task } from '@steward/core';
 import { findProgram } from '../host/environment.ts';
 import { replaceFile } from '../host/files.ts';
+import { Git } from '../host/git.ts';
 import type { Pane } from '../host/pane.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import { commandLine, quote } from '../host/shell.ts';
@@ -33,7 +34,7 @@ function scriptFor(cwd: string, env: Environment, argv: string[], log: string): 
   ].join('\n');
 }
 
-async function conversationToResume({ env }: Parts, task: Task, round: Round): Promise<string | null> {
+async function conversationToResume(env: Environment, task: Task, round: Round): Promise<string | null> {
   for (const { sessionId, agent } of task.rounds.toReversed()) {
     if (sessionId && agent === round.agent && (await AGENTS[agent].canResume(sessionId, env))) return sessionId;
   }
@@ -51,7 +52,8 @@ export async function launch(
   const program = await findProgram(agent.command, parts.env);
   if (!program) throw new RunnerProblem(`\`${agent.command}\` is not on the runner’s PATH. Install it, then retry.`);
 
-  const earlier = await conversationToResume(parts, task, round);
+  const agentEnv = parts.checkouts.prepare(task.projectId, round.agent);
+  const earlier = await conversationToResume(agentEnv, task, round);
   if (!earlier && task.worktree.state === 'adopted') {
     throw new RunnerProblem('Its conversation is not where the runner’s own agent keeps them. Resume it by hand.');
   }
@@ -67,16 +69,19 @@ export async function launch(
   const prompts = { opening: brief.line, continue: RESUMED, nothing: null };
   const { enabled, holdPushes } = parts.settings.of(task.projectId);
   const token = parts.tools.tokenFor({ taskId: task.id, round: round.number });
+  const git = new Git(task.worktree.path, parts.env);
   const { argv, env, files } = agent.launch({
     folder,
+    cwd: task.worktree.path,
     sessionId,
     resume: earlier !== null,
     prompt: earlier ? prompts[words] : brief.line,
     model: round.model,
     permissionMode: round.permissionMode,
     attributionOff: enabled && holdPushes,
+    gitFolders: await git.list(['rev-parse', '--path-format=absolute', '--git-common-dir', '--git-dir']),
     tools: { url: parts.tools.url('/mcp'), token },
-    env: await withPushHook(parts.env, {
+    env: await withPushHook(agentEnv, {
       worktree: task.worktree.path,
       folder,
       url: parts.tools.url('/pre-push'),

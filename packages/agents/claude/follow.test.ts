@@ -17,7 +17,7 @@ const reply = (second, id, usage = {}, model = 'opus') => ({
 function makeRound() {
   const folder = fs.mkdtempSync(path.join(tmpdir(), 'steward-round-'));
   onTestFinished(() => fs.rmSync(folder, { recursive: true }));
-  const round = { folder, sessionId: 's1', since: 0, env: { HOME: folder, CLAUDECODE: '1' } };
+  const round = { folder, cwd: folder, sessionId: 's1', since: 0, env: { HOME: folder, CLAUDECODE: '1' } };
   const launch = claude.launch({ ...round, tools: { url: 'http://127.0.0.1:1/mcp', token: 'made-up' } });
   const { hooks } = JSON.parse(launch.files['claude-settings.json']);
   function append(name, text) {

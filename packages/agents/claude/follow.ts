@@ -5,13 +5,14 @@ import { configFolderOf, editorModeOf } from './config.ts';
 import type { Hook } from './events.ts';
 import { followHooks, hookFolderOf } from './hooks.ts';
 import { followStatus, statusFileOf } from './status-file.ts';
+import { allowanceIn } from './status-line.ts';
 import { Transcripts } from './transcripts.ts';
 
-export function follow({ folder, sessionId, env, since }: Followed): Follower {
+export function follow({ folder, sessionId, env, since, onlyReads = false }: Followed): Follower {
   const hookFolder = folder && hookFolderOf(folder);
   // It can be watched only once it exists.
-  if (hookFolder) mkdirSync(hookFolder, { recursive: true, mode: 0o700 });
-  const readHooks = hookFolder ? followHooks(hookFolder) : async (): Promise<Hook[]> => [];
+  if (hookFolder && !onlyReads) mkdirSync(hookFolder, { recursive: true, mode: 0o700 });
+  const readHooks = hookFolder ? followHooks(hookFolder, onlyReads) : async (): Promise<Hook[]> => [];
   const configFolder = configFolderOf(env);
   const findStatus = followStatus(configFolder);
   const transcripts = new Transcripts(configFolder, since);
@@ -58,7 +59,7 @@ export function follow({ folder, sessionId, env, since }: Followed): Follower {
 
   return {
     wakePaths: () => (hookFolder ? [hookFolder] : ownFiles),
-    allowance: async () => null,
+    allowance: async () => (folder ? allowanceIn(folder) : null),
     evidence: (pid) => inTurn(() => evidence(pid)),
     replies: () => inTurn(replies),
   };

@@ -18,7 +18,8 @@ const clip = (value: string): string => (value.length > TEXT_CHARS ? [...value.s
 function clipMiddle(value: string): string {
   if (value.length <= 4 * TEXT_CHARS) return value;
   const prose = withoutCodeBlocks(value);
-  const kept = prose.length <= 4 * TEXT_CHARS ? prose : `${clip(prose)}\n\n${prose.slice(-2 * TEXT_CHARS)}`;
+  const kept =
+    prose.length <= 4 * TEXT_CHARS ? prose : `${clip(prose)}\n\n${prose.slice(-2 * TEXT_CHARS).replace(/^\S+/, '')}`;
   return [...kept].join('');
 }
 

@@ -26,11 +26,12 @@ type HookFile = Hook & { name: string };
 
 export const hookFolderOf = (roundFolder: string): string => path.join(roundFolder, 'hooks');
 
+export const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+
 /** It prints nothing and never fails: the CLI would show either to the model, or block the turn. */
 function hookCommand(folder: string, bytes: number): string {
-  const quoted = `'${folder.replaceAll("'", `'\\''`)}'`;
   const write = `f=$(mktemp "$d/XXXXXXXXXX") && head -c ${bytes} >"$f" && mv "$f" "$f.json"`;
-  return `d=${quoted}; { [ -d "$d" ] || mkdir -m 700 "$d"; ${write}; cat; } >/dev/null 2>&1; exit 0`;
+  return `d=${quoted(folder)}; { [ -d "$d" ] || mkdir -m 700 "$d"; ${write}; cat; } >/dev/null 2>&1; exit 0`;
 }
 
 /** The `hooks` part of the settings that a round launches with. */
@@ -68,7 +69,7 @@ function stillNeeded(hooks: HookFile[]): HookFile[] {
 }
 
 /** Each call reads the new files and deletes those no longer needed. The rest stay for a follower after a restart. */
-export function followHooks(folder: string): () => Promise<Hook[]> {
+export function followHooks(folder: string, onlyReads: boolean): () => Promise<Hook[]> {
   let kept: HookFile[] = [];
   return async function catchUp(): Promise<Hook[]> {
     const names = (await namesIn(folder)).filter((name) => name.endsWith('.json'));
@@ -78,6 +79,7 @@ export function followHooks(folder: string): () => Promise<Hook[]> {
       if (hook) hooks.push(hook);
     }
     kept = stillNeeded(hooks.sort((a, b) => a.at - b.at));
+    if (onlyReads) return kept;
     const spent = names.filter((name) => !kept.some((hook) => hook.name === name));
     for (const name of spent) await rm(path.join(folder, name), { force: true, recursive: true });
     return kept;

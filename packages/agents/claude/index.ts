@@ -2,6 +2,7 @@ import type { Agent } from '../agent.ts';
 import { trusts } from './config.ts';
 import { follow } from './follow.ts';
 import { COMMAND, launch } from './launch.ts';
+import { oneLine } from './one-line.ts';
 import { isSession } from './process.ts';
 import { progress } from './progress.ts';
 import { holdsOnly, read } from './read.ts';
@@ -15,6 +16,7 @@ export const claude: Agent = {
   holdsOnly,
   launch,
   follow,
+  oneLine,
   trusts,
   canResume,
   isSession,

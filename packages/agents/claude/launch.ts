@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Environment, Launch, LaunchRequest } from '../agent.ts';
 import { hookSettings } from './hooks.ts';
+import { statusLineSettings } from './status-line.ts';
 
 export const COMMAND = 'claude';
 
@@ -17,11 +18,16 @@ const NESTED_SESSION_VARIABLES = [
   'CLAUDE_CODE_SSE_PORT',
 ];
 
+export const withoutNesting = (env: Environment): Environment =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !NESTED_SESSION_VARIABLES.includes(name)));
+
 /** The CLI merges these with the user's own. Rules go here because `--allowedTools` would split a path at a comma. */
-function settingsFor({ folder, attributionOff }: LaunchRequest): object {
+function settingsFor(request: LaunchRequest): object {
+  const { folder, attributionOff } = request;
   const pattern = folder.replace(/[\\*?[\]]/g, '\\$&');
   return {
     hooks: hookSettings(folder),
+    ...statusLineSettings(request),
     permissions: { allow: ['mcp__steward__finish', 'mcp__steward__ask', `Read(/${pattern}/**)`] },
     ...(attributionOff && { attribution: { commit: '', pr: '', sessionUrl: false } }),
   };
@@ -34,7 +40,7 @@ function toolsFor({ tools }: LaunchRequest): object {
 
 function environmentFor({ env, tools }: LaunchRequest): Environment {
   return {
-    ...Object.fromEntries(Object.entries(env).filter(([name]) => !NESTED_SESSION_VARIABLES.includes(name))),
+    ...withoutNesting(env),
     CLAUDE_CODE_DISABLE_FEEDBACK_SURVEY: '1',
     CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false',
     [TOKEN_VARIABLE]: tools.token,

@@ -13,7 +13,7 @@ type Rule = {
   match(layout: Layout, sighting: Sighting): (Meaning & { noTyping?: boolean }) | false;
 };
 
-export const plain = (state: Extract<Meaning, { reason: null }>['state']): Meaning => ({ state, reason: null });
+export const plain = (state: Extract<Meaning, { reason: null }>['state'] | 'unknown'): Meaning => ({ state, reason: null });
 export const PERMISSION_PROMPT: Meaning = { state: 'permission_prompt', reason: 'permission_prompt' };
 export const QUESTION: Meaning = { state: 'question', reason: 'question' };
 

@@ -49,7 +49,7 @@ export async function startHost({ settings = {}, subscription = false } = {}) {
     const talk = model.conversation(sessionId).script(...steps);
     const defaults = { resume: false, prompt: `Work on ${sessionId}`, model: null, permissionMode: null };
     const request = { ...defaults, attributionOff: true, tools: { url: tools.url, token: TOKEN }, ...options };
-    const launch = claude.launch({ ...request, folder, sessionId, env });
+    const launch = claude.launch({ ...request, folder, cwd, sessionId, env });
     fs.mkdirSync(folder, { recursive: true });
     for (const [name, text] of Object.entries(launch.files)) fs.writeFileSync(path.join(folder, name), text);
     const follower = claude.follow({ folder, sessionId, env, since: 0 });
