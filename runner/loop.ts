@@ -42,8 +42,6 @@ export class Loop {
   ) {
     this.merges = new Merges(parts);
     this.screens = new Screens(parts.tmux);
-    parts.slots.onAdoptedSeen = (taskId, shown) =>
-      this.startTask(taskId, (reconciler) => reconciler.stepAdopted(shown));
     parts.tasks.onChange = (task) => {
       this.reconcilers.get(task.id)?.taskChanged(task);
       this.mayHavePanes = true;
@@ -71,6 +69,7 @@ export class Loop {
       this.tendCheckouts();
       this.start('queue', () => startQueued(this.parts));
       this.start('tmux', () => this.stepTasks());
+      this.start('runs', () => this.parts.runs.step());
       await this.attempt('slots', async () => this.tendSlots());
       await sleep(SHORTEST_TICK_MS);
       await sleep(TICK_MS - SHORTEST_TICK_MS, undefined, { signal: this.nap.signal }).catch(() => {});
@@ -106,7 +105,11 @@ export class Loop {
 
   private tendSlots(): void {
     const { slots } = this.parts;
-    for (const server of slots.servers()) this.start(`slots in ${server.tmux.socket}`, () => server.step());
+    const servers = slots.servers({
+      needsScreen: (taskId, pane) => this.reconcilerOf(taskId).needsScreen(pane),
+      show: (taskId, shown) => this.startTask(taskId, (reconciler) => reconciler.stepAdopted(shown)),
+    });
+    for (const server of servers) this.start(`slots in ${server.tmux.socket}`, () => server.step());
     this.start('ended slots', () => slots.tidy());
   }
 
@@ -114,7 +117,10 @@ export class Loop {
     // Chosen before the survey: a step that ends during it may have changed the panes that it shows.
     const idle = this.parts.tasks.all().filter(({ id }) => !this.busy.has(`task ${id}`));
     if (!this.mayHavePanes && !idle.some((task) => this.reconcilerOf(task.id).hasWork(task))) return;
-    const shown = await this.screens.survey(({ tag, dead }) => tag !== '' && !dead);
+    const shown = await this.screens.survey(
+      ({ tag, dead }) => tag !== '' && !dead,
+      (pane) => this.reconcilers.get(taskIdOf(pane))?.needsScreen(pane) ?? true,
+    );
     this.unanswered = shown ? 0 : this.unanswered + 1;
     if (this.unanswered === SURVEYS_BEFORE_TELLING) this.onProblem(TMUX_IS_SILENT);
     if (!shown) throw new Error(TMUX_IS_SILENT);

@@ -1,3 +1,5 @@
 export type * from './agent.ts';
 export * from './agents.ts';
+export * from './headless/output.ts';
+export * from './headless/program.ts';
 export * from './reading.ts';

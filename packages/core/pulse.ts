@@ -5,6 +5,9 @@ import { type Instant, seconds } from './time.ts';
 /** Looks come every second, so a longer gap than this means that the host slept. */
 const LONGEST_GAP_MS = seconds(10);
 
+export const awakeBetween = (lookedAt: Instant, now: Instant): number =>
+  Math.min(Math.max(now - lookedAt, 0), LONGEST_GAP_MS);
+
 export type Pulse = {
   lookedAt: Instant;
   /** Equal marks mean that nothing happened in between. */
@@ -26,7 +29,7 @@ export function takePulse(before: Pulse | null, { reading, progress, working }: 
   const meaning = `${reading.state} ${reading.reason} ${reading.mayType}`;
   if (!before) return { lookedAt: now, mark, activeAt: null, quietMs: 0, meaning, steadyMs: 0, backgroundMs: 0 };
 
-  const awakeMs = Math.min(Math.max(now - before.lookedAt, 0), LONGEST_GAP_MS);
+  const awakeMs = awakeBetween(before.lookedAt, now);
   const active = mark !== before.mark;
   const excused = !working || reading.state === 'background';
   return {

@@ -1,12 +1,13 @@
-/** The loopback server that sessions call: the MCP tools, and the question that their pre-push hook asks. */
+/** The loopback server that sessions and runs call: the MCP tools, a pre-push hook's question, and a run's reports. */
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { decodeJson } from '@steward/protocol';
 import { hasCode, messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { judgeAgentsPush } from '../publish/hold.ts';
+import { RUNS_PATH, runReport } from '../runs/report.ts';
 import { toolsFor } from './tools.ts';
 
 const BODY_BYTES = 1024 * 1024;
@@ -16,17 +17,23 @@ const PORT_TRIES = 50;
 
 async function serve(parts: Parts, request: IncomingMessage, response: ServerResponse): Promise<unknown> {
   const caller = parts.tools.callerOf(request.headers.authorization);
-  if (!caller) return response.writeHead(401).end();
+  const isAdmitted = request.url === RUNS_PATH ? parts.runs.admits(request.headers.authorization) : caller !== null;
+  if (!isAdmitted) return response.writeHead(401).end();
   if (request.method !== 'POST') return response.writeHead(405, { allow: 'POST' }).end();
   if (!(Number(request.headers['content-length']) <= BODY_BYTES)) return response.writeHead(413).end();
 
   const body = await text(request);
+  if (request.url === RUNS_PATH || !caller) {
+    const hasProject = await parts.runs.hear(decodeJson(runReport, body));
+    return response.writeHead(hasProject ? 204 : 404).end();
+  }
   if (request.url === '/pre-push') {
     const instruction = await judgeAgentsPush(parts, caller, body);
     return response.writeHead(instruction ? 409 : 200).end(instruction ?? '');
   }
   if (request.url !== '/mcp') return response.writeHead(404).end();
-  const tools = toolsFor(parts, caller);
+  const tools = await toolsFor(parts, caller);
+  const { StreamableHTTPServerTransport } = await import('@modelcontextprotocol/sdk/server/streamableHttp.js');
   const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
   response.on('close', () => void tools.close());
   await tools.connect(transport);

@@ -46,12 +46,15 @@ export async function findAgents(panes: Pane[], env: Environment): Promise<Found
 
 export const realFolder = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
 
+export async function repositoryAt(folder: string, env: Environment): Promise<string | null> {
+  const where = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir'];
+  const [top, common = ''] = (folder && (await new Git(folder, env).ask(where)))?.split('\n') ?? [];
+  return top ? realFolder(basename(common) === '.git' ? dirname(common) : top) : null;
+}
+
 export async function locate({ pane, process }: Found, tmux: Tmux, env: Environment): Promise<Whereabouts> {
   const folder =
     folderOf(process) ??
     (await tmux.run(['display-message', '-p', '-t', pane.id, '#{pane_current_path}'])).stdout.trimEnd();
-  const where = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir'];
-  const [top, common = ''] = (folder && (await new Git(folder, env).ask(where)))?.split('\n') ?? [];
-  const repository = top ? realFolder(basename(common) === '.git' ? dirname(common) : top) : null;
-  return { folder, repository, env: agentFoldersOf(process) ?? env };
+  return { folder, repository: await repositoryAt(folder, env), env: agentFoldersOf(process) ?? env };
 }
