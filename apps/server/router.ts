@@ -34,7 +34,8 @@ const confirming =
     return { ok: true };
   };
 
-const { me, tokens, projects, members, invitations, tasks, incidents, activity, notifications, digests } = signedIn;
+const { me, tokens, projects, members, invitations, tasks, incidents, sessions, activity, notifications, digests } =
+  signedIn;
 
 export const router = anyone.router({
   me: {
@@ -53,6 +54,8 @@ export const router = anyone.router({
   projects: {
     list: projects.list.handler(returning(features.listProjects)),
     get: projects.get.handler(returning(features.getProject)),
+    suggest: projects.suggest.handler(returning(features.suggestRepositories)),
+    shadowTally: projects.shadowTally.handler(returning(features.tallyShadow)),
     inspect: projects.inspect.handler(returning(features.inspectRepository)),
     add: projects.add.handler(returning(features.addProject)),
     set: projects.set.handler(returning(features.changeSettings)),
@@ -85,6 +88,7 @@ export const router = anyone.router({
     run: tasks.run.handler(commanding('run')),
     stop: tasks.stop.handler(commanding('stop')),
     retry: tasks.retry.handler(commanding('retry')),
+    continue: tasks.continue.handler(commanding('continue')),
     cancel: tasks.cancel.handler(commanding('cancel')),
     done: tasks.done.handler(commanding('done')),
     answer: tasks.answer.handler(({ context, input }) =>
@@ -94,7 +98,15 @@ export const router = anyone.router({
       features.commandCard(context.control, context.caller, { ...input, verb: 'feedback' }),
     ),
   },
-  incidents: { list: incidents.list.handler(returning(features.listIncidents)) },
+  incidents: {
+    list: incidents.list.handler(returning(features.listIncidents)),
+    continue: incidents.continue.handler(returning(features.continueIncidents)),
+  },
+  sessions: {
+    list: sessions.list.handler(returning(features.listSessions)),
+    adopt: sessions.adopt.handler(returning(features.adoptSlots)),
+    accounts: sessions.accounts.handler(returning(features.listAccounts)),
+  },
   activity: { list: activity.list.handler(returning(features.listActivity)) },
   notifications: {
     list: notifications.list.handler(returning(features.listNotifications)),
@@ -107,6 +119,8 @@ export const router = anyone.router({
   ),
 });
 
-function commanding(verb: 'run' | 'stop' | 'retry' | 'cancel' | 'done'): Handler<{ id: string }, CardDetail> {
+function commanding(
+  verb: 'run' | 'stop' | 'retry' | 'continue' | 'cancel' | 'done',
+): Handler<{ id: string }, CardDetail> {
   return ({ context, input }) => features.commandCard(context.control, context.caller, { ...input, verb });
 }

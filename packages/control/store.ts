@@ -16,6 +16,14 @@ export async function lockProjects(tx: Store, ids: string[]): Promise<void> {
   await tx.$queryRaw`SELECT id FROM "Project" WHERE id = ANY(${ids}::text[]) ORDER BY id FOR NO KEY UPDATE`;
 }
 
+/**
+ * A notification with a shared cause belongs to no one project. There is one lock for all causes, taken after the
+ * projects, since two batches may meet their causes in either order.
+ */
+export async function lockCauses(tx: Store): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('steward causes'))`;
+}
+
 export function changeProject<T>(prisma: PrismaClient, id: string, work: (tx: Store) => Promise<T>): Promise<T> {
   return transact(prisma, async (tx) => {
     await lockProjects(tx, [id]);
@@ -33,4 +41,5 @@ export const iso = (time: Date | number): string => new Date(time).toISOString()
 export const isoOrNull = (time: Date | number | null): string | null => (time === null ? null : iso(time));
 
 export const PROJECT_REF = { select: { id: true, name: true } } as const;
+export const RUNNER_REF = { select: { id: true, name: true } } as const;
 export const CARD_REF = { select: { id: true, number: true, title: true } } as const;

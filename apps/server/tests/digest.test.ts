@@ -25,7 +25,7 @@ test('the digest lists the day, once, and the next begins where it ended', async
     await steward.startCard(project, 'Asking'),
     await steward.startCard(project, 'Review'),
   ];
-  const actions = [{ action: 'nudge', at: Date.now(), result: 'succeeded', attempt: 1 }];
+  const actions = [{ action: 'nudge', occasion: null, at: Date.now(), result: 'succeeded', attempt: 1 }];
   await runner.incident('resolved', resolve(incidentOf(merged, { actions })));
   await runner.incident('escalated', escalate(incidentOf(stuck), 'quota', 'usage_limit'));
   await runner.task(revise(asking, 'asked', { rounds: [askingRound('Port?')] }));
@@ -33,8 +33,8 @@ test('the digest lists the day, once, and the next begins where it ended', async
   await runner.task(revise(await finish(merged), 'merged', { closed: { as: 'merged', at: Date.now(), by: null } }));
   await finish(review);
   const minute = Math.floor(merged.admittedAt / minutes(1)) * minutes(1);
-  const used = (taskId, output) => ({
-    ...{ projectId: project.id, taskId, round: 1, model: 'sonnet', minute },
+  const used = (subjectId, output) => ({
+    ...{ projectId: project.id, subjectId, round: 1, model: 'sonnet', minute },
     tokens: { input: 3_000_000_000, output, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0 },
   });
   await runner.report({ type: 'usage', usage: [used(merged.id, 1), used(merged.id, 2), used(stuck.id, 10)] });

@@ -6,7 +6,7 @@ const steward = shareSteward();
 const told = (api) => steward.notificationsOf(steward.project, api);
 const stewardActivity = () => steward.activityOf(steward.project, { type: 'steward' });
 const needsYou = async () => (await steward.owner.projects.get({ project: steward.project.id })).needsYou;
-const nudge = (result) => ({ action: 'nudge', at: Date.now(), result, attempt: 1 });
+const nudge = (result) => ({ action: 'nudge', occasion: null, at: Date.now(), result, attempt: 1 });
 const PROMPT = 'Fix login · permission prompt on build-2 · approve or deny it in the terminal';
 
 test('an error that a nudge clears is in Activity, and tells nobody', async () => {
@@ -110,9 +110,9 @@ test('an incident can outlast its round, on a card in Review', async () => {
 
 test('a hindrance is one instruction, given when a card is queued behind it', async () => {
   const { runner, owner, project } = steward;
-  const hinder = (hindrance) =>
-    runner.report({ type: 'checkout', checkout: checkoutOf(project.id, '/app', hindrance) });
-  await hinder({ kind: 'untrusted', since: Date.now() });
+  const hinder = (...hindrances) =>
+    runner.report({ type: 'checkout', checkout: checkoutOf(project.id, '/app', hindrances) });
+  await hinder({ agent: 'claude', kind: 'untrusted', since: Date.now() });
   expect([await told(), await needsYou()]).toEqual([[], 0]);
 
   const task = await steward.queueCard(project, 'A');
@@ -123,7 +123,7 @@ test('a hindrance is one instruction, given when a card is queued behind it', as
   ]);
   expect((await owner.tasks.get(task)).chip.text).toBe('Queued · waits for you to trust the repository');
 
-  await hinder(null);
+  await hinder();
   expect([await told(), await needsYou()]).toEqual([[expect.stringMatching(/^\(settled\)/)], 0]);
   expect((await owner.tasks.get(task)).chip.text).toBe('Queued');
 });

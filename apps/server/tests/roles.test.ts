@@ -1,7 +1,7 @@
 import { isContractProcedure } from '@orpc/contract';
 import { contract } from '@steward/protocol';
 import { expect, test } from 'vitest';
-import { escalate, incidentOf, until } from './runner.fixture.ts';
+import { escalate, incidentOf, incidentOfSlot, slotOf, until } from './runner.fixture.ts';
 import { listen, PASSWORD, refusalOf, shareSteward } from './steward.fixture.ts';
 
 const steward = shareSteward();
@@ -12,11 +12,18 @@ const SIGNED_IN = ['yes', 'yes', 'yes', 'yes', 401];
 const VIEWERS = ['yes', 'yes', 'yes', 404, 401];
 const OPERATORS = ['yes', 'yes', 403, 404, 401];
 const ADMINISTRATORS = ['yes', 403, 403, 404, 401];
+/** Another project's member is told, item by item, that there is no such thing. */
+const OPERATORS_OF_EACH = ['yes', 'yes', 403, 'unknown', 401];
 const NO_MEMBER = [403, 403, 403, 403, 401];
 
 const here = () => ({ project: steward.project.name });
 const draft = async () => ({ id: (await steward.owner.tasks.create({ ...here(), title: 'A', draft: true })).id });
 const running = async () => ({ id: (await steward.startCard(steward.project)).id });
+const slot = () => steward.runner.slot(slotOf(steward.project, 'secret-slot'));
+const stuck = async () => {
+  const incident = escalate(incidentOf(await steward.startCard(steward.project)), 'silent', 'no_activity');
+  return steward.runner.incident('escalated', incident);
+};
 const member = async () => ({ ...here(), id: (await bystander()).id });
 const invitation = () => steward.invite(steward.project, 'viewer');
 let guests = 0;
@@ -37,6 +44,8 @@ const ROUTES = {
   'tokens.revoke': [SIGNED_IN, (api) => api.tokens.create({ name: 'old' }).catch(() => ({ id: 'none' }))],
   'projects.list': [SIGNED_IN],
   'projects.get': [VIEWERS, here],
+  'projects.suggest': [NO_MEMBER],
+  'projects.shadowTally': [VIEWERS, here],
   'projects.inspect': [NO_MEMBER, () => ({ path: '/code/other' })],
   'projects.add': [NO_MEMBER, () => ({ path: '/code/other' })],
   'projects.set': [ADMINISTRATORS, () => ({ ...here(), nudge: false })],
@@ -63,11 +72,16 @@ const ROUTES = {
   'tasks.run': [OPERATORS, draft],
   'tasks.stop': [OPERATORS, running],
   'tasks.retry': [OPERATORS, draft],
+  'tasks.continue': [OPERATORS, draft],
   'tasks.cancel': [OPERATORS, running],
   'tasks.done': [OPERATORS, running],
   'tasks.answer': [OPERATORS, async () => ({ ...(await draft()), text: 'Yes' })],
   'tasks.feedback': [OPERATORS, async () => ({ ...(await draft()), text: 'Again' })],
   'incidents.list': [VIEWERS, here],
+  'incidents.continue': [OPERATORS_OF_EACH, async () => ({ ids: [(await stuck()).id] })],
+  'sessions.list': [VIEWERS, here],
+  'sessions.adopt': [OPERATORS_OF_EACH, async () => ({ ids: [(await slot()).id] })],
+  'sessions.accounts': [SIGNED_IN],
   'activity.list': [VIEWERS, here],
   'notifications.list': [SIGNED_IN, () => ({})],
   'notifications.mark': [SIGNED_IN, () => ({})],
@@ -88,13 +102,14 @@ test('every route lets in exactly who it should', async () => {
   people.push(await steward.addMember(await steward.addProject(), 'administrator'), { api: steward.as({}) });
   // A 409 is about the card, and comes after the role check.
   const outcomeOf = ({ status }) => (status === 409 ? 'yes' : status);
+  const answerOf = (answer) => (answer?.[0]?.refusal?.startsWith('There is no such') ? 'unknown' : 'yes');
 
   const outcomes = {};
   for (const route of routesOf(contract)) {
     outcomes[route] = [];
     for (const { api } of people) {
       const call = route.split('.').reduce((node, key) => node[key], api);
-      outcomes[route].push(await call(await ROUTES[route]?.[1]?.(api)).then(() => 'yes', outcomeOf));
+      outcomes[route].push(await call(await ROUTES[route]?.[1]?.(api)).then(answerOf, outcomeOf));
     }
   }
   expect(outcomes).toEqual(Object.fromEntries(Object.entries(ROUTES).map(([route, [wanted]]) => [route, wanted])));
@@ -106,6 +121,7 @@ test('members of one project see nothing of another', async () => {
   const stream = await listen(api);
   const task = await steward.startCard(steward.project, 'Secret plan');
   await steward.runner.incident('escalated', escalate(incidentOf(task), 'quota', 'usage_limit'));
+  await steward.runner.incident('escalated', escalate(incidentOfSlot(await slot()), 'quota', 'usage_limit'));
   const card = await api.tasks.create({ project: own.id, title: 'Mine', draft: true });
   await until(() => stream.events.some(({ projectId }) => projectId === own.id));
 
@@ -115,12 +131,13 @@ test('members of one project see nothing of another', async () => {
       api.tasks.list({}),
       api.incidents.list({ all: true }),
       api.overview(),
+      api.sessions.list({}),
     ])),
     ...(await Promise.all([api.activity.list({}), api.activity.list({ taskId: task.id }), api.notifications.list({})])),
     stream.events,
   ]);
   expect(seen).toContain('Mine');
-  expect([steward.project.id, task.id, 'Secret plan'].filter((word) => seen.includes(word))).toEqual([]);
+  expect([steward.project.id, task.id, 'Secret plan', 'secret-slot'].filter((word) => seen.includes(word))).toEqual([]);
 
   const inOwn = { project: own.id };
   expect(await refusalOf(api.tasks.move({ id: card.id, beforeId: task.id }))).toMatch(/^404/);

@@ -6,8 +6,8 @@ import { WebSocket } from 'ws';
 
 export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
 
-export const checkoutOf = (projectId, path, hindrance = null) => ({
-  ...{ projectId, path, hindrance },
+export const checkoutOf = (projectId, path, hindrances = []) => ({
+  ...{ projectId, path, hindrances },
   ...{ remote: null, baseBranch: 'main', setup: ['npm ci'], copy: ['.env'] },
 });
 
@@ -15,7 +15,7 @@ export const roundOf = (changes = {}) => ({
   number: 1,
   request: { cause: 'run', by: 'Owner', at: Date.now(), feedback: null },
   ...{ startedAt: Date.now(), phase: 'working', agent: 'claude', model: null, permissionMode: null, sessionId: null },
-  ...{ questions: [], owed: null, attribution: null, candidate: null, ending: null },
+  ...{ slotId: null, questions: [], owed: null, attribution: null, candidate: null, ending: null },
   ...changes,
 });
 
@@ -23,14 +23,39 @@ export const endedRound = (outcome, failure = null) =>
   roundOf({ phase: 'ended', ending: { outcome, at: Date.now(), by: null, failure } });
 
 export const askingRound = (...texts) =>
-  roundOf({ phase: 'asking', questions: texts.map((text) => ({ text, askedAt: Date.now(), answer: null })) });
+  roundOf({
+    phase: 'asking',
+    questions: texts.map((text) => ({ text, askedAt: Date.now(), answer: null, inProse: false, excerpt: null })),
+  });
 
 export const incidentOf = (task, changes = {}) => ({
   ...{ id: `incident-${task.id}`, projectId: task.projectId, taskId: task.id, round: 1 },
+  ...{ agent: 'claude', slotId: null, runId: null, earlier: [], evidence: null, note: null, atDiscovery: false },
   ...{ kind: 'api_error', status: 'open', reason: 'server_error', openedAt: Date.now(), since: Date.now() },
   ...{ escalatedAt: null, resolvedAt: null, resolution: null, resetsAt: null, actions: [], excerpt: null },
   ...changes,
 });
+
+let sessions = 0;
+
+export const slotOf = (project, session, changes = {}) => ({
+  ...{ id: `slot-${++sessions}`, projectId: project.id, agent: 'claude', session, target: `${session}:0.0` },
+  ...{ paneId: '%3', socket: '/tmp/tmux-1000/default', folder: '/code/app', state: 'idle' },
+  ...{ foundAt: Date.now(), changedAt: Date.now(), endedAt: null, taskId: null },
+  ...changes,
+});
+
+export const runOf = (project, kind, changes = {}) => ({
+  ...{ id: `run-${++sessions}`, projectId: project.id, kind, program: 'claude', agent: 'claude' },
+  ...{ startedAt: Date.now(), endedAt: null, exitCode: null, signal: null },
+  ...changes,
+});
+
+export const incidentOfSlot = (slot, changes = {}) =>
+  incidentOf(slot, { taskId: null, round: null, slotId: slot.id, agent: slot.agent, ...changes });
+
+export const incidentOfRun = (run, changes = {}) =>
+  incidentOf(run, { taskId: null, round: null, runId: run.id, agent: run.agent, ...changes });
 
 export const escalate = (incident, kind, reason) => ({
   ...incident,
@@ -56,6 +81,12 @@ export function admit({ id: commandId, taskId: id, projectId, by, order: { numbe
   };
 }
 
+const adopt = (command) => ({
+  ...admit(command),
+  ...{ change: { kind: 'adopted', at: Date.now(), by: command.by }, next: null },
+  rounds: [roundOf({ slotId: command.order.slotId })],
+});
+
 export const handled = (command, refusal = null) => ({ type: 'command_handled', commandId: command.id, refusal });
 
 export class ScriptedRunner {
@@ -65,10 +96,12 @@ export class ScriptedRunner {
   /** Project ids by path, as runner.yaml would have them. */
   checkouts = new Map();
   tasks = new Map();
+  /** The agent that it proposes for a new project. */
+  agent = 'claude';
   /** The events that a command causes. None leaves it pending. */
   obey = (command) => {
-    if (command.order.verb !== 'run') return [handled(command)];
-    return [{ type: 'task', task: admit(command) }, handled(command)];
+    const task = { run: admit, adopt }[command.order.verb]?.(command);
+    return task ? [{ type: 'task', task }, handled(command)] : [handled(command)];
   };
   #acks = [];
   #reports = Promise.resolve();
@@ -118,6 +151,16 @@ export class ScriptedRunner {
     return task;
   }
 
+  async slot(slot) {
+    await this.report({ type: 'slot', slot });
+    return slot;
+  }
+
+  async run(run) {
+    await this.report({ type: 'run', run });
+    return run;
+  }
+
   async incident(change, incident) {
     await this.report({ type: 'incident', change, incident });
     return incident;
@@ -126,7 +169,8 @@ export class ScriptedRunner {
   /** Stands for five entries that were never sent. */
   snapshot(parts) {
     this.seq += 5;
-    const snapshot = { seq: this.seq, tasks: [], incidents: [], usage: [], checkouts: [], ...parts };
+    const nothing = { tasks: [], incidents: [], usage: [], checkouts: [], slots: [], runs: [], accounts: [] };
+    const snapshot = { seq: this.seq, ...nothing, ...parts };
     return this.exchange({ type: 'snapshot', snapshot });
   }
 
@@ -141,10 +185,11 @@ export class ScriptedRunner {
   }
 
   #reply({ ask, path, projectId }) {
+    if (ask === 'suggest') return { ask, suggestions: [{ path: '/code/shop', sessions: 2 }] };
     if (!path.startsWith('/')) return { ask: 'refused', reason: `${path} is not a repository. Give its full path.` };
     if (ask === 'inspect') {
       const found = { remote: null, baseBranch: 'main', install: 'npm ci', copy: ['.env'], hindrance: null };
-      return { ask, proposal: { ...found, path, name: path.split('/').at(-1) } };
+      return { ask, proposal: { ...found, path, agent: this.agent, name: path.split('/').at(-1) } };
     }
     if (!this.checkouts.has(path)) this.checkouts.set(path, projectId);
     const checkout = checkoutOf(this.checkouts.get(path), path);

@@ -6,9 +6,10 @@ import { openDatabase } from '@steward/db';
 import { API_PREFIX, contract } from '@steward/protocol';
 import { pino } from 'pino';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { hashSecret } from '../../../packages/control/access/secrets.ts';
 import { startTestDatabase } from '../../../packages/db/testing.fixture.ts';
 import { startServer } from '../index.ts';
-import { revise, roundOf, ScriptedRunner, until } from './runner.fixture.ts';
+import { checkoutOf, revise, roundOf, ScriptedRunner, until } from './runner.fixture.ts';
 
 export const PASSWORD = 'correct horse battery';
 export const SECRET = 'a secret that is made up for the tests';
@@ -46,6 +47,16 @@ export async function startSteward(databaseUrl, { redisUrl, secret = SECRET, ...
     prisma: database.prisma,
     ownerCookie: async () => cookieFrom(await request((await makeOwnerLink(control, url)).url)),
     addProject: () => owner.projects.add({ path: `/code/app${++count}` }),
+
+    /** Another host, with a checkout of each project. */
+    async addRunner(name, ...projects) {
+      const id = `runner-${++count}`;
+      const create = projects.map(({ id: projectId }) => ({ projectId, record: checkoutOf(projectId, '/code/app') }));
+      await database.prisma.runner.create({ data: { id, name, tokenHash: hashSecret(id), checkouts: { create } } });
+      const added = new ScriptedRunner(url, id);
+      await added.connect();
+      return added;
+    },
 
     async invite(project, role) {
       const invitation = await owner.invitations.create({ project: project.id, role });

@@ -44,6 +44,9 @@ export async function readableProjects(store: Store, caller: Caller, nameOrId?: 
     : [await enterProject(store, caller, nameOrId, 'viewer')];
 }
 
+export const operatesIn = (projects: Membership[], projectId: string): boolean =>
+  projects.some(({ id, role }) => id === projectId && hasRole(role, 'operator'));
+
 export const inProjects = (projects: ProjectRef[]): { projectId: { in: string[] } } => ({
   projectId: { in: projects.map(({ id }) => id) },
 });

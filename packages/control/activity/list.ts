@@ -12,7 +12,7 @@ function mentioning(search: string | undefined): Prisma.ActivityWhereInput {
   if (!search) return {};
   // Prisma passes LIKE's wildcards through.
   const words = { contains: search.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
-  return { OR: [{ text: words }, { by: words }, { card: { title: words } }] };
+  return { OR: [{ text: words }, { by: words }, { sessionName: words }, { card: { title: words } }] };
 }
 
 export async function listActivity(
@@ -30,7 +30,10 @@ export async function listActivity(
   });
   const { rows, next } = pageOf(fetched, limit);
   return {
-    entries: rows.map(({ id, at, card, ...row }) => ({ ...row, id: String(id), at: iso(at), task: card })),
+    entries: rows.map(({ id, at, card, sessionId, sessionName, ...row }) => ({
+      ...{ ...row, id: String(id), at: iso(at), task: card },
+      session: sessionId === null ? null : { id: sessionId, name: sessionName ?? sessionId },
+    })),
     next,
   };
 }

@@ -7,6 +7,8 @@ type Entry = Pick<ActivityView, 'type' | 'event' | 'text'> & {
   projectId: string;
   cardId?: string | null;
   incidentId?: string;
+  sessionId?: string | null;
+  sessionName?: string | null;
   by?: string | null;
   at?: Instant;
 };

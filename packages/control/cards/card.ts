@@ -1,7 +1,18 @@
 /** A card with all the facts that its place on the board follows from. */
-import { type CardFields, type Incident, statusOf, type Task } from '@steward/core';
+import {
+  type AgentName,
+  type CardFields,
+  type Hold,
+  holdOn,
+  type Incident,
+  liveRound,
+  type Settings,
+  statusOf,
+  type Task,
+} from '@steward/core';
 import type { Prisma } from '@steward/db';
 import {
+  accountRecord,
   type CheckoutRecord,
   cardFields,
   checkoutRecord,
@@ -11,6 +22,8 @@ import {
   taskRecord,
 } from '@steward/protocol';
 import { noSuchCard, type ProjectRef } from '../access/roles.ts';
+import type { RunnerRef } from '../link/runners.ts';
+import { settingsOf } from '../projects/settings.ts';
 import type { Store } from '../store.ts';
 
 export type PendingCommand = { id: string; by: string; createdAt: Date; order: Order };
@@ -22,7 +35,9 @@ export type Card = {
   project: ProjectRef;
   /** Lists do not need the brief, which can be long: see `briefOf`. */
   fields: Omit<CardFields, 'brief'>;
-  runnerId: string | null;
+  /** Its own choice, or else the project's. */
+  agent: AgentName;
+  runner: RunnerRef | null;
   /** As the runner last reported it, with an empty brief. */
   task: Task | null;
   /** The live one. */
@@ -30,7 +45,9 @@ export type Card = {
   /** Oldest first. */
   pending: PendingCommand[];
   /** What keeps it in the queue. */
-  hindrance: (NonNullable<CheckoutRecord['hindrance']> & { path: string }) | null;
+  hindrance: (CheckoutRecord['hindrances'][number] & { path: string }) | null;
+  /** Why it waits in the queue for its agent's account. */
+  hold: Hold | null;
   refusal: string | null;
   createdAt: Date;
   updatedAt: Date;
@@ -41,7 +58,8 @@ export const UNFINISHED = { status: { notIn: ['done', 'cancelled'] } } satisfies
 const FACTS = {
   omit: { brief: true },
   include: {
-    project: { select: { id: true, name: true, checkouts: true } },
+    project: { select: { id: true, name: true, settings: true, checkouts: true } },
+    runner: { select: { id: true, name: true, accounts: true } },
     incidents: { where: { live: true }, orderBy: { openedAt: 'desc' }, select: { record: true } },
     commands: { where: { handledAt: null }, orderBy: { seq: 'asc' } },
   },
@@ -50,25 +68,42 @@ type Row = Prisma.CardGetPayload<typeof FACTS>;
 
 const fieldsBesideBrief = cardFields.omit({ brief: true });
 
-function hindranceOn({ project, runnerId }: Row): Card['hindrance'] {
+function hindranceOn({ project, runnerId }: Row, agent: AgentName): Card['hindrance'] {
   const checkout = project.checkouts.find((each) => each.runnerId === runnerId);
   if (!checkout) return null;
-  const { hindrance, path } = checkoutRecord.parse(checkout.record);
-  return hindrance && { ...hindrance, path };
+  const { hindrances, path } = checkoutRecord.parse(checkout.record);
+  const hindrance = hindrances.find((each) => each.agent === agent);
+  return hindrance ? { ...hindrance, path } : null;
+}
+
+function holdFor({ runner }: Row, task: Task, agent: AgentName, settings: Settings): Hold | null {
+  const account = runner?.accounts.find((each) => each.agent === agent);
+  return holdOn(task, account && accountRecord.parse(account.record), settings, Date.now());
 }
 
 function readCard(row: Row): Card {
-  const { id, number, position, runnerId, refusal, createdAt, updatedAt } = row;
+  const { id, number, position, runner, refusal, createdAt, updatedAt } = row;
+  const fields = fieldsBesideBrief.parse(row);
+  const settings = settingsOf(row.project);
+  const agent = fields.agent ?? settings.agent;
   const task = taskRecord.nullable().parse(row.task);
   const incidents = row.incidents.map(({ record }) => incidentRecord.parse(record));
+  const isQueued = task !== null && statusOf(task) === 'queued';
   return {
-    ...{ id, number, position, runnerId, refusal, createdAt, updatedAt, task },
+    ...{ id, number, position, fields, agent, refusal, createdAt, updatedAt, task },
     project: { id: row.project.id, name: row.project.name },
-    fields: fieldsBesideBrief.parse(row),
+    runner: runner && { id: runner.id, name: runner.name },
     incident: incidents.find(({ status }) => status === 'escalated') ?? incidents[0] ?? null,
     pending: row.commands.map((command) => ({ ...command, order: order.parse(command.order) })),
-    hindrance: statusOf(task) === 'queued' ? hindranceOn(row) : null,
+    hindrance: isQueued ? hindranceOn(row, agent) : null,
+    hold: isQueued ? holdFor(row, task, agent, settings) : null,
   };
+}
+
+/** Whether that slot is its live round, or is about to be. */
+export function holdsSlot({ task, pending }: Card, slotId: string): boolean {
+  if (task) return liveRound(task)?.slotId === slotId;
+  return pending.some(({ order }) => order.verb === 'adopt' && order.slotId === slotId);
 }
 
 /** In board order. */

@@ -4,7 +4,7 @@ import type { CardDetail, CardView } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { enterCard, enterProject } from '../access/roles.ts';
 import { recordActivity } from '../activity/record.ts';
-import { awaitAnswer, issue, requireAcceptance, requireVerb } from '../commands/issue.ts';
+import { awaitAnswers, issue, requireAcceptance, requireVerb } from '../commands/issue.ts';
 import { runOrder } from '../commands/orders.ts';
 import type { Control } from '../control.ts';
 import { newCardId } from '../ids.ts';
@@ -41,7 +41,7 @@ export async function createCard(
     const card = await loadCard(tx, id);
     return issue(tx, caller, card, await runOrder(tx, card));
   });
-  if (command) await awaitAnswer(control, command);
+  if (command) await awaitAnswers(control, [command]);
   return getCard(control, caller, { id });
 }
 

@@ -1,8 +1,9 @@
 import { describeChange, statusOf, type Task } from '@steward/core';
 import { cardFields, taskRecord } from '@steward/protocol';
 import { recordActivity } from '../activity/record.ts';
+import type { RunnerRef } from '../link/runners.ts';
 import { concernsOfTask } from '../notify/concerns.ts';
-import { type Reporter, tell } from '../notify/tell.ts';
+import { tell } from '../notify/tell.ts';
 import { type Store, toJson } from '../store.ts';
 import { positionAfterLast, takeNumber } from './card.ts';
 
@@ -14,7 +15,7 @@ async function claimNumber(tx: Store, { projectId, number }: Task): Promise<numb
 }
 
 /** The card's row is only a copy of the task: a newer revision replaces it, and a missing row is made again. */
-export async function applyTask(tx: Store, runner: Reporter, task: Task): Promise<void> {
+export async function applyTask(tx: Store, runner: RunnerRef, task: Task): Promise<void> {
   const { id, projectId, change } = task;
   const row = await tx.card.findUnique({ where: { id }, select: { projectId: true, runnerId: true, task: true } });
   if (row && (row.projectId !== projectId || (row.runnerId ?? runner.id) !== runner.id)) return;
@@ -23,6 +24,7 @@ export async function applyTask(tx: Store, runner: Reporter, task: Task): Promis
   const copy = {
     ...cardFields.parse(task),
     runnerId: runner.id,
+    slotId: task.rounds[0]?.slotId ?? null,
     task: toJson(taskRecord, { ...task, brief: '' }),
     status: statusOf(task),
     updatedAt: new Date(change.at),

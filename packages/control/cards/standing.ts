@@ -1,10 +1,12 @@
-/** Where a card stands: core's rules, plus the two facts that only the control plane has, commands and hindrances. */
+/** Where a card stands: core's rules, plus what only the control plane puts beside them: commands, hindrances and holds. */
 import {
+  AGENT_WORDS,
   type Chip,
   type Column,
   chipOf,
   columnOf,
   describeHindrance,
+  describeHold,
   describeTrouble,
   FAILURE_WORDS,
   type Hindrance,
@@ -22,19 +24,19 @@ import type { Card } from './card.ts';
 export type Need = { text: string; since: Instant };
 export type Standing = { status: TaskStatus; column: Column; chip: Chip | null; need: Need | null; verbs: Verb[] };
 
-const HINDERED_CHIPS: Record<Hindrance, string> = {
-  untrusted: 'Queued · waits for you to trust the repository',
-  agent_missing: 'Queued · waits for Claude Code to be installed',
-  repository_missing: 'Queued · waits for the missing repository',
+const AWAITED: Record<Hindrance, (agent: string) => string> = {
+  untrusted: () => 'you to trust the repository',
+  agent_missing: (agent) => `${agent} to be installed`,
+  repository_missing: () => 'the missing repository',
 };
 
-/** A draft whose Run is on its way stands as the task that the runner is about to make of it. */
-function expectedTask({ id, number, project, fields, runnerId, pending }: Card): Task | null {
-  const run = pending.find(({ order }) => order.verb === 'run');
-  if (!run || !runnerId) return null;
+/** A draft whose Run or adoption is on its way stands as the task that the runner is about to make of it. */
+function expectedTask({ id, number, project, fields, runner, pending }: Card): Task | null {
+  const run = pending.find(({ order }) => order.verb === 'run' || order.verb === 'adopt');
+  if (!run || !runner) return null;
   const asked = { by: run.by, at: run.createdAt.getTime() };
   return {
-    ...{ ...fields, id, number, runnerId, projectId: project.id, brief: '' },
+    ...{ ...fields, id, number, runnerId: runner.id, projectId: project.id, brief: '' },
     ...{ revision: 0, change: { kind: 'admitted', ...asked }, commandId: run.id, admittedAt: asked.at },
     ...{ branch: '', base: null, worktree: { state: 'none', path: '' }, rounds: [], closed: null },
     next: { cause: 'run', feedback: null, ...asked },
@@ -45,7 +47,8 @@ function blockedNeed(task: Task): Need {
   const ending = lastRound(task)?.ending;
   const since = ending?.at ?? task.change.at;
   if (ending?.failure) return { text: `${FAILURE_WORDS[ending.failure.cause]} · ${ending.failure.detail}`, since };
-  const how = ending?.outcome === 'exited' ? 'exited in its terminal' : 'stopped';
+  const stopped = lastRound(task)?.slotId ? 'released' : 'stopped';
+  const how = ending?.outcome === 'exited' ? 'exited in its terminal' : stopped;
   return { text: `${how} · retry it, give feedback or cancel it`, since };
 }
 
@@ -58,18 +61,25 @@ function needOf({ task, incident, hindrance }: Card): Need | null {
   if (question) return { text: question.text, since: question.askedAt };
   if (hindrance) {
     const since = Math.max(hindrance.since, task.next?.at ?? 0);
-    return { text: describeHindrance(hindrance.kind, hindrance.path), since };
+    return { text: describeHindrance(hindrance.kind, hindrance.path, hindrance.agent), since };
   }
   return statusOf(task) === 'blocked' ? blockedNeed(task) : null;
 }
 
+function waitingChip({ task, pending, agent, hindrance, hold }: Card): Chip | null {
+  if (!task && pending.some(({ order }) => order.verb === 'adopt')) return { text: 'Adopting', tone: 'neutral' };
+  if (hindrance)
+    return { text: `Queued · waits for ${AWAITED[hindrance.kind](AGENT_WORDS[agent])}`, tone: 'needs_you' };
+  return hold && { text: describeHold(hold, agent), tone: 'neutral' };
+}
+
 export function standingOf(card: Card): Standing {
-  const { incident, hindrance } = card;
+  const { incident } = card;
   const task = card.task ?? expectedTask(card);
   return {
     status: statusOf(task),
     column: columnOf(task, incident),
-    chip: hindrance ? { text: HINDERED_CHIPS[hindrance.kind], tone: 'needs_you' } : chipOf(task, incident),
+    chip: waitingChip(card) ?? chipOf(task, incident),
     need: needOf(card),
     verbs: verbsFor(task, incident),
   };

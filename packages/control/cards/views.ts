@@ -2,9 +2,11 @@ import { hasRole, type Round, type TaskStatus } from '@steward/core';
 import type { Prisma } from '@steward/db';
 import type { CardDetail, CardView, RoundView } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
-import { enterCard, inProjects, type Membership, readableProjects } from '../access/roles.ts';
+import { enterCard, inProjects, type Membership, operatesIn, readableProjects } from '../access/roles.ts';
+import { verbOf } from '../commands/issue.ts';
 import type { Control } from '../control.ts';
 import { viewIncidents } from '../incidents/views.ts';
+import { viewRunner } from '../link/runners.ts';
 import { iso, isoOrNull, type Store } from '../store.ts';
 import { briefOf, type Card, loadCard, loadCards } from './card.ts';
 import { standingOf } from './standing.ts';
@@ -12,11 +14,12 @@ import { standingOf } from './standing.ts';
 export function viewCard(card: Card, mayOperate: boolean): CardView {
   const { id, number, project, position, refusal } = card;
   const { need, verbs, ...standing } = standingOf(card);
+  const newest = card.pending.at(-1);
   return {
     ...{ id, number, project, ...card.fields, ...standing, position, refusal },
     need: need && { text: need.text, since: iso(need.since) },
     verbs: mayOperate ? verbs : [],
-    pending: card.pending.at(-1)?.order.verb ?? null,
+    pending: newest ? verbOf(newest.order) : null,
     branch: card.task?.branch ?? null,
     createdAt: iso(card.createdAt),
     updatedAt: iso(card.updatedAt),
@@ -28,9 +31,8 @@ export async function viewCards(
   projects: Membership[],
   where: Prisma.CardWhereInput,
 ): Promise<CardView[]> {
-  const operated = new Set(projects.filter(({ role }) => hasRole(role, 'operator')).map(({ id }) => id));
   const cards = await loadCards(store, { ...where, ...inProjects(projects) });
-  return cards.map((card) => viewCard(card, operated.has(card.project.id)));
+  return cards.map((card) => viewCard(card, operatesIn(projects, card.project.id)));
 }
 
 export async function listCards(
@@ -62,8 +64,9 @@ function viewRound({
     endedAt: isoOrNull(ending?.at ?? null),
     outcome: ending?.outcome ?? null,
     failure: ending?.failure ?? null,
-    questions: questions.map(({ text, askedAt, answer }) => ({
+    questions: questions.map(({ text, askedAt, excerpt, answer }) => ({
       text,
+      excerpt,
       askedAt: iso(askedAt),
       answer: answer && { ...answer, at: iso(answer.at) },
     })),
@@ -75,14 +78,14 @@ function viewRound({
   };
 }
 
-export async function getCard({ prisma, links }: Control, caller: Caller, { id }: { id: string }): Promise<CardDetail> {
+export async function getCard(control: Control, caller: Caller, { id }: { id: string }): Promise<CardDetail> {
+  const { prisma } = control;
   const { role } = await enterCard(prisma, caller, id, 'viewer');
   const card = await loadCard(prisma, id);
-  const runner = card.runnerId === null ? null : await prisma.runner.findUnique({ where: { id: card.runnerId } });
   return {
     ...viewCard(card, hasRole(role, 'operator')),
     brief: await briefOf(prisma, id),
-    runner: runner && { id: runner.id, name: runner.name, connected: links.has(runner.id) },
+    runner: card.runner && viewRunner(control, card.runner),
     base: card.task?.base ?? null,
     worktree: card.task?.worktree ?? null,
     rounds: card.task?.rounds.map(viewRound) ?? [],

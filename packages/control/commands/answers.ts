@@ -1,6 +1,35 @@
 import type { Task } from '@steward/core';
 import { order } from '@steward/protocol';
+import { recordActivity } from '../activity/record.ts';
+import { nameOfSession } from '../sessions/report.ts';
 import type { Store } from '../store.ts';
+
+type RefusedAdoption = {
+  commandId: string;
+  cardId: string;
+  projectId: string;
+  slotId: string;
+  by: string;
+  refusal: string;
+};
+
+/** Nobody wrote its card, so that goes. The command stays for whoever awaits it, and Activity tells whoever does not. */
+async function undoAdoption(
+  tx: Store,
+  { commandId, cardId, projectId, slotId, by, refusal }: RefusedAdoption,
+): Promise<void> {
+  await tx.command.updateMany({ where: { id: commandId }, data: { cardId: null } });
+  await tx.card.deleteMany({ where: { id: cardId } });
+  const session = { sessionId: slotId, sessionName: await nameOfSession(tx, projectId, slotId) };
+  await recordActivity(tx, {
+    ...session,
+    projectId,
+    by,
+    type: 'card',
+    event: 'not_adopted',
+    text: `Not adopted: ${refusal}`,
+  });
+}
 
 /** Returns the project whose card changed, or null for a command that is unknown or was answered before. */
 export async function applyAnswer(
@@ -10,19 +39,25 @@ export async function applyAnswer(
 ): Promise<string | null> {
   const command = await tx.command.findFirst({
     where: { id, runnerId, handledAt: null },
-    include: { card: { select: { projectId: true, status: true } } },
+    include: { card: { select: { id: true, projectId: true, status: true } } },
   });
-  if (!command) return null;
+  if (!command?.card) return null;
   await tx.command.updateMany({ where: { id }, data: { handledAt: new Date(), refusal } });
 
-  const { cardId, card, seq } = command;
+  const { card, seq, by } = command;
+  const { id: cardId, projectId } = card;
+  const asked = order.parse(command.order);
+  if (asked.verb === 'adopt' && refusal !== null && card.status === 'draft') {
+    await undoAdoption(tx, { commandId: id, cardId, projectId, slotId: asked.slotId, by, refusal });
+    return projectId;
+  }
   // What followed a refused Run is refused too, and says less about why.
   const shown =
     card.status === 'draft'
-      ? order.parse(command.order).verb === 'run'
+      ? asked.verb === 'run'
       : (await tx.command.count({ where: { cardId, seq: { gt: seq } } })) === 0;
   if (shown) await tx.card.updateMany({ where: { id: cardId }, data: { refusal } });
-  return card.projectId;
+  return projectId;
 }
 
 /** A snapshot holds no answers, but a task names the last command that it applied, and commands are taken in order. */

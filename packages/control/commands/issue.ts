@@ -18,16 +18,25 @@ const ANSWER_WAIT_MS = seconds(5);
 
 export type Issued = { id: string; runnerId: string; projectId: string };
 
+/** To a person, a card that is being adopted is being run. */
+export const verbOf = ({ verb }: Order): Verb => (verb === 'adopt' ? 'run' : verb);
+
 export function requireVerb(card: Card, verb: Verb): void {
   const { status, verbs } = standingOf(card);
   if (verbs.includes(verb)) return;
+  if (verb === 'continue' && status === 'running') {
+    throw new Refusal(
+      'CONFLICT',
+      'This card does not need you for an API error, a limit or silence, so it cannot be continued.',
+    );
+  }
   const instead = verb === 'cancel' ? 'delete' : verb === 'delete' ? 'cancel' : null;
   const advice = instead && verbs.includes(instead) ? ` You can ${instead} it instead.` : '';
   throw new Refusal('CONFLICT', describeRefusal(verb, status) + advice);
 }
 
-async function runnerFor(tx: Store, { runnerId, project }: Card): Promise<string> {
-  return runnerId ?? (await tx.checkout.findFirstOrThrow({ where: { projectId: project.id } })).runnerId;
+async function runnerFor(tx: Store, { runner, project }: Card): Promise<string> {
+  return runner?.id ?? (await tx.checkout.findFirstOrThrow({ where: { projectId: project.id } })).runnerId;
 }
 
 /** Call it with the project locked. The same order again, while it is still pending, is the same command. */
@@ -35,8 +44,8 @@ export async function issue(tx: Store, caller: Caller, card: Card, order: Order)
   const target = { runnerId: await runnerFor(tx, card), projectId: card.project.id };
   const newest = card.pending.at(-1);
   if (newest && isDeepStrictEqual(newest.order, order)) return { id: newest.id, ...target };
-  requireVerb(card, order.verb);
-  const lasting = NEVER_EXPIRE.includes(order.verb);
+  requireVerb(card, verbOf(order));
+  const lasting = NEVER_EXPIRE.includes(verbOf(order));
   if (!lasting && card.pending.length >= PENDING_PER_CARD) {
     throw new Refusal(
       'CONFLICT',
@@ -59,16 +68,19 @@ export async function issue(tx: Store, caller: Caller, card: Card, order: Order)
   return { id, ...target };
 }
 
-/** Wakes the runner's queue and waits a moment. Returns the runner's refusal, if one came in that time. */
-export async function awaitAnswer(control: Control, { id, runnerId, projectId }: Issued): Promise<string | null> {
-  const watch = control.changes.watch((change) => change.projectId === projectId);
+/** Wakes the runners' queues and waits a moment. Returns the refusals that came in that time, by command. */
+export async function awaitAnswers(control: Control, commands: Issued[]): Promise<Map<string, string>> {
+  const watch = control.changes.watch((change) => commands.some(({ projectId }) => projectId === change.projectId));
   try {
-    control.queues.wake(runnerId);
+    for (const runnerId of new Set(commands.map((command) => command.runnerId))) control.queues.wake(runnerId);
     const deadline = Date.now() + ANSWER_WAIT_MS;
+    const where = { id: { in: commands.map(({ id }) => id) } };
     while (true) {
-      const command = await control.prisma.command.findUnique({ where: { id }, omit: { order: true } });
-      if (!command || command.handledAt) return command?.refusal ?? null;
-      if (Date.now() >= deadline || !control.links.has(runnerId)) return null;
+      const rows = await control.prisma.command.findMany({ where, omit: { order: true } });
+      const awaited = rows.some(({ handledAt, runnerId }) => !handledAt && control.links.has(runnerId));
+      if (!awaited || Date.now() >= deadline) {
+        return new Map(rows.flatMap(({ id, refusal }) => (refusal === null ? [] : [[id, refusal]])));
+      }
       await watch.next(deadline - Date.now());
     }
   } finally {
@@ -77,6 +89,6 @@ export async function awaitAnswer(control: Control, { id, runnerId, projectId }:
 }
 
 export async function requireAcceptance(control: Control, command: Issued): Promise<void> {
-  const refusal = await awaitAnswer(control, command);
-  if (refusal !== null) throw new Refusal('CONFLICT', refusal);
+  const refusal = (await awaitAnswers(control, [command])).get(command.id);
+  if (refusal !== undefined) throw new Refusal('CONFLICT', refusal);
 }

@@ -11,7 +11,8 @@ import { changeProject, type Store } from '../store.ts';
 import { issue, requireAcceptance } from './issue.ts';
 
 type Answer = { verb: 'answer'; text: string; round?: number; question?: number };
-export type Wish = { verb: 'run' | 'stop' | 'cancel' | 'retry' | 'done' } | { verb: 'feedback'; text: string } | Answer;
+export type Wish =
+  { verb: 'run' | 'stop' | 'cancel' | 'retry' | 'done' | 'continue' } | { verb: 'feedback'; text: string } | Answer;
 
 export const runOrder = async (tx: Store, { id, number, fields }: Card): Promise<Order> => ({
   verb: 'run',
@@ -38,6 +39,7 @@ async function orderFor(tx: Store, card: Card, wish: Wish): Promise<Order> {
       return { verb: wish.verb, round, text: wish.text };
     case 'retry':
     case 'done':
+    case 'continue':
       return { verb: wish.verb, round };
     case 'stop':
     case 'cancel':

@@ -15,7 +15,7 @@ export async function reconcile(
   // Read before the settings, so that those are at least as new as any command.
   const commands = await store.command.findMany({
     where: { runnerId, handledAt: null, seq: { gt: sent.seq } },
-    include: { card: { select: { projectId: true } } },
+    include: { card: { select: { id: true, projectId: true } } },
     orderBy: { seq: 'asc' },
   });
   const rows = await store.project.findMany({ where: { checkouts: { some: { runnerId } } }, orderBy: { id: 'asc' } });
@@ -25,9 +25,11 @@ export async function reconcile(
   if (settings !== sent.settings) send({ type: 'settings', projects });
   sent.settings = settings;
 
-  for (const { id, seq, by, cardId: taskId, card, ...row } of commands) {
+  for (const { id, seq, by, card, ...row } of commands) {
+    if (!card) continue;
+    const { id: taskId, projectId } = card;
     const expiresAt = row.expiresAt?.getTime() ?? null;
-    send({ type: 'command', command: { id, seq, by, taskId, ...card, expiresAt, order: order.parse(row.order) } });
+    send({ type: 'command', command: { id, seq, by, taskId, projectId, expiresAt, order: order.parse(row.order) } });
     sent.seq = seq;
   }
 }

@@ -1,9 +1,17 @@
 /** The daily template: done, stuck and why, waiting on you, spend. */
-import { describeAction, describeResolution, describeTrouble, type Incident, type Instant } from '@steward/core';
-import { type DigestView, digestView, incidentRecord } from '@steward/protocol';
+import {
+  describeAction,
+  describeResolution,
+  describeTrouble,
+  type Incident,
+  type Instant,
+  type Run,
+} from '@steward/core';
+import { type DigestView, digestView, runRecord } from '@steward/protocol';
 import type { z } from 'zod';
 import { loadCards, UNFINISHED } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
+import { type KnownIncident, loadIncidents, sessionsInNeed } from '../incidents/views.ts';
 import { gistOf } from '../notify/concerns.ts';
 import { CARD_REF, iso, type Store } from '../store.ts';
 import type { Window } from './due.ts';
@@ -14,7 +22,13 @@ export const digestContent = digestView.pick({ done: true, stuck: true, waiting:
 type Line = DigestView['done'][number];
 
 function lineAbout(card: { id: string; number: number; title: string }, text: string, at: Date | Instant): Line {
-  return { taskId: card.id, number: card.number, title: card.title, text, at: iso(at) };
+  return { taskId: card.id, number: card.number, sessionId: null, title: card.title, text, at: iso(at) };
+}
+
+function lineAboutIncident({ task, sessionId, subject }: KnownIncident, text: string, at: Instant): Line {
+  return task
+    ? lineAbout(task, text, at)
+    : { taskId: null, number: null, sessionId, title: subject, text, at: iso(at) };
 }
 
 /** One line for each card: the last thing that happened to it. One that was sent back or cancelled since is not done. */
@@ -32,26 +46,46 @@ async function doneIn(store: Store, projectId: string, { from, to }: Window): Pr
   return [...new Map(lines.map((line) => [line.taskId, line])).values()];
 }
 
+/** One line for each kind of run. */
+async function runsDoneIn(store: Store, projectId: string, { from, to }: Window): Promise<Line[]> {
+  const rows = await store.run.findMany({
+    where: {
+      projectId,
+      recordedAt: { gte: new Date(from), lt: new Date(to) },
+      record: { path: ['exitCode'], equals: 0 },
+    },
+    orderBy: { endedAt: 'asc' },
+  });
+  const kinds = new Map<string, { count: number; last: Run }>();
+  for (const last of rows.map(({ record }) => runRecord.parse(record))) {
+    kinds.set(last.kind, { count: (kinds.get(last.kind)?.count ?? 0) + 1, last });
+  }
+  return [...kinds].map(([title, { count, last }]) => ({
+    ...{ taskId: null, number: null, sessionId: count === 1 ? last.id : null, title },
+    text: `${count} ${count === 1 ? 'run' : 'runs'} ended well`,
+    at: iso(last.endedAt ?? last.startedAt),
+  }));
+}
+
 /** "API error · the model’s API failed · nudged 1/2 · the work moved again" */
 function tellStory(incident: Incident): string {
-  const { status, actions } = incident;
+  const { status, actions, earlier } = incident;
   const endings = { open: 'Steward is on it', escalated: 'needs you', resolved: describeResolution(incident) };
-  return [describeTrouble(incident), actions.map(describeAction).join(', '), endings[status]]
-    .filter(Boolean)
-    .join(' · ');
+  const troubles = [...earlier, incident].map(describeTrouble).join(', then ');
+  return [troubles, actions.map(describeAction).join(', '), endings[status]].filter(Boolean).join(' · ');
 }
 
 async function stuckIn(store: Store, projectId: string, { from, to }: Window): Promise<DigestView['stuck']> {
-  const rows = await store.incident.findMany({
-    where: { projectId, openedAt: { lt: new Date(to) }, OR: [{ live: true }, { recordedAt: { gte: new Date(from) } }] },
-    include: { card: CARD_REF },
-    orderBy: [{ live: 'desc' }, { openedAt: 'asc' }],
+  const incidents = await loadIncidents(store, {
+    projectId,
+    openedAt: { lt: new Date(to) },
+    OR: [{ live: true }, { recordedAt: { gte: new Date(from) } }],
   });
-  return rows.flatMap(({ card, record }) => {
-    const incident = incidentRecord.parse(record);
-    const { id: incidentId, kind, status, openedAt } = incident;
-    return card ? [{ ...lineAbout(card, tellStory(incident), openedAt), incidentId, kind, status }] : [];
+  const lines = incidents.toReversed().map((known) => {
+    const { id: incidentId, kind, status, openedAt } = known.incident;
+    return { ...lineAboutIncident(known, tellStory(known.incident), openedAt), incidentId, kind, status };
   });
+  return lines.sort((a, b) => Number(a.status === 'resolved') - Number(b.status === 'resolved'));
 }
 
 async function waitingNow(store: Store, projectId: string): Promise<Line[]> {
@@ -60,6 +94,10 @@ async function waitingNow(store: Store, projectId: string): Promise<Line[]> {
     const wait = need ?? (status === 'review' ? { text: 'ready for review, unverified', since: card.updatedAt } : null);
     return wait ? [lineAbout({ ...card, ...card.fields }, gistOf(wait.text), wait.since)] : [];
   });
+  for (const known of await sessionsInNeed(store, projectId)) {
+    const { incident } = known;
+    lines.push(lineAboutIncident(known, describeTrouble(incident), incident.escalatedAt ?? incident.since));
+  }
   return lines.sort((a, b) => a.at.localeCompare(b.at));
 }
 
@@ -69,7 +107,7 @@ export async function composeDigest(
   window: Window,
 ): Promise<z.output<typeof digestContent>> {
   return {
-    done: await doneIn(store, projectId, window),
+    done: [...(await doneIn(store, projectId, window)), ...(await runsDoneIn(store, projectId, window))],
     stuck: await stuckIn(store, projectId, window),
     waiting: await waitingNow(store, projectId),
     spend: await spendIn(store, projectId, window),

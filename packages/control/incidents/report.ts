@@ -1,29 +1,38 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Incident, IncidentChange, Instant } from '@steward/core';
+import { type Incident, type IncidentChange, type Instant, type Resolution, subjectOf } from '@steward/core';
 import { incidentRecord } from '@steward/protocol';
 import { recordActivity } from '../activity/record.ts';
-import { escalationOf } from '../notify/concerns.ts';
-import { type Reporter, tell } from '../notify/tell.ts';
+import type { RunnerRef } from '../link/runners.ts';
+import { announce } from '../live/changes.ts';
+import { causeOf, discoveryOn } from '../notify/causes.ts';
+import { type Concern, escalationOf } from '../notify/concerns.ts';
+import { type About, tell } from '../notify/tell.ts';
+import { nameOfSession } from '../sessions/report.ts';
 import { type Store, toJson } from '../store.ts';
 import { newsOfChange, newsSince } from './news.ts';
 
-/** `entry` is the journal's account of what changed. A snapshot has none. */
-export async function applyIncident(
-  tx: Store,
-  runner: Reporter,
-  incident: Incident,
-  entry?: { change: IncidentChange; at: Instant },
-): Promise<void> {
+/** The journal's account of what changed. A snapshot has none. */
+type Entry = { change: IncidentChange; at: Instant };
+type Copied = { about: About; escalation: Concern; wasEscalated: boolean };
+
+/** Brings the row and Activity up to date. Null if there is nothing new, or the incident is another's. */
+async function copyIncident(tx: Store, runner: RunnerRef, incident: Incident, entry?: Entry): Promise<Copied | null> {
   const { id, projectId, taskId, status } = incident;
   const row = await tx.incident.findUnique({ where: { id } });
-  if (row && (row.projectId !== projectId || row.runnerId !== runner.id)) return;
+  if (row && (row.projectId !== projectId || row.runnerId !== runner.id)) return null;
   const known = row && incidentRecord.parse(row.record);
-  if (!entry && isDeepStrictEqual(known, incident)) return;
+  if (!entry && isDeepStrictEqual(known, incident)) return null;
 
-  const card = await tx.card.findFirst({ where: { id: taskId, projectId }, select: { id: true, title: true } });
+  const card =
+    taskId === null
+      ? null
+      : await tx.card.findFirst({ where: { id: taskId, projectId }, select: { id: true, title: true } });
   const cardId = card?.id ?? null;
+  const sessionId = taskId === null ? subjectOf(incident) : null;
+  const sessionName = sessionId && (row?.sessionName ?? (await nameOfSession(tx, projectId, sessionId)));
+  const subject = { cardId, sessionId, sessionName };
   const copy = {
-    cardId,
+    ...subject,
     record: toJson(incidentRecord, incident),
     live: status !== 'resolved',
     recordedAt: new Date(),
@@ -32,28 +41,56 @@ export async function applyIncident(
   await tx.incident.upsert({ where: { id }, create: { ...identity, ...copy }, update: copy });
 
   for (const news of entry ? newsOfChange(entry.change, incident, entry.at) : newsSince(known, incident)) {
-    await recordActivity(tx, { ...news, type: 'steward', projectId, cardId, incidentId: id });
+    await recordActivity(tx, { ...news, ...subject, type: 'steward', projectId, incidentId: id });
   }
 
-  const about = { projectId, cardId, subject: `incident:${id}` };
-  const escalation = escalationOf(incident, card?.title ?? taskId, runner.name);
-  // One that began and ended inside a gap is told too, and is settled at once by the next line.
-  if (!entry && status !== 'escalated' && !known?.escalatedAt && incident.escalatedAt) {
-    await tell(tx, about, [escalation]);
-  }
-  // An escalated incident can change while Steward deals with something else in it, which is no news.
-  const quietly = entry !== undefined && entry.change !== 'escalated';
-  await tell(tx, about, status === 'escalated' ? [escalation] : [], { quietly });
+  const wasEscalated = Boolean(known?.escalatedAt);
+  if (wasEscalated && known?.resetsAt !== incident.resetsAt) await announce(tx, { topic: 'notifications', projectId });
+  // Only the trouble that a slot was found in is old news.
+  const cause = incident.atDiscovery && !wasEscalated ? discoveryOn(projectId, runner.id) : causeOf(incident);
+  return {
+    about: { projectId, cardId, incidentId: id, subject: `incident:${id}` },
+    escalation: { ...escalationOf(incident, card?.title ?? sessionName ?? subjectOf(incident), runner.name), cause },
+    wasEscalated,
+  };
 }
 
-/** A live incident that a snapshot lacks is over. */
-export async function resolveMissing(tx: Store, runner: Reporter, present: Incident[]): Promise<void> {
-  const ids = new Set(present.map(({ id }) => id));
-  const live = await tx.incident.findMany({ where: { runnerId: runner.id, live: true } });
-  for (const { record } of live.filter(({ id }) => !ids.has(id))) {
-    const incident = incidentRecord.parse(record);
-    const card = await tx.card.findUnique({ where: { id: incident.taskId }, select: { status: true } });
-    const resolution = card?.status === 'running' || card?.status === 'waiting' ? 'moved' : 'round_ended';
-    await applyIncident(tx, runner, { ...incident, status: 'resolved', resolvedAt: Date.now(), resolution });
+export async function applyIncident(tx: Store, runner: RunnerRef, incident: Incident, entry: Entry): Promise<void> {
+  const copied = await copyIncident(tx, runner, incident, entry);
+  if (!copied) return;
+  // An escalated incident can change while Steward deals with something else in it, which is no news.
+  const quiet = entry.change !== 'escalated';
+  await tell(tx, copied.about, incident.status === 'escalated' ? [{ ...copied.escalation, quiet }] : []);
+}
+
+async function likelyResolution(tx: Store, { taskId, slotId, runId }: Incident): Promise<Resolution> {
+  if (taskId !== null) {
+    const live = await tx.card.count({ where: { id: taskId, status: { in: ['running', 'waiting'] } } });
+    return live > 0 ? 'moved' : 'round_ended';
   }
+  const where = { id: slotId ?? runId ?? '', endedAt: null };
+  return (await tx.slot.count({ where })) + (await tx.run.count({ where })) > 0 ? 'moved' : 'session_over';
+}
+
+/** A live incident that a snapshot lacks is over. Those come first, so that no new one joins news that is over. */
+export async function replaceIncidents(tx: Store, runner: RunnerRef, present: Incident[]): Promise<void> {
+  const missing = { runnerId: runner.id, live: true, id: { notIn: present.map(({ id }) => id) } };
+  const over: Incident[] = [];
+  for (const { record } of await tx.incident.findMany({ where: missing })) {
+    const incident = incidentRecord.parse(record);
+    const resolution = await likelyResolution(tx, incident);
+    over.push({ ...incident, status: 'resolved', resolvedAt: Date.now(), resolution });
+  }
+
+  // Those that began and ended inside the gap are told too, and settle last, so that one cause is still one notification.
+  const bygone: About[] = [];
+  for (const incident of [...over, ...present]) {
+    const copied = await copyIncident(tx, runner, incident);
+    if (!copied) continue;
+    const isEscalated = incident.status === 'escalated';
+    const wasMissed = !isEscalated && !copied.wasEscalated && incident.escalatedAt !== null;
+    if (wasMissed) bygone.push(copied.about);
+    await tell(tx, copied.about, isEscalated || wasMissed ? [copied.escalation] : []);
+  }
+  for (const about of bygone) await tell(tx, about, []);
 }

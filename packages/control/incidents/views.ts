@@ -1,35 +1,76 @@
-import { describeResolution, describeTrouble } from '@steward/core';
+import { describeResolution, describeTrouble, type Incident, type Settings, subjectOf } from '@steward/core';
 import type { Prisma } from '@steward/db';
 import { type IncidentView, incidentRecord } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
-import { inProjects, readableProjects } from '../access/roles.ts';
+import { inProjects, type ProjectRef, readableProjects } from '../access/roles.ts';
 import type { Control } from '../control.ts';
-import { CARD_REF, iso, isoOrNull, PROJECT_REF, type Store } from '../store.ts';
+import { settingsOf } from '../projects/settings.ts';
+import { CARD_REF, iso, isoOrNull, type Store } from '../store.ts';
 
 const LISTED_INCIDENTS = 1000;
 
+export type KnownIncident = {
+  incident: Incident;
+  project: ProjectRef;
+  settings: Settings;
+  task: IncidentView['task'];
+  /** The slot or run that it is about, if it is about no card. */
+  sessionId: string | null;
+  /** The name of its card, slot or run. */
+  subject: string;
+};
+
 /** Newest first. */
-export async function viewIncidents(store: Store, where: Prisma.IncidentWhereInput): Promise<IncidentView[]> {
-  const rows = await store.incident.findMany({
-    where,
-    include: { project: PROJECT_REF, card: CARD_REF },
-    orderBy: { openedAt: 'desc' },
-    take: LISTED_INCIDENTS,
-  });
-  return rows.map(({ project, card, record }) => {
+export async function loadIncidents(
+  store: Store,
+  where: Prisma.IncidentWhereInput,
+  take?: number,
+): Promise<KnownIncident[]> {
+  const include = { project: true, card: CARD_REF };
+  const rows = await store.incident.findMany({ where, include, orderBy: { openedAt: 'desc' }, take });
+  return rows.map(({ project, card, record, sessionId, sessionName }) => {
     const incident = incidentRecord.parse(record);
-    const { id, taskId, round, kind, status, reason, excerpt } = incident;
     return {
-      ...{ id, project, taskId, task: card, round, kind, status, reason, excerpt },
-      summary: describeTrouble(incident),
-      openedAt: iso(incident.openedAt),
-      escalatedAt: isoOrNull(incident.escalatedAt),
-      resolvedAt: isoOrNull(incident.resolvedAt),
-      resolution: status === 'resolved' ? describeResolution(incident) : null,
-      resetsAt: isoOrNull(incident.resetsAt),
-      actions: incident.actions.map((action) => ({ ...action, at: iso(action.at) })),
+      ...{ incident, sessionId, task: card, settings: settingsOf(project) },
+      project: { id: project.id, name: project.name },
+      subject: card?.title ?? sessionName ?? subjectOf(incident),
     };
   });
+}
+
+/** The escalated incidents of a project's slots and runs. */
+export async function sessionsInNeed(store: Store, projectId: string): Promise<KnownIncident[]> {
+  const live = await loadIncidents(store, { projectId, live: true, sessionId: { not: null } });
+  return live.filter(({ incident }) => incident.status === 'escalated');
+}
+
+function offerOn({ taskId, status, kind, reason, resetsAt }: Incident, settings: Settings): IncidentView['offer'] {
+  if (taskId === null || status === 'resolved') return null;
+  if (kind === 'quota' && resetsAt !== null && !settings.continueAtReset) return 'continueAtReset';
+  const nudgesAreSpent = kind === 'api_error' && reason === 'limit_reached';
+  return nudgesAreSpent && !settings.continueAfterOutage ? 'continueAfterOutage' : null;
+}
+
+export function viewIncident({ incident, project, settings, task, subject }: KnownIncident): IncidentView {
+  const { id, taskId, round, slotId, runId, agent, kind, status, reason, evidence, note, excerpt } = incident;
+  return {
+    ...{ id, project, taskId, task, round, slotId, runId, subject, agent, kind, status, reason, note, excerpt },
+    summary: describeTrouble(incident),
+    earlier: incident.earlier.map((trouble) => ({ summary: describeTrouble(trouble), since: iso(trouble.since) })),
+    openedAt: iso(incident.openedAt),
+    escalatedAt: isoOrNull(incident.escalatedAt),
+    resolvedAt: isoOrNull(incident.resolvedAt),
+    resolution: status === 'resolved' ? describeResolution(incident) : null,
+    resetsAt: isoOrNull(incident.resetsAt),
+    actions: incident.actions.map((action) => ({ ...action, at: iso(action.at) })),
+    rule: evidence?.rule ?? null,
+    why: evidence?.why ?? null,
+    offer: offerOn(incident, settings),
+  };
+}
+
+export async function viewIncidents(store: Store, where: Prisma.IncidentWhereInput): Promise<IncidentView[]> {
+  return (await loadIncidents(store, where, LISTED_INCIDENTS)).map(viewIncident);
 }
 
 export async function listIncidents(

@@ -7,20 +7,24 @@ import { type CheckoutRecord, checkoutRecord, type JournalEntry, type Snapshot }
 import { applyTask } from '../cards/report.ts';
 import { applyAnswer, inferAnswers } from '../commands/answers.ts';
 import { applyUsage } from '../digest/usage.ts';
-import { applyIncident, resolveMissing } from '../incidents/report.ts';
+import { applyIncident, replaceIncidents } from '../incidents/report.ts';
 import { announce } from '../live/changes.ts';
-import { type Reporter, tellOfHindrance } from '../notify/tell.ts';
+import { tellOfHindrances } from '../notify/tell.ts';
+import { applyAccount, applyRun, applySlot, replaceSessions } from '../sessions/report.ts';
 import { lockProjects, type Store, toJson, transact } from '../store.ts';
+import type { RunnerRef } from './runners.ts';
 
 export type Journal = { runnerId: string; journalId: string };
 
 type Batch = {
   tx: Store;
-  runner: Reporter;
+  runner: RunnerRef;
   /** Null for a journal that is new to us. */
   applied: number | null;
+  /** The runner's projects. */
+  own: string[];
   owns(report: { projectId: string }): boolean;
-  /** The projects whose cards have changed. */
+  /** The projects whose cards or sessions have changed. */
   touched: Set<string>;
 };
 
@@ -43,10 +47,17 @@ function inBatch(
     const applied = runner.journalId === journalId ? runner.appliedSeq : null;
     const touched = new Set<string>();
 
-    const appliedSeq = await apply({ tx, runner, applied, touched, owns: ({ projectId }) => own.includes(projectId) });
+    const appliedSeq = await apply({
+      tx,
+      runner,
+      applied,
+      own,
+      touched,
+      owns: ({ projectId }) => own.includes(projectId),
+    });
     if (appliedSeq === null) return applied ?? 0;
     for (const projectId of touched) {
-      await tellOfHindrance(tx, runner, projectId);
+      await tellOfHindrances(tx, runner, projectId);
       await announce(tx, { topic: 'tasks', projectId });
     }
     await tx.runner.update({ where: { id }, data: { journalId, appliedSeq } });
@@ -73,6 +84,17 @@ async function applyEntry(batch: Batch, { event, at }: JournalEntry): Promise<vo
       if (!owns(event.incident)) return;
       touched.add(event.incident.projectId);
       return applyIncident(tx, runner, event.incident, { change: event.change, at });
+    case 'slot':
+      if (!owns(event.slot)) return;
+      touched.add(event.slot.projectId);
+      return applySlot(tx, runner.id, event.slot);
+    case 'run':
+      if (!owns(event.run)) return;
+      touched.add(event.run.projectId);
+      return applyRun(tx, runner.id, event.run);
+    case 'account':
+      for (const projectId of batch.own) touched.add(projectId);
+      return applyAccount(tx, runner.id, event.account);
     case 'usage':
       return applyUsage(tx, event.usage.filter(owns));
     case 'checkout':
@@ -104,10 +126,11 @@ export function ingestSnapshot(prisma: PrismaClient, journal: Journal, snapshot:
     for (const checkout of snapshot.checkouts.filter(owns)) await applyCheckout(batch, checkout);
     for (const task of tasks) await applyTask(tx, runner, task);
     await inferAnswers(tx, runner.id, tasks);
-    for (const incident of snapshot.incidents.filter(owns)) await applyIncident(tx, runner, incident);
-    await resolveMissing(tx, runner, snapshot.incidents);
+    const { slots, runs, accounts } = snapshot;
+    await replaceSessions(tx, runner.id, { slots: slots.filter(owns), runs: runs.filter(owns), accounts });
+    await replaceIncidents(tx, runner, snapshot.incidents.filter(owns));
     await applyUsage(tx, snapshot.usage.filter(owns));
-    for (const { projectId } of await tx.checkout.findMany({ where: { runnerId: runner.id } })) touched.add(projectId);
+    for (const projectId of batch.own) touched.add(projectId);
     return snapshot.seq;
   });
 }

@@ -1,5 +1,6 @@
 /** What is worth telling a person, as one plain line. A concern's key says when two of them are the same news. */
 import {
+  type AgentName,
   describeHindrance,
   describeReason,
   FAILURE_WORDS,
@@ -11,8 +12,15 @@ import {
   type Task,
 } from '@steward/core';
 import type { CheckoutRecord } from '@steward/protocol';
+import type { Cause } from './causes.ts';
 
-export type Concern = { key: string; text: string };
+export type Concern = {
+  key: string;
+  text: string;
+  cause?: Cause | null;
+  /** If it was not told before, it is not told yet. */
+  quiet?: boolean;
+};
 
 const GIST_CHARS = 200;
 
@@ -45,8 +53,17 @@ export function concernsOfTask(task: Task, runnerName: string): Concern[] {
   return [];
 }
 
-export function concernsOfCheckout({ hindrance, path }: CheckoutRecord, runnerName: string): Concern[] {
-  if (!hindrance) return [];
-  const text = `Cards cannot start on ${runnerName} · ${describeHindrance(hindrance.kind, path)}`;
-  return [{ key: `${hindrance.kind}:${hindrance.since}`, text }];
+/** A hindrance is no news until a card is queued behind it. A missing repository is one, whichever agents it hinders. */
+export function concernsOfCheckout(
+  { hindrances, path }: CheckoutRecord,
+  awaited: AgentName[],
+  runnerName: string,
+): Concern[] {
+  const concerns = new Map<string, Concern>();
+  for (const { agent, kind, since } of hindrances) {
+    const text = `Cards cannot start on ${runnerName} · ${describeHindrance(kind, path, agent)}`;
+    const first = concerns.get(text) ?? { key: `${agent}:${kind}:${since}`, text, quiet: true };
+    concerns.set(text, { ...first, quiet: first.quiet && !awaited.includes(agent) });
+  }
+  return [...concerns.values()];
 }

@@ -1,6 +1,12 @@
 /** Adding a project reaches into the runner's host, so only the owner may. */
-import { DEFAULT_SETTINGS } from '@steward/core';
-import { type CheckoutRecord, checkoutRecord, type ProjectView, type Proposal } from '@steward/protocol';
+import { DEFAULT_SETTINGS, type Settings } from '@steward/core';
+import {
+  type CheckoutRecord,
+  checkoutRecord,
+  type ProjectView,
+  type Proposal,
+  type Suggestion,
+} from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { LOCAL_RUNNER_ID } from '../access/first-start.ts';
 import { requireOwner } from '../access/roles.ts';
@@ -27,6 +33,11 @@ function localLink({ links }: Control): Link {
 const takenNames = async (store: Store): Promise<string[]> =>
   (await store.project.findMany({ select: { name: true } })).map(({ name }) => name);
 
+export async function suggestRepositories(control: Control, caller: Caller): Promise<Suggestion[]> {
+  requireOwner(caller);
+  return localLink(control).ask({ ask: 'suggest' }, async ({ suggestions }) => suggestions);
+}
+
 export async function inspectRepository(control: Control, caller: Caller, input: { path: string }): Promise<Proposal> {
   requireOwner(caller);
   return localLink(control).ask({ ask: 'inspect', path: input.path }, async ({ proposal }) => ({
@@ -39,7 +50,7 @@ async function createProject(
   tx: Store,
   owner: Caller,
   checkout: CheckoutRecord,
-  { name, shipContent }: { name: string; shipContent: boolean },
+  { name, ...chosen }: { name: string } & Pick<Settings, 'agent' | 'shipContent'>,
 ): Promise<void> {
   const id = checkout.projectId;
   const known = await tx.project.findUnique({ where: { id } });
@@ -50,7 +61,7 @@ async function createProject(
       id,
       // The runner has accepted the checkout by now, so a name that was taken meanwhile must not fail.
       name: taken.includes(name) ? freeName(name, taken) : name,
-      settings: { ...DEFAULT_SETTINGS, shipContent },
+      settings: { ...DEFAULT_SETTINGS, ...chosen },
       members: { create: { userId: owner.id, role: 'administrator' } },
       checkouts: { create: { runnerId: LOCAL_RUNNER_ID, record: toJson(checkoutRecord, checkout) } },
     },
@@ -64,14 +75,15 @@ export async function addProject(control: Control, caller: Caller, addition: Add
   if (addition.name && (await takenNames(control.prisma)).includes(addition.name)) {
     throw new Refusal('CONFLICT', `There is a project called ${addition.name} already. Choose another name.`);
   }
-  const name = addition.name ?? (await inspectRepository(control, caller, { path })).name;
+  const proposal = await inspectRepository(control, caller, { path });
+  const name = addition.name ?? proposal.name;
   const link = localLink(control);
   const projectId = newId(12);
   const id = await link.ask({ ask: 'add_checkout', projectId, path, install, copy }, async ({ checkout }) => {
     // The runner knew this repository and we did not: all that it has reported of it was skipped.
     const forgotten = checkout.projectId !== projectId;
     await transact(control.prisma, async (tx) => {
-      await createProject(tx, caller, checkout, { name, shipContent });
+      await createProject(tx, caller, checkout, { name, agent: proposal.agent, shipContent });
       if (forgotten) await tx.runner.update({ where: { id: LOCAL_RUNNER_ID }, data: { journalId: null } });
     });
     if (forgotten) link.close('Connect again and send a snapshot.');

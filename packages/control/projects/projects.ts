@@ -1,40 +1,57 @@
-import { describeHindrance, type Settings } from '@steward/core';
+import { type AgentName, describeHindrance, type Settings } from '@steward/core';
 import { type CheckoutView, checkoutRecord, type ProjectView } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { enterProject, type Membership, membershipsOf } from '../access/roles.ts';
 import { recordProjectActivity } from '../activity/record.ts';
-import { loadCards, UNFINISHED } from '../cards/card.ts';
+import { type Card, loadCards, UNFINISHED } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
 import type { Control } from '../control.ts';
-import { changeProject } from '../store.ts';
+import { sessionsInNeed } from '../incidents/views.ts';
+import { type RunnerRef, viewRunner } from '../link/runners.ts';
+import { announce } from '../live/changes.ts';
+import { tellOfHindrances } from '../notify/tell.ts';
+import { changeProject, RUNNER_REF } from '../store.ts';
 import { describeDifferences, settingsOf } from './settings.ts';
 
-function viewCheckout(control: Control, runner: { id: string; name: string }, record: unknown): CheckoutView {
-  const { projectId: _, hindrance, ...checkout } = checkoutRecord.parse(record);
+/** A hindrance that holds a card up comes before one that only would. */
+function viewCheckout(
+  control: Control,
+  { runner, record }: { runner: RunnerRef; record: unknown },
+  agent: AgentName,
+  cards: Card[],
+): CheckoutView {
+  const { projectId: _, hindrances, ...checkout } = checkoutRecord.parse(record);
+  const hindered = cards.find((card) => card.hindrance && card.runner?.id === runner.id);
+  const shown = hindered?.hindrance ?? hindrances.find((hindrance) => hindrance.agent === agent);
   return {
     ...checkout,
-    runner: { ...runner, connected: control.links.has(runner.id) },
-    hindrance: hindrance && { kind: hindrance.kind, instruction: describeHindrance(hindrance.kind, checkout.path) },
+    runner: viewRunner(control, runner),
+    hindrance: shown
+      ? { kind: shown.kind, instruction: describeHindrance(shown.kind, checkout.path, shown.agent) }
+      : null,
   };
 }
 
 /** A hindrance is one instruction, so it counts once however many cards wait behind it. */
-async function countNeeds({ prisma }: Control, projectId: string): Promise<number> {
-  const cards = await loadCards(prisma, { projectId, ...UNFINISHED });
-  const hindered = new Set(cards.filter(({ hindrance }) => hindrance).map(({ runnerId }) => runnerId));
-  return hindered.size + cards.filter((card) => standingOf(card).column === 'needs_you').length;
+function countNeeds(cards: Card[]): number {
+  const hindered = cards.filter(({ hindrance }) => hindrance);
+  const instructions = new Set(hindered.map((card) => `${card.runner?.id} ${standingOf(card).need?.text}`));
+  return instructions.size + cards.filter((card) => standingOf(card).column === 'needs_you').length;
 }
 
 async function viewProject(control: Control, membership: Membership): Promise<ProjectView> {
-  const project = await control.prisma.project.findUniqueOrThrow({
+  const { prisma } = control;
+  const project = await prisma.project.findUniqueOrThrow({
     where: { id: membership.id },
-    include: { checkouts: { include: { runner: { select: { id: true, name: true } } } } },
+    include: { checkouts: { include: { runner: RUNNER_REF } } },
   });
+  const settings = settingsOf(project);
+  const cards = await loadCards(prisma, { projectId: project.id, ...UNFINISHED });
   return {
     ...membership,
-    settings: settingsOf(project),
-    checkouts: project.checkouts.map(({ runner, record }) => viewCheckout(control, runner, record)),
-    needsYou: await countNeeds(control, project.id),
+    settings,
+    checkouts: project.checkouts.map((checkout) => viewCheckout(control, checkout, settings.agent, cards)),
+    needsYou: countNeeds(cards) + (await sessionsInNeed(prisma, project.id)).length,
   };
 }
 
@@ -60,6 +77,13 @@ export async function changeSettings(
     if (!differences) return;
     await tx.project.update({ where, data: { settings } });
     await recordProjectActivity(tx, membership.id, 'settings', `Settings changed: ${differences}`, caller.name);
+    // Cards and sessions follow the settings too: their agent, the reserve, the offers and the slot pattern.
+    const checkouts = await tx.checkout.findMany({
+      where: { projectId: membership.id },
+      select: { runner: RUNNER_REF },
+    });
+    for (const { runner } of checkouts) await tellOfHindrances(tx, runner, membership.id);
+    await announce(tx, { topic: 'tasks', projectId: membership.id });
   });
   const view = await viewProject(control, membership);
   for (const { runner } of view.checkouts) control.queues.wake(runner.id);

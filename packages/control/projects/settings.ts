@@ -15,6 +15,12 @@ const SETTING_WORDS: Record<keyof Settings, string> = {
   dismiss: 'dismiss',
   resume: 'resume',
   holdPushes: 'hold pushes',
+  continueAtReset: 'continue at reset',
+  continueAfterOutage: 'continue after an outage',
+  shadow: 'shadow mode',
+  backgroundMinutes: 'background ceiling',
+  reservePercent: 'reserve',
+  slotPattern: 'slot pattern',
   shipContent: 'ship session content',
   publish: 'publish',
   agent: 'agent',
@@ -22,9 +28,10 @@ const SETTING_WORDS: Record<keyof Settings, string> = {
   permissionMode: 'permission mode',
 };
 
-function describeValue(value: Settings[keyof Settings]): string {
+function describeValue(key: keyof Settings, value: Settings[keyof Settings]): string {
   if (typeof value === 'boolean') return value ? 'on' : 'off';
-  return typeof value === 'number' ? `${value} min` : (value ?? 'default');
+  if (typeof value === 'number') return key === 'reservePercent' ? `${value}%` : `${value} min`;
+  return value ?? (key === 'slotPattern' ? 'none' : 'default');
 }
 
 /** "nudge off", for each setting that differs. */
@@ -32,5 +39,5 @@ export function describeDifferences(before: Settings, after: Settings): string[]
   return settings
     .keyof()
     .options.filter((key) => before[key] !== after[key])
-    .map((key) => `${SETTING_WORDS[key]} ${describeValue(after[key])}`);
+    .map((key) => `${SETTING_WORDS[key]} ${describeValue(key, after[key])}`);
 }

@@ -2,39 +2,52 @@
 import type { Prisma } from '@steward/db';
 import type { NotificationView } from '@steward/protocol';
 import type { Caller } from '../../access/caller.ts';
-import { inProjects, membershipsOf } from '../../access/roles.ts';
+import { inProjects, type Membership, membershipsOf, operatesIn } from '../../access/roles.ts';
+import { loadCards } from '../../cards/card.ts';
+import { standingOf } from '../../cards/standing.ts';
 import type { Control } from '../../control.ts';
 import { announce } from '../../live/changes.ts';
 import { NEWEST_FIRST, olderThan, type PageRequest, pageOf } from '../../paging.ts';
-import { CARD_REF, iso, PROJECT_REF } from '../../store.ts';
+import { iso, type Store } from '../../store.ts';
+import { CONCERN_FACTS, wordNotification } from '../wording.ts';
 
 export const WEB = 'web';
 
 const deliveredTo = (caller: Caller): Prisma.DeliveryWhereInput => ({ userId: caller.id, channel: WEB });
+
+/** The incidents whose cards would take Continue from this person now. */
+async function continuableIn(store: Store, projects: Membership[]): Promise<Set<string | undefined>> {
+  const operated = projects.filter(({ id }) => operatesIn(projects, id));
+  const cards = await loadCards(store, { ...inProjects(operated), incidents: { some: { live: true } } });
+  return new Set(
+    cards.filter((card) => standingOf(card).verbs.includes('continue')).map(({ incident }) => incident?.id),
+  );
+}
 
 export async function listNotifications(
   { prisma }: Control,
   caller: Caller,
   { unread, before, limit }: PageRequest & { unread: boolean },
 ): Promise<{ entries: NotificationView[]; next: string | null; unread: number }> {
-  const visible = inProjects(await membershipsOf(prisma, caller));
-  const mine = deliveredTo(caller);
+  const projects = await membershipsOf(prisma, caller);
+  const visible = inProjects(projects);
+  const mine = { ...deliveredTo(caller), notification: { concerns: { some: visible } } };
   const unreadByMe = { ...mine, readAt: null };
-  const fetched = await prisma.notification.findMany({
-    where: { ...visible, ...olderThan(before), deliveries: { some: unread ? unreadByMe : mine } },
-    include: { project: PROJECT_REF, card: CARD_REF, deliveries: { where: unreadByMe } },
+  const fetched = await prisma.delivery.findMany({
+    where: { ...(unread ? unreadByMe : mine), ...olderThan(before) },
+    include: { notification: { include: { concerns: { ...CONCERN_FACTS, where: visible } } } },
     orderBy: NEWEST_FIRST,
     take: limit + 1,
   });
   const { rows, next } = pageOf(fetched, limit);
-  return {
-    entries: rows.map(({ id, at, text, settled, project, card, deliveries }) => ({
-      ...{ id: String(id), at: iso(at), text, settled, project, task: card },
-      read: deliveries.length === 0,
-    })),
-    next,
-    unread: await prisma.delivery.count({ where: { ...unreadByMe, notification: visible } }),
-  };
+  const continuable = await continuableIn(prisma, projects);
+  const entries = rows.flatMap(({ at, readAt, notification: { id, cause, concerns } }) => {
+    const wording = wordNotification(cause, concerns);
+    if (!wording) return [];
+    const reached = wording.settled ? [] : wording.incidentIds.filter((incidentId) => continuable.has(incidentId));
+    return { ...wording, id: String(id), at: iso(at), read: readAt !== null, continuable: reached.length };
+  });
+  return { entries, next, unread: await prisma.delivery.count({ where: unreadByMe }) };
 }
 
 export async function markNotifications(

@@ -132,6 +132,15 @@ CREATE TABLE "Runner" (
 );
 
 -- CreateTable
+CREATE TABLE "AgentAccount" (
+    "runnerId" TEXT NOT NULL,
+    "agent" TEXT NOT NULL,
+    "record" JSONB NOT NULL,
+
+    CONSTRAINT "AgentAccount_pkey" PRIMARY KEY ("runnerId","agent")
+);
+
+-- CreateTable
 CREATE TABLE "Checkout" (
     "projectId" TEXT NOT NULL,
     "runnerId" TEXT NOT NULL,
@@ -145,7 +154,7 @@ CREATE TABLE "Command" (
     "id" TEXT NOT NULL,
     "runnerId" TEXT NOT NULL,
     "seq" INTEGER NOT NULL,
-    "cardId" TEXT NOT NULL,
+    "cardId" TEXT,
     "by" TEXT NOT NULL,
     "order" JSONB NOT NULL,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -169,6 +178,7 @@ CREATE TABLE "Card" (
     "model" TEXT,
     "permissionMode" TEXT,
     "runnerId" TEXT,
+    "slotId" TEXT,
     "task" JSONB,
     "status" TEXT NOT NULL DEFAULT 'draft',
     "refusal" TEXT,
@@ -179,11 +189,36 @@ CREATE TABLE "Card" (
 );
 
 -- CreateTable
+CREATE TABLE "Slot" (
+    "id" TEXT NOT NULL,
+    "projectId" TEXT NOT NULL,
+    "runnerId" TEXT NOT NULL,
+    "record" JSONB NOT NULL,
+    "endedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Slot_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" TEXT NOT NULL,
+    "projectId" TEXT NOT NULL,
+    "runnerId" TEXT NOT NULL,
+    "record" JSONB NOT NULL,
+    "endedAt" TIMESTAMPTZ(3),
+    "recordedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Incident" (
     "id" TEXT NOT NULL,
     "projectId" TEXT NOT NULL,
     "runnerId" TEXT NOT NULL,
     "cardId" TEXT,
+    "sessionId" TEXT,
+    "sessionName" TEXT,
     "record" JSONB NOT NULL,
     "live" BOOLEAN NOT NULL,
     "openedAt" TIMESTAMPTZ(3) NOT NULL,
@@ -196,7 +231,7 @@ CREATE TABLE "Incident" (
 CREATE TABLE "Usage" (
     "projectId" TEXT NOT NULL,
     "minute" TIMESTAMPTZ(3) NOT NULL,
-    "taskId" TEXT NOT NULL,
+    "subjectId" TEXT NOT NULL,
     "round" INTEGER NOT NULL,
     "model" TEXT NOT NULL,
     "input" BIGINT NOT NULL,
@@ -205,7 +240,7 @@ CREATE TABLE "Usage" (
     "cacheWrite5m" BIGINT NOT NULL,
     "cacheWrite1h" BIGINT NOT NULL,
 
-    CONSTRAINT "Usage_pkey" PRIMARY KEY ("projectId","minute","taskId","round","model")
+    CONSTRAINT "Usage_pkey" PRIMARY KEY ("projectId","minute","subjectId","round","model")
 );
 
 -- CreateTable
@@ -214,6 +249,8 @@ CREATE TABLE "Activity" (
     "projectId" TEXT NOT NULL,
     "cardId" TEXT,
     "incidentId" TEXT,
+    "sessionId" TEXT,
+    "sessionName" TEXT,
     "type" "ActivityType" NOT NULL,
     "event" TEXT NOT NULL,
     "text" TEXT NOT NULL,
@@ -227,26 +264,39 @@ CREATE TABLE "Activity" (
 -- CreateTable
 CREATE TABLE "Notification" (
     "id" BIGSERIAL NOT NULL,
-    "projectId" TEXT NOT NULL,
-    "cardId" TEXT,
-    "subject" TEXT NOT NULL,
-    "key" TEXT NOT NULL,
-    "text" TEXT NOT NULL,
-    "settled" BOOLEAN NOT NULL DEFAULT false,
-    "at" TIMESTAMPTZ(3) NOT NULL,
+    "cause" TEXT,
+    "scope" TEXT,
+    "joinedAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "Notification_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
+CREATE TABLE "Concern" (
+    "id" BIGSERIAL NOT NULL,
+    "notificationId" BIGINT NOT NULL,
+    "projectId" TEXT NOT NULL,
+    "cardId" TEXT,
+    "incidentId" TEXT,
+    "subject" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "settled" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "Concern_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Delivery" (
+    "id" BIGSERIAL NOT NULL,
     "notificationId" BIGINT NOT NULL,
     "userId" TEXT NOT NULL,
     "channel" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
     "sentAt" TIMESTAMPTZ(3),
     "readAt" TIMESTAMPTZ(3),
 
-    CONSTRAINT "Delivery_pkey" PRIMARY KEY ("userId","channel","notificationId")
+    CONSTRAINT "Delivery_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -313,7 +363,16 @@ CREATE UNIQUE INDEX "Command_runnerId_seq_key" ON "Command"("runnerId", "seq");
 CREATE INDEX "Card_projectId_status_idx" ON "Card"("projectId", "status");
 
 -- CreateIndex
+CREATE INDEX "Card_slotId_idx" ON "Card"("slotId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Card_projectId_number_key" ON "Card"("projectId", "number");
+
+-- CreateIndex
+CREATE INDEX "Slot_projectId_endedAt_idx" ON "Slot"("projectId", "endedAt");
+
+-- CreateIndex
+CREATE INDEX "Run_projectId_endedAt_idx" ON "Run"("projectId", "endedAt");
 
 -- CreateIndex
 CREATE INDEX "Incident_projectId_live_idx" ON "Incident"("projectId", "live");
@@ -325,19 +384,34 @@ CREATE INDEX "Incident_projectId_openedAt_idx" ON "Incident"("projectId", "opene
 CREATE INDEX "Incident_cardId_idx" ON "Incident"("cardId");
 
 -- CreateIndex
+CREATE INDEX "Usage_subjectId_idx" ON "Usage"("subjectId");
+
+-- CreateIndex
 CREATE INDEX "Activity_projectId_at_id_idx" ON "Activity"("projectId", "at", "id");
 
 -- CreateIndex
 CREATE INDEX "Activity_cardId_idx" ON "Activity"("cardId");
 
 -- CreateIndex
-CREATE INDEX "Notification_cardId_idx" ON "Notification"("cardId");
+CREATE INDEX "Notification_cause_scope_joinedAt_idx" ON "Notification"("cause", "scope", "joinedAt");
 
 -- CreateIndex
-CREATE UNIQUE INDEX "Notification_projectId_subject_key_key" ON "Notification"("projectId", "subject", "key");
+CREATE INDEX "Concern_notificationId_idx" ON "Concern"("notificationId");
 
 -- CreateIndex
-CREATE INDEX "Delivery_notificationId_idx" ON "Delivery"("notificationId");
+CREATE INDEX "Concern_cardId_idx" ON "Concern"("cardId");
+
+-- CreateIndex
+CREATE INDEX "Concern_incidentId_idx" ON "Concern"("incidentId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Concern_projectId_subject_key_key" ON "Concern"("projectId", "subject", "key");
+
+-- CreateIndex
+CREATE INDEX "Delivery_userId_channel_at_id_idx" ON "Delivery"("userId", "channel", "at", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Delivery_notificationId_userId_channel_key" ON "Delivery"("notificationId", "userId", "channel");
 
 -- CreateIndex
 CREATE INDEX "Digest_projectId_to_idx" ON "Digest"("projectId", "to");
@@ -367,6 +441,9 @@ ALTER TABLE "Invitation" ADD CONSTRAINT "Invitation_projectId_fkey" FOREIGN KEY 
 ALTER TABLE "Invitation" ADD CONSTRAINT "Invitation_invitedById_fkey" FOREIGN KEY ("invitedById") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "AgentAccount" ADD CONSTRAINT "AgentAccount_runnerId_fkey" FOREIGN KEY ("runnerId") REFERENCES "Runner"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Checkout" ADD CONSTRAINT "Checkout_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -383,6 +460,18 @@ ALTER TABLE "Card" ADD CONSTRAINT "Card_projectId_fkey" FOREIGN KEY ("projectId"
 
 -- AddForeignKey
 ALTER TABLE "Card" ADD CONSTRAINT "Card_runnerId_fkey" FOREIGN KEY ("runnerId") REFERENCES "Runner"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Slot" ADD CONSTRAINT "Slot_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Slot" ADD CONSTRAINT "Slot_runnerId_fkey" FOREIGN KEY ("runnerId") REFERENCES "Runner"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_runnerId_fkey" FOREIGN KEY ("runnerId") REFERENCES "Runner"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Incident" ADD CONSTRAINT "Incident_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
@@ -403,10 +492,16 @@ ALTER TABLE "Activity" ADD CONSTRAINT "Activity_projectId_fkey" FOREIGN KEY ("pr
 ALTER TABLE "Activity" ADD CONSTRAINT "Activity_cardId_fkey" FOREIGN KEY ("cardId") REFERENCES "Card"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "Notification" ADD CONSTRAINT "Notification_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "Concern" ADD CONSTRAINT "Concern_notificationId_fkey" FOREIGN KEY ("notificationId") REFERENCES "Notification"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "Notification" ADD CONSTRAINT "Notification_cardId_fkey" FOREIGN KEY ("cardId") REFERENCES "Card"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+ALTER TABLE "Concern" ADD CONSTRAINT "Concern_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Concern" ADD CONSTRAINT "Concern_cardId_fkey" FOREIGN KEY ("cardId") REFERENCES "Card"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Concern" ADD CONSTRAINT "Concern_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_notificationId_fkey" FOREIGN KEY ("notificationId") REFERENCES "Notification"("id") ON DELETE CASCADE ON UPDATE CASCADE;

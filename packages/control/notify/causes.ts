@@ -1,0 +1,59 @@
+/** One cause, one notification: which escalations belong together, and what they are called together. */
+import { type Incident, type Instant, minutes, type Reason } from '@steward/core';
+
+const JOIN_MS = minutes(30);
+
+const CAUSE_WORDS = {
+  limit: 'Usage limit',
+  credit: 'Credit spent',
+  login: 'Login expired',
+  outage: 'API outage',
+} as const;
+
+/** `scope` says among whom it is shared: an agent's sessions, or for a discovery one project's on one runner. */
+export type Cause = { name: keyof typeof CAUSE_WORDS | 'discovery'; scope: string; incident?: Incident };
+
+/** How a retryable error goes to a person: in a round, once Steward cannot nudge it; elsewhere, as it is. */
+const UNFIXED: Reason[] = ['limit_reached', 'action_off', 'action_failed', 'shadow'];
+const RETRYABLE: Reason[] = ['server_error', 'network_error', 'cut_off', 'rate_limited'];
+
+function nameOf({ kind, reason, taskId }: Incident): Cause['name'] | null {
+  if (kind === 'quota') return reason === 'credit_spent' ? 'credit' : 'limit';
+  if (kind !== 'api_error') return null;
+  if (reason === 'login_needed') return 'login';
+  return UNFIXED.includes(reason) || (taskId === null && RETRYABLE.includes(reason)) ? 'outage' : null;
+}
+
+export function causeOf(incident: Incident): Cause | null {
+  const name = nameOf(incident);
+  return name && incident.agent ? { name, scope: incident.agent, incident } : null;
+}
+
+export const discoveryOn = (projectId: string, runnerId: string): Cause => ({
+  name: 'discovery',
+  scope: `${projectId} ${runnerId}`,
+});
+
+const hasReset = ({ resetsAt }: Incident, now: Instant): boolean => resetsAt !== null && resetsAt <= now;
+
+/**
+ * `members` are the notification's unsettled incidents. A limit lasts for hours, so it has no window. But a slot can show
+ * one for days after it has reset, and the next limit must not hide behind that.
+ */
+export function mayJoin({ name, incident }: Cause, joinedAt: Instant, members: Incident[], now: Instant): boolean {
+  if (members.length === 0) return false;
+  if (name !== 'limit') return now - joinedAt <= JOIN_MS;
+  return (incident !== undefined && hasReset(incident, now)) || !members.every((member) => hasReset(member, now));
+}
+
+/** "Usage limit · 17 sessions on 3 hosts". Null where the one session's own line says more. */
+export function describeCause(name: string | null, sessions: number, hosts: string[]): string | null {
+  const where = hosts.length === 1 ? hosts[0] : `${hosts.length} hosts`;
+  if (name === 'discovery') {
+    return sessions === 1
+      ? `1 session was already stuck when Steward found it on ${where}`
+      : `${sessions} sessions were already stuck when Steward found them on ${where}`;
+  }
+  const words = Object.entries(CAUSE_WORDS).find(([each]) => each === name)?.[1];
+  return words && sessions > 1 ? `${words} · ${sessions} sessions on ${where}` : null;
+}

@@ -1,0 +1,59 @@
+/** Copies of a runner's slots, runs and accounts. One that another runner has reported stays that runner's. */
+import { isDeepStrictEqual } from 'node:util';
+import type { Account, Run, Slot } from '@steward/core';
+import { accountRecord, runRecord, type Snapshot, slotRecord } from '@steward/protocol';
+import { type Store, toJson } from '../store.ts';
+
+const dateOf = (time: number | null): Date | null => (time === null ? null : new Date(time));
+
+export async function applySlot(tx: Store, runnerId: string, slot: Slot): Promise<void> {
+  const { id, projectId, target } = slot;
+  const row = await tx.slot.findUnique({ where: { id } });
+  if (row && (row.runnerId !== runnerId || isDeepStrictEqual(slotRecord.parse(row.record), slot))) return;
+  const copy = { projectId, record: toJson(slotRecord, slot), endedAt: dateOf(slot.endedAt) };
+  await tx.slot.upsert({ where: { id }, create: { id, runnerId, ...copy }, update: copy });
+  await tx.incident.updateMany({ where: { projectId, live: true, sessionId: id }, data: { sessionName: target } });
+}
+
+export async function applyRun(tx: Store, runnerId: string, run: Run): Promise<void> {
+  const { id, projectId } = run;
+  const row = await tx.run.findUnique({ where: { id } });
+  if (row && (row.runnerId !== runnerId || isDeepStrictEqual(runRecord.parse(row.record), run))) return;
+  const copy = { projectId, record: toJson(runRecord, run), endedAt: dateOf(run.endedAt), recordedAt: new Date() };
+  await tx.run.upsert({ where: { id }, create: { id, runnerId, ...copy }, update: copy });
+}
+
+export async function applyAccount(tx: Store, runnerId: string, account: Account): Promise<void> {
+  const key = { runnerId, agent: account.agent };
+  const record = toJson(accountRecord, account);
+  await tx.agentAccount.upsert({ where: { runnerId_agent: key }, create: { ...key, record }, update: { record } });
+}
+
+/** A live slot or run that a snapshot lacks is over, and how it ended is not known. */
+export async function replaceSessions(
+  tx: Store,
+  runnerId: string,
+  { slots, runs, accounts }: Pick<Snapshot, 'slots' | 'runs' | 'accounts'>,
+): Promise<void> {
+  const endedAt = Date.now();
+  const missing = { where: { runnerId, endedAt: null, id: { notIn: [...slots, ...runs].map(({ id }) => id) } } };
+  for (const { record } of await tx.slot.findMany(missing)) {
+    await applySlot(tx, runnerId, { ...slotRecord.parse(record), state: 'session_ended', changedAt: endedAt, endedAt });
+  }
+  for (const { record } of await tx.run.findMany(missing)) {
+    await applyRun(tx, runnerId, { ...runRecord.parse(record), endedAt });
+  }
+  await tx.agentAccount.deleteMany({ where: { runnerId } });
+
+  for (const slot of slots) await applySlot(tx, runnerId, slot);
+  for (const run of runs) await applyRun(tx, runnerId, run);
+  for (const account of accounts) await applyAccount(tx, runnerId, account);
+}
+
+/** A slot goes by its tmux target, and a run by its kind. */
+export async function nameOfSession(tx: Store, projectId: string, id: string): Promise<string | null> {
+  const slot = await tx.slot.findFirst({ where: { id, projectId } });
+  if (slot) return slotRecord.parse(slot.record).target;
+  const run = await tx.run.findFirst({ where: { id, projectId } });
+  return run && runRecord.parse(run.record).kind;
+}

@@ -1,0 +1,124 @@
+/** The Fleet page: every session in a person's projects, whoever started it. */
+import { belongsToOrchestrator, hours, liveRound, type Slot } from '@steward/core';
+import type { Prisma } from '@steward/db';
+import { runRecord, type SessionView, slotRecord } from '@steward/protocol';
+import type { Caller } from '../access/caller.ts';
+import { inProjects, type Membership, operatesIn, readableProjects } from '../access/roles.ts';
+import { type Card, holdsSlot, loadCards, UNFINISHED } from '../cards/card.ts';
+import { standingOf } from '../cards/standing.ts';
+import type { Control } from '../control.ts';
+import { type Spent, tokensSpent } from '../digest/usage.ts';
+import { type KnownIncident, loadIncidents, viewIncident } from '../incidents/views.ts';
+import { viewRunner } from '../link/runners.ts';
+import { settingsOf } from '../projects/settings.ts';
+import { iso, isoOrNull, PROJECT_REF, RUNNER_REF } from '../store.ts';
+import { runChip, slotChip } from './chips.ts';
+
+const RECENT_MS = hours(24);
+const LISTED_RUNS = 1000;
+
+const SLOT_FACTS = { include: { project: true, runner: RUNNER_REF } } satisfies Prisma.SlotDefaultArgs;
+const RUN_FACTS = { include: { project: PROJECT_REF, runner: RUNNER_REF } } satisfies Prisma.RunDefaultArgs;
+
+type Fleet = {
+  control: Control;
+  projects: Membership[];
+  cards: Card[];
+  slots: Map<string, Slot>;
+  /** The live ones. */
+  incidents: KnownIncident[];
+  spent: Spent;
+};
+
+const PLAIN = { state: null, endedAt: null, task: null, pane: null, run: null, adoptable: false, orchestrated: false };
+
+const paneOf = ({ paneId: id, target, socket, folder }: Slot): SessionView['pane'] => ({ id, target, socket, folder });
+
+function viewRound({ control, slots, incidents, spent }: Fleet, card: Card): SessionView[] {
+  const { id, number, project, runner, task, fields } = card;
+  const round = task && liveRound(task);
+  const { chip } = standingOf(card);
+  if (!round || !runner || !chip) return [];
+  const slot = slots.get(round.slotId ?? '');
+  const live = incidents.find(({ incident }) => incident.id === card.incident?.id);
+  const view: SessionView = {
+    ...{ ...PLAIN, id, type: 'round', project, runner: viewRunner(control, runner), agent: round.agent, chip },
+    ...{ name: fields.title, startedAt: iso(round.startedAt), totalTokens: spent(id, round.number) },
+    task: { id, number, title: fields.title },
+    pane: slot ? paneOf(slot) : null,
+    incident: live ? viewIncident(live) : null,
+  };
+  return [view];
+}
+
+function viewSlot(fleet: Fleet, { project, runner, record }: Prisma.SlotGetPayload<typeof SLOT_FACTS>): SessionView[] {
+  const slot = slotRecord.parse(record);
+  const { id, agent, state, endedAt } = slot;
+  const adopter = fleet.cards.find((card) => holdsSlot(card, id));
+  if (slot.taskId || adopter?.task) return [];
+  const live = fleet.incidents.find(({ sessionId }) => sessionId === id);
+  const orchestrated = belongsToOrchestrator(slot, settingsOf(project));
+  const view: SessionView = {
+    ...{ ...PLAIN, id, type: 'slot', agent, state, orchestrated, name: slot.target, pane: paneOf(slot) },
+    ...{ project: { id: project.id, name: project.name }, runner: viewRunner(fleet.control, runner) },
+    ...{ startedAt: iso(slot.foundAt), endedAt: isoOrNull(endedAt), totalTokens: fleet.spent(id) },
+    chip: slotChip(slot, live?.incident),
+    incident: live ? viewIncident(live) : null,
+    adoptable: endedAt === null && !orchestrated && !adopter && operatesIn(fleet.projects, project.id),
+  };
+  return [view];
+}
+
+function viewRun(fleet: Fleet, { project, runner, record }: Prisma.RunGetPayload<typeof RUN_FACTS>): SessionView {
+  const run = runRecord.parse(record);
+  const { id, agent, program, exitCode, signal } = run;
+  const live = fleet.incidents.find(({ sessionId }) => sessionId === id);
+  return {
+    ...{ ...PLAIN, id, type: 'run', project, runner: viewRunner(fleet.control, runner), agent, name: run.kind },
+    ...{ startedAt: iso(run.startedAt), endedAt: isoOrNull(run.endedAt), totalTokens: fleet.spent(id) },
+    chip: runChip(run, live?.incident),
+    run: { program, exitCode, signal },
+    incident: live ? viewIncident(live) : null,
+  };
+}
+
+function urgencyOf({ chip, incident, endedAt }: SessionView): number {
+  if (chip.tone === 'needs_you') return 0;
+  if (incident) return 1;
+  return endedAt === null ? 2 : 3;
+}
+
+/** Those that need a person, then those that Steward is on, the live and the ended; the newest first in each. */
+export async function viewSessions(control: Control, projects: Membership[]): Promise<SessionView[]> {
+  const { prisma } = control;
+  const mine = inProjects(projects);
+  const cards = await loadCards(prisma, { ...mine, ...UNFINISHED });
+  const incidents = await loadIncidents(prisma, { ...mine, live: true });
+  const current = [{ endedAt: null }, { id: { in: incidents.flatMap(({ sessionId }) => sessionId ?? []) } }];
+  const slotRows = await prisma.slot.findMany({ ...SLOT_FACTS, where: { ...mine, OR: current } });
+  const liveRuns = await prisma.run.findMany({ ...RUN_FACTS, where: { ...mine, OR: current } });
+  const endedRuns = await prisma.run.findMany({
+    ...RUN_FACTS,
+    where: { ...mine, id: { notIn: liveRuns.map(({ id }) => id) }, endedAt: { gt: new Date(Date.now() - RECENT_MS) } },
+    orderBy: { endedAt: 'desc' },
+    take: LISTED_RUNS,
+  });
+  const runRows = [...liveRuns, ...endedRuns];
+
+  const slots = new Map(slotRows.map(({ id, record }) => [id, slotRecord.parse(record)]));
+  const spent = await tokensSpent(prisma, projects, [...cards, ...slotRows, ...runRows]);
+  const fleet = { control, projects, cards, slots, incidents, spent };
+  return [
+    ...cards.flatMap((card) => viewRound(fleet, card)),
+    ...slotRows.flatMap((row) => viewSlot(fleet, row)),
+    ...runRows.map((row) => viewRun(fleet, row)),
+  ].sort((a, b) => urgencyOf(a) - urgencyOf(b) || b.startedAt.localeCompare(a.startedAt) || a.id.localeCompare(b.id));
+}
+
+export async function listSessions(
+  control: Control,
+  caller: Caller,
+  { project }: { project?: string },
+): Promise<SessionView[]> {
+  return viewSessions(control, await readableProjects(control.prisma, caller, project));
+}
