@@ -1,5 +1,5 @@
 /** The agent's two tools. Each records and returns at once; a refusal tells the agent what to do instead. */
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { changeRound, excerpt, LIMITS } from '@steward/core';
 import { filledText } from '@steward/protocol';
@@ -64,8 +64,10 @@ async function ask({ tasks }: Parts, { taskId, round }: Caller, text: string): P
 
 const reply = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
 
-export function toolsFor(parts: Parts, caller: Caller): McpServer {
-  const server = new McpServer({ name: 'steward', version: '1' });
+/** The library is a quarter of the runner's memory, so it is loaded when a round first needs it. */
+export async function toolsFor(parts: Parts, caller: Caller): Promise<McpServer> {
+  const mcp = await import('@modelcontextprotocol/sdk/server/mcp.js');
+  const server = new mcp.McpServer({ name: 'steward', version: '1' });
   const message = filledText(LIMITS.messageChars);
   server.registerTool(
     'finish',

@@ -16,6 +16,12 @@ const CHECK_STILL_PROCESS_MS = seconds(10);
 /** An agent in a pane, whether or not it works in a project. */
 type Resident = Found & Whereabouts & { wasRunning: boolean; checkedAt: Instant; watched: WatchedSlot | null };
 
+/** Where an adopted slot's screens go. */
+export type AdoptedRounds = {
+  needsScreen(taskId: string, pane: Pane): boolean;
+  show(taskId: string, shown: Shown): void;
+};
+
 export class SlotServer {
   readonly tmux: Tmux;
   /** By pane id. */
@@ -33,7 +39,7 @@ export class SlotServer {
     private readonly secret: string,
     /** A server that was there before the runner has sessions that were, too. */
     private readonly wasRunning: boolean,
-    private readonly onAdoptedSeen: (taskId: string, shown: Shown) => void,
+    private readonly rounds: AdoptedRounds,
     private readonly onEnded: (watched: WatchedSlot, pane: Pane | null) => void,
   ) {
     this.tmux = new Tmux(socket, parts.env);
@@ -47,7 +53,12 @@ export class SlotServer {
   async step(): Promise<void> {
     const maySearch = Date.now() - this.searchedAt >= SEARCH_EVERY_MS;
     if (!this.isRunning || (!maySearch && this.slots.length === 0)) return;
-    const shown = await this.screens.survey((pane) => Boolean(this.residents.get(pane.id)?.watched));
+    const slotIn = ({ id }: Pane): WatchedSlot | null => this.residents.get(id)?.watched ?? null;
+    const needsNew = (pane: Pane): boolean => {
+      const taskId = slotIn(pane)?.slot.taskId;
+      return taskId ? this.rounds.needsScreen(taskId, pane) : (slotIn(pane)?.needsScreen(pane) ?? true);
+    };
+    const shown = await this.screens.survey((pane) => slotIn(pane) !== null, needsNew);
     if (!shown) return;
     this.isRunning = shown.length > 0;
 
@@ -65,7 +76,7 @@ export class SlotServer {
   private async show(watched: WatchedSlot, shown: Shown, taskId: string | null): Promise<void> {
     watched.pane = shown.pane;
     await watched.belongTo(taskId);
-    if (taskId) this.onAdoptedSeen(taskId, shown);
+    if (taskId) this.rounds.show(taskId, shown);
     else if (shown.screen !== null) await watched.step(shown.pane, shown.screen);
   }
 

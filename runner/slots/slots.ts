@@ -6,9 +6,8 @@ import { allProcesses } from '../host/processes.ts';
 import type { Parts } from '../parts.ts';
 import type { Adopted } from '../rounds/session.ts';
 import { isTyping } from '../watch/observer.ts';
-import type { Shown } from '../watch/screens.ts';
 import { slotIdOf } from './discovery.ts';
-import { SlotServer } from './server.ts';
+import { type AdoptedRounds, SlotServer } from './server.ts';
 import { findSockets } from './sockets.ts';
 import { aboutSlot, type WatchedSlot } from './watched-slot.ts';
 
@@ -17,7 +16,6 @@ const DEATH_SHOWN_MS = hours(24);
 const LOOK_FOR_LOST_MS = seconds(10);
 
 export class Slots {
-  onAdoptedSeen: (taskId: string, shown: Shown) => void = () => {};
   private readonly bySocket = new Map<string, { server: SlotServer; stamp: string }>();
   /** Adopted slots that a person ended, as far as can be told without hooks. */
   private readonly exited = new Set<string>();
@@ -30,11 +28,11 @@ export class Slots {
   ) {}
 
   /** The servers to step now. */
-  servers(): SlotServer[] {
+  servers(rounds: AdoptedRounds): SlotServer[] {
     const sockets = findSockets(this.parts().env);
     for (const [socket, stamp] of sockets) {
       const known = this.bySocket.get(socket);
-      const server = known?.server ?? this.open(socket);
+      const server = known?.server ?? this.open(socket, rounds);
       if (known?.stamp !== stamp) server.isRunning = true;
       this.bySocket.set(socket, { server, stamp });
     }
@@ -102,17 +100,10 @@ export class Slots {
     return [...this.bySocket.values()].map(({ server }) => server).filter(({ isRunning }) => isRunning);
   }
 
-  private open(socket: string): SlotServer {
+  private open(socket: string, rounds: AdoptedRounds): SlotServer {
     const onEnded = ({ slot, pane: lastSeen }: WatchedSlot, pane: Pane | null): void => {
       if (slot.taskId && (pane?.exitCode === 0 || isTyping(pane ?? lastSeen))) this.exited.add(slot.id);
     };
-    return new SlotServer(
-      this.parts(),
-      socket,
-      this.secret,
-      this.isFirstLook,
-      (taskId, shown) => this.onAdoptedSeen(taskId, shown),
-      onEnded,
-    );
+    return new SlotServer(this.parts(), socket, this.secret, this.isFirstLook, rounds, onEnded);
   }
 }

@@ -53,6 +53,10 @@ export class WatchedSlot {
     return this.observer?.last?.progress.sessionId ?? null;
   }
 
+  needsScreen(pane: Pane): boolean {
+    return this.observer?.needsScreen(pane) ?? true;
+  }
+
   async step(pane: Pane, screen: string): Promise<void> {
     const { incidents, settings } = this.parts;
     const observer = this.observe();

@@ -10,6 +10,7 @@ import {
   seconds,
   type Task,
 } from '@steward/core';
+import type { Pane } from '../host/pane.ts';
 import type { Parts } from '../parts.ts';
 import { publish } from '../publish/publish.ts';
 import { Session, tagOf } from '../rounds/session.ts';
@@ -82,6 +83,10 @@ export class Reconciler {
     } finally {
       this.running = null;
     }
+  }
+
+  needsScreen(pane: Pane): boolean {
+    return this.watcher?.session.observer.needsScreen(pane) ?? true;
   }
 
   async stepAdopted(shown: Shown): Promise<void> {

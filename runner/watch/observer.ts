@@ -22,8 +22,12 @@ const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 /** A CLI's files can lag its screen, so a reading is kept only once both have been still for this long. */
 const SETTLED_MS = seconds(2);
 /** Time alone changes some readings, and a change in a file can go unannounced. */
-const READ_AGAIN_MS = seconds(20);
-const COUNT_USAGE_EVERY_MS = seconds(10);
+const READ_AGAIN_MS = seconds(60);
+/** tmux rounds the time of a pane's last output down to the second. */
+const STILL_DRAWING_MS = 1500;
+/** Sessions at work are all read at the same beat, so that one call to tmux serves them. */
+const WORKING_BEAT_MS = seconds(5);
+const COUNT_USAGE_EVERY_MS = { working: seconds(60), otherwise: seconds(5) };
 /** A person counts as typing for this long after a key. */
 const TYPING_MS = seconds(30);
 
@@ -57,6 +61,7 @@ export class Observer {
   private readonly watchers = new Map<string, FSWatcher>();
   private readAt: Instant = 0;
   private stirredAt: Instant = 0;
+  private beat = 0;
   private counted = { at: 0, movedAt: null as Instant | null };
   private closed = false;
 
@@ -69,10 +74,24 @@ export class Observer {
     this.follower = this.agent.follow({ ...observed, since: this.since });
   }
 
+  /**
+   * Whether a new screen would be of any use. While the files say that a turn is open and the pane keeps drawing, it
+   * is of little: the end of the turn changes the files and stills the pane, and either brings a fresh look at once.
+   */
+  needsScreen(pane: Pane): boolean {
+    const now = Date.now();
+    const isAtWork = this.last?.reading.state === 'working' && Boolean(this.last.capture.records?.length);
+    const isDrawing = now < seconds(pane.outputSecond) + STILL_DRAWING_MS;
+    return !isAtWork || !isDrawing || this.beat !== Math.floor(now / WORKING_BEAT_MS);
+  }
+
   /** The last reading again if nothing can have changed it, which is what makes a still session cost nothing. */
   async glance(pane: Pane, screen: string): Promise<Look> {
     const { last } = this;
+    if (last && !this.needsScreen(pane)) return { ...last, pane };
     const now = Date.now();
+    // The screen that it is handed may be from just before the beat, and then the next one is wanted too.
+    if (screen !== last?.capture.screen) this.beat = Math.floor(now / WORKING_BEAT_MS);
     if (!last || screen !== last.capture.screen || !looksTheSame(pane, last.pane)) this.stirredAt = now;
     const isCurrent = this.readAt >= this.stirredAt + SETTLED_MS && now < this.readAt + READ_AGAIN_MS;
     return last && isCurrent ? { ...last, pane } : this.read(pane, screen);
@@ -101,7 +120,8 @@ export class Observer {
     // A turn's last reply and its usage figures are written a moment after it ends, so that is counted twice.
     const mayHaveGrown =
       progress.movedAt !== this.counted.movedAt || (progress.turnEndedAt ?? 0) + SETTLED_MS > this.counted.at;
-    if (mayHaveGrown && now - this.counted.at >= COUNT_USAGE_EVERY_MS) await this.count();
+    const everyMs = COUNT_USAGE_EVERY_MS[reading.state === 'working' ? 'working' : 'otherwise'];
+    if (mayHaveGrown && now - this.counted.at >= everyMs) await this.count();
     return { reading, progress, pulse, attached: pane?.attached ?? false, typing: isTyping(pane) };
   }
 

@@ -16,13 +16,13 @@ export class Screens {
 
   constructor(private readonly tmux: Tmux) {}
 
-  /** Null when the server gave no answer. */
-  async survey(isWanted: (pane: Pane) => boolean): Promise<Shown[] | null> {
+  /** Null when the server gave no answer. A pane that `needsNew` passes over keeps the screen that it had. */
+  async survey(isWanted: (pane: Pane) => boolean, needsNew: (pane: Pane) => boolean): Promise<Shown[] | null> {
     const panes = await this.tmux.survey();
     if (!panes) return null;
     const wanted = panes.filter(isWanted);
     const second = Math.floor(Date.now() / 1000);
-    const fresh = await this.tmux.captureAll(wanted.filter((pane) => !this.isCurrent(pane)));
+    const fresh = await this.tmux.captureAll(wanted.filter((pane) => !this.isCurrent(pane) && needsNew(pane)));
 
     const before = this.kept;
     this.kept = new Map();
