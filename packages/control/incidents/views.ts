@@ -58,6 +58,7 @@ export function viewIncident({ incident, project, settings, task, subject }: Kno
     summary: describeTrouble(incident),
     earlier: incident.earlier.map((trouble) => ({ summary: describeTrouble(trouble), since: iso(trouble.since) })),
     openedAt: iso(incident.openedAt),
+    since: iso(incident.since),
     escalatedAt: isoOrNull(incident.escalatedAt),
     resolvedAt: isoOrNull(incident.resolvedAt),
     resolution: status === 'resolved' ? describeResolution(incident) : null,

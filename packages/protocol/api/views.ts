@@ -93,6 +93,8 @@ export const incidentView = z.object({
   /** What it was before it became that, oldest first. */
   earlier: z.array(z.object({ summary: z.string(), since: isoTime })),
   openedAt: isoTime,
+  /** When the present kind of trouble began. */
+  since: isoTime,
   escalatedAt: isoTime.nullable(),
   resolvedAt: isoTime.nullable(),
   /** How it ended, in words. */
