@@ -48,3 +48,12 @@ test('a usage limit has its reset time, though a pipe hides the exit code', asyn
   expect((await host.job('capture', ['sh', '-c', 'claude -p Capture --output-format json | cat'])).exitCode).toBe(0);
   expect((await host.ended('capture')).incidents).toMatchObject([{ kind: 'quota', reason: 'usage_limit', resetsAt }]);
 });
+
+test.each([[['exec']], [['exec', '--json']]])('codex %j is counted once, and its failure is told', async (args) => {
+  const host = await startRunHost();
+  host.model.conversation('Break').script(fail(401));
+  await Promise.all([host.job('good', ['codex', ...args, 'Hello']), host.job('bad', ['codex', ...args, 'Break'])]);
+  expect(await host.ended('good')).toMatchObject({ agent: 'codex', exitCode: 0, incidents: [] });
+  expect(host.outputTokensOf('good')).toBe(OUTPUT_TOKENS_PER_REPLY);
+  expect((await host.ended('bad')).incidents).toMatchObject([{ kind: 'api_error', reason: 'login_needed' }]);
+});

@@ -5,7 +5,7 @@ import { constants } from 'node:os';
 import { type Run, seconds } from '@steward/core';
 import { remark } from '../output.ts';
 import { codeOf } from '../problem.ts';
-import { carry, openPipe } from './outlet.ts';
+import { carry, openPipe, outputsAreOne } from './outlet.ts';
 import { withSignals } from './signals.ts';
 
 const STREAMS = ['stdout', 'stderr'] as const;
@@ -39,7 +39,9 @@ function afterFailedStart(program: string, error: unknown): Exit {
 }
 
 export async function runJob([program = '', ...args]: string[], listener: Listener): Promise<Outcome> {
-  const pipes = STREAMS.map(openPipe);
+  const first = openPipe();
+  const isShared = first !== null && outputsAreOne();
+  const pipes = [first, isShared ? first : openPipe()];
   let received = { signal: null as NodeJS.Signals | null, at: 0 };
   let started: ReturnType<typeof withSignals>;
   try {
@@ -53,8 +55,8 @@ export async function runJob([program = '', ...args]: string[], listener: Listen
     return outcomeOf(afterFailedStart(program, error), null);
   }
   const { job, release } = started;
-  for (const pipe of pipes) if (pipe) closeSync(pipe.jobEnd);
-  const drains = STREAMS.flatMap((name, index) => {
+  for (const pipe of new Set(pipes)) if (pipe) closeSync(pipe.jobEnd);
+  const drains = STREAMS.slice(0, isShared ? 1 : 2).flatMap((name, index) => {
     const source = pipes[index]?.source ?? job[name];
     return source ? carry(source, process[name], (chunk) => listener.hear(name, chunk)) : [];
   });

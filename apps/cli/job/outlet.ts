@@ -1,11 +1,13 @@
 /** Carries one of a job's output streams to ours, byte for byte and no faster than it is taken. */
 import { spawn, spawnSync } from 'node:child_process';
-import { constants, mkdtempSync, openSync, rmSync } from 'node:fs';
+import { constants, fstatSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { remark } from '../output.ts';
+import { codeOf } from '../problem.ts';
 
 const DRAIN_MS = 150;
 
@@ -29,13 +31,23 @@ export function openPipe(): { source: Readable; jobEnd: number } | null {
   }
 }
 
+/** After `2>&1`, and on a terminal, only one pipe for both streams keeps their lines in order. */
+export function outputsAreOne(): boolean {
+  const [out, err] = [fstatSync(process.stdout.fd), fstatSync(process.stderr.fd)];
+  return out.dev === err.dev && out.ino === err.ino;
+}
+
 /** Returns what to call once the job has ended, which waits until all that it wrote has gone on. */
 export function carry(source: Readable, destination: Destination, hear: (chunk: Buffer) => void): () => Promise<void> {
   const closed = new Promise((done) => source.once('close', done));
   source.on('data', hear).on('error', () => {});
   source.pipe(destination, { end: false });
   // The job learns that its reader has left as it would have without us.
-  destination.on('error', () => source.destroy());
+  destination.removeAllListeners('error').on('error', (error) => {
+    if (!source.destroyed && codeOf(error) !== 'EPIPE' && destination === process.stdout)
+      remark(`steward: Cannot write the job’s output (${codeOf(error)}). Check where it goes, and the space there.`);
+    source.destroy();
+  });
 
   return async function drain(): Promise<void> {
     for (let calmLooks = 0; calmLooks < 2 && !source.destroyed; ) {

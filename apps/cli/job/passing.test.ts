@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { hours, seconds } from '@steward/core';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { printed, startRunHost } from './run.fixture.ts';
 
 const sh = (script) => ['sh', '-c', script];
@@ -15,6 +16,9 @@ test('bytes and the exit code pass through, and none of them reaches Steward', a
   expect([Buffer.from(stderr).toString(), exitCode]).toEqual(['private words\n', 7]);
   expect(await host.ended('copy')).toMatchObject({ program: 'sh', agent: null, exitCode: 7, incidents: [] });
   expect(host.control.wire.join()).not.toContain('private');
+
+  const mixed = await host.job('mixed', sh('for n in 1 2 3; do echo $n; echo -$n >&2; done'), { redirect: '2>&1' });
+  expect(mixed.stdout).toBe('1\n-1\n2\n-2\n3\n-3\n');
 });
 
 test('a missing program and a folder outside every project each get one line', async () => {
@@ -82,4 +86,25 @@ test('a restart tells a run that ended, one that goes on and one that vanished a
   expect(await host.ended('vanished')).toMatchObject({ exitCode: null, signal: null, incidents: [{ reason: 'died' }] });
   writeFileSync(join(host.repository.path, 'lasting'), '');
   expect(await host.ended('lasting')).toMatchObject({ exitCode: 0, incidents: [] });
+});
+
+test('a job is silent after a minute in which the host was awake, until it prints again', async () => {
+  const realNow = Date.now;
+  let aheadMs = -hours(3);
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => realNow() + aheadMs);
+  onTestFinished(() => clock.mockRestore());
+  const host = await startRunHost({ settings: { silenceMinutes: 1 } });
+  await printed(host.job('still', sh('echo ready; until [ -e go ]; do sleep 0.1; done; echo on; sleep 100')), 'ready');
+
+  aheadMs += hours(1);
+  await host.job('meanwhile', ['sleep', '1.5']);
+  expect(host.incidentsOf('still')).toEqual([]);
+
+  function letTimePass() {
+    aheadMs += seconds(5);
+    return host.incidentsOf('still');
+  }
+  await expect.poll(letTimePass).toMatchObject([{ kind: 'silent', status: 'escalated', actions: [] }]);
+  writeFileSync(join(host.repository.path, 'go'), '');
+  await expect.poll(() => host.incidentsOf('still')).toMatchObject([{ status: 'resolved', resolution: 'moved' }]);
 });

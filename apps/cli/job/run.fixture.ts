@@ -15,8 +15,9 @@ export async function startRunHost(options = {}) {
   const events = () => host.control.wire.flatMap((json) => JSON.parse(json).entries ?? []).map(({ event }) => event);
 
   /** In a process group of its own, as a terminal would start it. */
-  function job(kind, argv, more = {}) {
-    const wrapper = execa(process.execPath, [CLI, 'run', '--kind', kind, '--', ...argv], {
+  function job(kind, argv, { redirect = '', ...more } = {}) {
+    const command = [process.execPath, CLI, 'run', '--kind', kind, '--', ...argv];
+    const wrapper = execa('sh', ['-c', `exec "$@" ${redirect}`, 'sh', ...command], {
       cwd: host.repository.path,
       env: host.sandbox.env,
       extendEnv: false,

@@ -1,6 +1,8 @@
 /** What an agent CLI's last words mean. */
 import type { AgentName, Trouble } from '@steward/core';
-import { type Failure, failureOf, isBanner } from '../claude/failures.ts';
+import { failureOf, isBanner } from '../claude/failures.ts';
+import { failureOf as codexFailureOf } from '../codex/failures.ts';
+import type { Failure } from '../meaning.ts';
 import type { Sighting } from '../reset-time.ts';
 
 /** Other programs say "Not logged in" or "Request timed out" too. These are Claude Code's alone. */
@@ -16,7 +18,7 @@ const troubleOf = (failure: Failure): Trouble => ({
 export const claudeTrouble = (text: string, sighting: Sighting, code?: string): Trouble =>
   troubleOf(failureOf(text, sighting, code));
 
-export const codexTrouble = (text: string, sighting: Sighting): Trouble => troubleOf(failureOf(text, sighting));
+export const codexTrouble = (text: string, sighting: Sighting): Trouble => troubleOf(codexFailureOf(text, sighting));
 
 /** Only a line that begins as an error does is one. */
 export function troubleInLine(line: string, agent: AgentName | null, sighting: Sighting): Trouble | null {
