@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { parse } from 'smol-toml';
+import { z } from 'zod';
+import type { Environment } from '../agent.ts';
+
+const userConfig = z.object({
+  sandbox_mode: z.string().optional(),
+  default_permissions: z.string().optional(),
+  projects: z.record(z.string(), z.object({ trust_level: z.string().optional() })).optional(),
+});
+
+export const homeOf = (env: Environment): string => env.CODEX_HOME || path.join(env.HOME || homedir(), '.codex');
+
+/** Null for a file that cannot be understood. Codex will say what is wrong with it. */
+function configOf(env: Environment): z.output<typeof userConfig> | null {
+  try {
+    return userConfig.parse(parse(readFileSync(path.join(homeOf(env), 'config.toml'), 'utf8')));
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOENT' ? {} : null;
+  }
+}
+
+export async function trusts(repository: string, env: Environment): Promise<boolean> {
+  const config = configOf(env);
+  const names = [repository, await realpath(repository).catch(() => repository)];
+  return config === null || names.some((name) => config.projects?.[name]?.trust_level === 'trusted');
+}
+
+export function isReadOnlyByChoice(env: Environment): boolean {
+  const config = configOf(env);
+  return (config?.default_permissions ?? config?.sandbox_mode ?? '').endsWith('read-only');
+}

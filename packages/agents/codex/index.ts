@@ -1,0 +1,21 @@
+import type { Agent } from '../agent.ts';
+import { isSession } from './command-line.ts';
+import { trusts } from './config.ts';
+import { follow } from './follow.ts';
+import { COMMAND, launch } from './launch.ts';
+import { progress } from './progress.ts';
+import { holdsOnly, read, why } from './read.ts';
+import { canResume } from './rollout.ts';
+
+export const codex: Agent = {
+  command: COMMAND,
+  isSession,
+  read,
+  why,
+  progress,
+  holdsOnly,
+  launch,
+  follow,
+  trusts,
+  canResume,
+};
