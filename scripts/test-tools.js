@@ -1,4 +1,4 @@
-/** Finds or installs what the tests drive: the pinned agent CLI, a browser, and the system's programs. */
+/** Finds or installs what the tests drive: the pinned agent CLIs, a browser, and the system's programs. */
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { ROOT } from './prepare.js';
@@ -6,7 +6,7 @@ import { refresh } from './staleness.js';
 import { step } from './step.js';
 
 const CLAUDE_CODE = '@anthropic-ai/claude-code';
-const CLAUDE_CODE_VERSION = '2.1.358';
+const AGENT_CLIS = { [CLAUDE_CODE]: '2.1.358', '@openai/codex': '0.177.3' };
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 /** Debian keeps PostgreSQL's server programs off the PATH. */
 const DEBIAN_POSTGRESQL = '/usr/lib/postgresql';
@@ -29,11 +29,14 @@ const findBrowser = () => process.env.CHROMIUM_PATH || BROWSERS.map(findProgram)
 /** @returns {Promise<void>} */
 export function installAgents() {
   const root = join(ROOT, '.cache/agents');
-  return refresh({ root, name: 'install', stamp: 'node_modules/.version', digest: CLAUDE_CODE_VERSION }, async () => {
-    writeFileSync(join(root, 'package.json'), JSON.stringify({ dependencies: { [CLAUDE_CODE]: CLAUDE_CODE_VERSION } }));
-    await step(`Installing Claude Code ${CLAUDE_CODE_VERSION}`, ['npm', 'install', '--ignore-scripts'], { cwd: root });
+  const manifest = JSON.stringify({ dependencies: AGENT_CLIS });
+  return refresh({ root, name: 'install', stamp: 'node_modules/.version', digest: manifest }, async () => {
+    writeFileSync(join(root, 'package.json'), manifest);
+    await step('Installing Claude Code and Codex', ['npm', 'install', '--ignore-scripts'], { cwd: root });
     // Its own install script, which npm may be set not to run, puts the program for this platform in place.
-    await step('Linking it', [process.execPath, 'install.cjs'], { cwd: join(root, 'node_modules', CLAUDE_CODE) });
+    await step('Linking Claude Code', [process.execPath, 'install.cjs'], {
+      cwd: join(root, 'node_modules', CLAUDE_CODE),
+    });
   });
 }
 

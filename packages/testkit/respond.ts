@@ -13,9 +13,10 @@ export const REPLY_USAGE = {
 } as const;
 
 type ReplyStep = Extract<Step, { kind: 'reply' }>;
+export type Emit = (type: string, fields?: object) => Promise<unknown>;
 type Message = { opening: object; callId: string; closing: object };
 
-const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '')}`;
+export const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '')}`;
 
 /** In auto mode the API judges each tool call. Without a verdict, the CLI opens a dialog instead of running it. */
 function verdictOn(request: ModelRequest, { block }: ReplyStep, callId: string): object {
@@ -28,11 +29,28 @@ export function sendJson(response: ServerResponse, status: number, body: object,
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
 }
 
-async function stream(response: ServerResponse, { opening, callId, closing }: Message, step: ReplyStep): Promise<void> {
-  const send = (type: string, fields: object = {}): Promise<unknown> =>
+export function openStream(response: ServerResponse, headers: object = {}): Emit {
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
+  return (type, fields = {}) =>
     new Promise((sent) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`, sent));
+}
+
+export async function streamWords(
+  response: ServerResponse,
+  text: string,
+  gapMs: number,
+  send: (word: string) => Promise<unknown>,
+): Promise<void> {
+  for (const word of text.split(/(?<=\s)/)) {
+    if (response.destroyed) return;
+    await send(word);
+    if (gapMs > 0) await sleep(gapMs);
+  }
+}
+
+async function stream(response: ServerResponse, { opening, callId, closing }: Message, step: ReplyStep): Promise<void> {
+  const send = openStream(response, step.headers);
   const { block } = step;
-  response.writeHead(200, { 'content-type': 'text/event-stream', ...step.headers });
   await send('message_start', { message: { ...opening, content: [], usage: { ...REPLY_USAGE, output_tokens: 1 } } });
   if (block.type === 'tool_use') {
     await send('content_block_start', { index: 0, content_block: { ...block, id: callId, input: {} } });
@@ -40,13 +58,11 @@ async function stream(response: ServerResponse, { opening, callId, closing }: Me
     await send('content_block_delta', { index: 0, delta });
   } else {
     await send('content_block_start', { index: 0, content_block: { type: 'text', text: '' } });
-    for (const text of block.text.split(/(?<=\s)/)) {
-      if (response.destroyed) return;
-      await send('content_block_delta', { index: 0, delta: { type: 'text_delta', text } });
-      if (step.wordGapMs > 0) await sleep(step.wordGapMs);
-    }
+    await streamWords(response, block.text, step.wordGapMs, (text) =>
+      send('content_block_delta', { index: 0, delta: { type: 'text_delta', text } }),
+    );
   }
-  if (step.ending === 'hang') return;
+  if (step.ending === 'hang' || response.destroyed) return;
   await send('content_block_stop', { index: 0 });
   if (step.ending === 'cut') return void response.socket?.end();
   await send('message_delta', { delta: closing, usage: REPLY_USAGE });

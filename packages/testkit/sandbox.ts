@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const PINNED_CLAUDE = fileURLToPath(new URL('../../.cache/agents/node_modules/.bin/claude', import.meta.url));
+const PINNED = fileURLToPath(new URL('../../.cache/agents/node_modules/.bin', import.meta.url));
+const AGENT_CLIS = ['claude', 'codex'];
 const SYSTEM_FOLDERS = ['/usr/bin', '/bin'];
 const API_KEY = 'sk-ant-made-up-for-tests-0000000000000000';
 const GIT_CONFIG = '[user]\nname = Test User\nemail = user@example.com\n[init]\ndefaultBranch = main\n';
@@ -22,7 +23,8 @@ export type RepositoryOptions = { remote?: boolean; trusted?: boolean; files?: R
 export type Sandbox = {
   root: string;
   /** The whole environment of whatever a test starts. Nothing in it is inherited. */
-  env: Record<string, string> & Record<'HOME' | 'STEWARD_HOME' | 'TMUX_TMPDIR' | 'CLAUDE_CONFIG_DIR' | 'PATH', string>;
+  env: Record<string, string> &
+    Record<'HOME' | 'STEWARD_HOME' | 'TMUX_TMPDIR' | 'CLAUDE_CONFIG_DIR' | 'CODEX_HOME' | 'PATH', string>;
   trust(repository: string): void;
   makeRepository(name: string, options?: RepositoryOptions): Repository;
   /** Ends the tmux servers whose sockets are in the sandbox, and deletes it. */
@@ -41,18 +43,18 @@ function locate(program: string): string {
   return found;
 }
 
-/** A system folder that holds a `claude` of its own stays off the PATH: its other programs are linked instead. */
+/** A system folder that holds an agent CLI of its own stays off the PATH: its other programs are linked instead. */
 function buildPath(root: string): string {
-  if (!fs.existsSync(PINNED_CLAUDE))
-    throw new Error('The pinned Claude Code is missing. Run `npm test` to install it.');
+  const missing = AGENT_CLIS.find((name) => !fs.existsSync(path.join(PINNED, name)));
+  if (missing) throw new Error(`The pinned ${missing} is missing. Run \`npm test\` to install it.`);
   const bin = path.join(root, 'bin');
   const links = new Map([
-    ['claude', PINNED_CLAUDE],
+    ...AGENT_CLIS.map((name) => [name, path.join(PINNED, name)] as const),
     ['node', process.execPath],
     ['git', locate('git')],
     ['tmux', locate('tmux')],
   ]);
-  const safe = SYSTEM_FOLDERS.filter((folder) => !fs.existsSync(path.join(folder, 'claude')));
+  const safe = SYSTEM_FOLDERS.filter((folder) => !AGENT_CLIS.some((name) => fs.existsSync(path.join(folder, name))));
   for (const folder of SYSTEM_FOLDERS.filter((candidate) => !safe.includes(candidate))) {
     for (const name of fs.readdirSync(folder)) if (!links.has(name)) links.set(name, path.join(folder, name));
   }
@@ -72,6 +74,8 @@ function buildEnvironment(root: string, modelUrl: string, subscription: boolean)
     TMUX_TMPDIR: folder('tmux'),
     TMPDIR: folder('tmp'),
     CLAUDE_CONFIG_DIR: folder('claude'),
+    CODEX_HOME: folder('codex'),
+    FAKE_MODEL_KEY: 'made-up-for-codex',
     PATH: buildPath(root),
     SHELL: '/bin/bash',
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
@@ -83,6 +87,22 @@ function buildEnvironment(root: string, modelUrl: string, subscription: boolean)
     DISABLE_AUTOUPDATER: '1',
   };
 }
+
+/** Everything that would reach the internet is off, and an API error is final at once. */
+const codexConfig = (modelUrl: string): string => `model_provider = "fake"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features.plugins = false
+
+[model_providers.fake]
+name = "fake"
+base_url = "${modelUrl}/v1"
+env_key = "FAKE_MODEL_KEY"
+wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
+`;
 
 /** Panes are killed outright: given time to exit, Claude Code writes into the folder that is being deleted. */
 function endTmuxServer(socket: string, env: Sandbox['env']): void {
@@ -118,7 +138,7 @@ function removeFolder(folder: string, triesLeft = 20): void {
   }
 }
 
-/** A scratch home for Steward, tmux, git and Claude Code. With `subscription`, the CLI has a login instead of a key. */
+/** A scratch home for Steward, tmux, git and the agent CLIs. With `subscription`, Claude Code has a login instead of a key. */
 export function makeSandbox({ modelUrl, subscription = false }: { modelUrl: string; subscription?: boolean }): Sandbox {
   // Not the system's temporary folder, whose long path on macOS leaves no room for a socket's name.
   const root = fs.realpathSync(fs.mkdtempSync('/tmp/steward-'));
@@ -127,12 +147,16 @@ export function makeSandbox({ modelUrl, subscription = false }: { modelUrl: stri
   const approved = [API_KEY.slice(-20)];
   write(configFile, JSON.stringify({ hasCompletedOnboarding: true, customApiKeyResponses: { approved } }));
   write(path.join(env.HOME, '.gitconfig'), GIT_CONFIG);
+  const codexFile = path.join(env.CODEX_HOME, 'config.toml');
+  write(codexFile, codexConfig(modelUrl));
 
   function trust(repository: string): void {
     const config = JSON.parse(fs.readFileSync(configFile, 'utf8'));
     config.projects = { ...config.projects, [fs.realpathSync(repository)]: { hasTrustDialogAccepted: true } };
     write(`${configFile}.next`, JSON.stringify(config));
     fs.renameSync(`${configFile}.next`, configFile);
+    const table = `\n[projects.${JSON.stringify(fs.realpathSync(repository))}]\ntrust_level = "trusted"\n`;
+    if (!fs.readFileSync(codexFile, 'utf8').includes(table)) fs.appendFileSync(codexFile, table);
   }
 
   function makeRepository(name: string, options: RepositoryOptions = {}): Repository {

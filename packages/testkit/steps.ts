@@ -2,6 +2,8 @@ import type { Instant } from '@steward/core';
 
 export type Block = { type: 'text'; text: string } | { type: 'tool_use'; name: string; input: object };
 
+type Limit = { resetsAt: Instant; window: 'five_hour' | 'seven_day' };
+
 /** What the model does with one request. */
 export type Step = { releasedBy?: Promise<void> } & (
   | {
@@ -11,7 +13,7 @@ export type Step = { releasedBy?: Promise<void> } & (
       wordGapMs: number;
       headers?: Record<string, string>;
     }
-  | { kind: 'error'; status: number; type: string; message: string; headers: Record<string, string> }
+  | { kind: 'error'; status: number; type: string; message: string; headers: Record<string, string>; limit?: Limit }
 );
 
 const ERRORS: Record<number, [type: string, message: string]> = {
@@ -52,8 +54,8 @@ export function hang(text = 'Let me think'): Step {
   return { kind: 'reply', block: { type: 'text', text }, ending: 'hang', wordGapMs: 0 };
 }
 
-/** A subscription's limit. The CLI shows it as one only in a sandbox made with `subscription: true`. */
-export function usageLimit(resetsAt: Instant, window: 'five_hour' | 'seven_day' = 'five_hour'): Step {
+/** A subscription's limit. Claude Code shows it as one only in a sandbox made with `subscription: true`. */
+export function usageLimit(resetsAt: Instant, window: Limit['window'] = 'five_hour'): Step {
   const reset = String(Math.round(resetsAt / 1000));
   const span = window === 'five_hour' ? '5h' : '7d';
   const fields = {
@@ -68,7 +70,14 @@ export function usageLimit(resetsAt: Instant, window: 'five_hour' | 'seven_day' 
   const headers = Object.fromEntries(
     Object.entries(fields).map(([name, value]) => [`anthropic-ratelimit-unified-${name}`, value]),
   );
-  return { kind: 'error', status: 429, type: 'rate_limit_error', message: 'Usage limit reached', headers };
+  return {
+    kind: 'error',
+    status: 429,
+    type: 'rate_limit_error',
+    message: 'Usage limit reached',
+    headers,
+    limit: { resetsAt, window },
+  };
 }
 
 /** A reply whose headers say how much of a subscription is used. Each window is its percentage and its reset time. */
