@@ -6,10 +6,12 @@ import { AGENT_NAMES, type AgentName, type Hindrance, LIMITS } from '@steward/co
 import type { CheckoutRecord } from '@steward/protocol';
 import { findProgram } from '../host/environment.ts';
 import { Git } from '../host/git.ts';
+import type { Home } from '../host/home.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import { commandLine } from '../host/shell.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Checkout, RunnerConfig } from './config.ts';
+import { glmEnvironment, glmToken, prepareGlmHome } from './glm.ts';
 import { Repository } from './repository.ts';
 
 export class Checkouts {
@@ -17,6 +19,7 @@ export class Checkouts {
     private readonly config: RunnerConfig,
     private readonly journal: Journal,
     private readonly env: Environment,
+    private readonly home: Home,
   ) {}
 
   open(projectId: string): { checkout: Checkout; repository: Repository } {
@@ -26,14 +29,26 @@ export class Checkouts {
   }
 
   /** The environment in which an agent runs and keeps its files. */
-  environmentOf(_agent: AgentName): Environment {
-    return this.env;
+  environmentOf(agent: AgentName): Environment {
+    return agent === 'glm' ? glmEnvironment(this.env, this.home.glm, this.config.glm) : this.env;
+  }
+
+  /** Makes an agent ready to start in a project, and returns its environment. */
+  prepare(projectId: string, agent: AgentName): Environment {
+    if (agent === 'glm') {
+      if (!glmToken(this.config.glm)) {
+        throw new RunnerProblem(`GLM has no token. Check glm.tokenFile in ${this.home.config}, then retry.`);
+      }
+      prepareGlmHome(this.home.glm, this.open(projectId).checkout.path);
+    }
+    return this.environmentOf(agent);
   }
 
   async hindranceAt(path: string, name: AgentName): Promise<Hindrance | null> {
     if (!existsSync(join(path, '.git'))) return 'repository_missing';
     const [agent, env] = [AGENTS[name], this.environmentOf(name)];
     if (!(await findProgram(agent.command, env))) return 'agent_missing';
+    if (name === 'glm') return glmToken(this.config.glm) ? null : 'agent_missing';
     return (await agent.trusts(path, env)) ? null : 'untrusted';
   }
 

@@ -1,6 +1,6 @@
 /** The environment of everything that the runner starts: the user's own, without what belongs to Steward. */
 import { basename, delimiter } from 'node:path';
-import type { Environment } from '@steward/agents';
+import { AGENTS, type Environment } from '@steward/agents';
 import which from 'which';
 
 const STEWARDS_OWN = /^(STEWARD_|BETTER_AUTH_|(DATABASE_URL|REDIS_URL)$)/;
@@ -31,7 +31,9 @@ export const findProgram = (name: string, env: NodeJS.ProcessEnv): Promise<strin
 
 const PROGRAMS = ['tmux', 'git', 'claude'] as const;
 
+/** Any one agent CLI is enough, and `claude` stands for them all. */
 export async function missingPrograms(env: NodeJS.ProcessEnv): Promise<(typeof PROGRAMS)[number][]> {
   const found = await Promise.all(PROGRAMS.map((name) => findProgram(name, env)));
-  return PROGRAMS.filter((_, index) => !found[index]);
+  const agents = await Promise.all(Object.values(AGENTS).map(({ command }) => findProgram(command, env)));
+  return PROGRAMS.filter((name, index) => !(name === 'claude' ? agents.some(Boolean) : found[index]));
 }

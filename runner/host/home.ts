@@ -8,6 +8,7 @@ export class Home {
   readonly journal: string;
   readonly settings: string;
   readonly repositories: string;
+  readonly glm: string;
   readonly work: string;
 
   constructor(root: string) {
@@ -17,6 +18,7 @@ export class Home {
     this.journal = join(this.state, 'journal.jsonl');
     this.settings = join(this.state, 'settings.json');
     this.repositories = join(this.state, 'repositories');
+    this.glm = join(this.state, 'glm');
     this.work = join(root, 'work');
   }
 

@@ -34,7 +34,7 @@ const ASK_RUNNER = `import { readFileSync } from 'node:fs';
 
 const answer = await fetch(process.argv[2], {
   method: 'POST',
-  headers: { authorization: 'Bearer ' + process.env.STEWARD_PUSH_TOKEN },
+  headers: { authorization: 'Bearer ' + readFileSync(process.argv[3], 'utf8') },
   body: readFileSync(0),
   signal: AbortSignal.timeout(60000),
 }).catch(() => null);
@@ -62,8 +62,11 @@ export async function withPushHook(env: Environment, { worktree, folder, url, to
   }
   const asker = join(hooks, 'ask-runner.mjs');
   replaceFile(asker, ASK_RUNNER);
+  // Not a variable: Codex may keep one named like a secret from its shell, unless it is on a command line that all can read.
+  const tokenFile = join(hooks, 'token');
+  replaceFile(tokenFile, token);
   const prePush = `refs=$(cat; echo .)
-printf %s "\${refs%.}" | NODE_OPTIONS= ${commandLine([process.execPath, asker, url])}
+printf %s "\${refs%.}" | NODE_OPTIONS= ${commandLine([process.execPath, asker, url, tokenFile])}
 [ $? -ne 9 ] || exit 1
 [ ! -x "$own" ] || printf %s "\${refs%.}" | "$own" "$@"
 `;
@@ -73,5 +76,5 @@ printf %s "\${refs%.}" | NODE_OPTIONS= ${commandLine([process.execPath, asker, u
   replaceFile(config, `[core]\n\thooksPath = ${JSON.stringify(hooks)}\n`);
   const gitFolder = await new Git(worktree, env).run(['rev-parse', '--absolute-git-dir']);
   const onlyHere = `includeIf.gitdir:${gitFolder.replace(/[*?[\\]/g, '\\$&')}.path`;
-  return { ...withGitConfig(env, [[onlyHere, config]]), STEWARD_PUSH_TOKEN: token };
+  return withGitConfig(env, [[onlyHere, config]]);
 }

@@ -1,0 +1,48 @@
+/** GLM is Claude Code with a home, an address and a token of its own, and nothing of the user's Claude account. */
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Environment } from '@steward/agents';
+import { z } from 'zod';
+import { readIfPresent, replaceFile } from '../host/files.ts';
+
+export type GlmSettings = { baseUrl: string; tokenFile: string };
+
+const TOKEN_FILE_BYTES = 16 * 1024;
+const USERS_ACCOUNT = /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_|USE_|API_KEY_|SUBAGENT_MODEL$)|CLAUDE_SECURESTORAGE_)/;
+
+const stateFile = z.looseObject({
+  hasCompletedOnboarding: z.boolean().optional(),
+  projects: z.record(z.string(), z.looseObject({ hasTrustDialogAccepted: z.boolean().optional() })).default({}),
+});
+
+/** Null unless the file holds one word. It is read each time, so a new token needs no restart. */
+export function glmToken(settings: GlmSettings | undefined): string | null {
+  try {
+    if (!settings) return null;
+    const stats = statSync(settings.tokenFile);
+    const token =
+      stats.isFile() && stats.size <= TOKEN_FILE_BYTES ? readFileSync(settings.tokenFile, 'utf8').trim() : '';
+    return /^[!-~]+$/.test(token) ? token : null;
+  } catch {
+    return null;
+  }
+}
+
+export function glmEnvironment(env: Environment, home: string, settings: GlmSettings | undefined): Environment {
+  const token = glmToken(settings);
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !USERS_ACCOUNT.test(name))),
+    CLAUDE_CONFIG_DIR: home,
+    ...(settings && token ? { ANTHROPIC_BASE_URL: settings.baseUrl, ANTHROPIC_AUTH_TOKEN: token } : {}),
+  };
+}
+
+/** Adding a project is the person's word that they trust it. Running sessions write this file too, so it is rarely touched. */
+export function prepareGlmHome(home: string, repository: string): void {
+  const file = join(home, '.claude.json');
+  const state = stateFile.parse(JSON.parse(readIfPresent(file)?.toString() || '{}'));
+  const key = realpathSync(repository).normalize();
+  if (state.hasCompletedOnboarding && state.projects[key]?.hasTrustDialogAccepted) return;
+  state.projects[key] = { ...state.projects[key], hasTrustDialogAccepted: true };
+  replaceFile(file, JSON.stringify({ ...state, hasCompletedOnboarding: true }, null, 2));
+}
