@@ -5,7 +5,7 @@ import { migrate } from '@steward/db';
 import { expect, onTestFinished, test } from 'vitest';
 import { MIGRATIONS } from '../../../packages/db/testing.fixture.ts';
 import { startPostgres, startRedis } from '../../cli/up/servers.fixture.ts';
-import { escalate, incidentOf, until } from './runner.fixture.ts';
+import { escalate, incidentOf, incidentOfSlot, resolve, slotOf, until } from './runner.fixture.ts';
 import { listen, refusalOf, startSteward } from './steward.fixture.ts';
 
 const times = (count, act) => Promise.all(Array.from({ length: count }, (_, index) => act(index)));
@@ -61,6 +61,40 @@ test.each(['PostgreSQL', 'Redis'])('two servers agree under a crowd, with queues
   expect(await steward.prisma.digest.count()).toBe(2);
   expect(await refusalOf(second.owner.projects.inspect({ path: '/code/app' }))).toMatch(/^503 .*not connected/);
   expect(servers.flatMap(({ logged }) => logged).filter((line) => JSON.parse(line).level >= 40)).toEqual([]);
+});
+
+test('two runners that meet the same causes at once, in either order, make one notification for each', async () => {
+  const { steward } = await startAll();
+  const causes = [
+    ['quota', 'usage_limit'],
+    ['api_error', 'server_error'],
+  ];
+  const hosts = [];
+  for (const order of [causes, causes.toReversed()]) {
+    const project = await steward.addProject();
+    hosts.push({ project, order, runner: await steward.addRunner(`host-${hosts.length}`, project) });
+  }
+
+  const waves = 5;
+  for (let wave = 0; wave < waves; wave++) {
+    const stuck = await times(2, async (n) => {
+      const { project, order, runner } = hosts[n];
+      const incidents = order.map((cause) => escalate(incidentOfSlot(slotOf(project, 'api')), ...cause));
+      await runner.report(...incidents.map((incident) => ({ type: 'incident', change: 'escalated', incident })));
+      return incidents;
+    });
+    await times(2, (n) => Promise.all(stuck[n].map((each) => hosts[n].runner.incident('resolved', resolve(each)))));
+  }
+  const { entries } = await steward.owner.notifications.list({});
+  expect(entries.map(({ text }) => text).sort()).toEqual([
+    ...Array(waves).fill('API outage · 2 sessions on 2 hosts'),
+    ...Array(waves).fill('Usage limit · 2 sessions on 2 hosts'),
+  ]);
+
+  const slot = await hosts[0].runner.slot(slotOf(hosts[0].project, 'api'));
+  await times(6, () => steward.owner.sessions.adopt({ ids: [slot.id] }));
+  expect(await steward.prisma.card.count()).toBe(1);
+  expect(steward.logged.filter((line) => JSON.parse(line).level >= 40)).toEqual([]);
 });
 
 test('two administrators cannot remove each other at once', async () => {
