@@ -13,6 +13,10 @@ const ESC = '\u001b';
 const SEQUENCE = new RegExp(`(${ESC}\\[[0-?]*[ -/]*[@-~]|${ESC}\\][^${ESC}\u0007]*(?:\u0007|${ESC}\\\\)?)`);
 const COLOUR_CODES = ['38', '48', '58'];
 
+/** Both are far above any terminal's, and bound the work of every pattern that reads rows. */
+export const MOST_ROWS = 1000;
+export const MOST_COLUMNS = 2000;
+
 function restyle(style: Style, parameters: string): void {
   const codes = parameters.split(';');
   for (let index = 0; index < codes.length; index += 1) {
@@ -24,12 +28,15 @@ function restyle(style: Style, parameters: string): void {
   }
 }
 
+const bounded = (row: string): string => row.slice(0, MOST_COLUMNS).trimEnd();
+
 /** Parses the output of `capture-pane -p -e`, in which a style runs on from one row to the next. */
 export function rowsOf(screen: string): Row[] {
   const style: Style = { dim: false, inverse: false };
   return screen
     .replaceAll('\u00a0', ' ')
     .split('\n')
+    .slice(-MOST_ROWS)
     .map((line) => {
       let [text, solid, plain] = ['', '', ''];
       for (const piece of line.split(SEQUENCE)) {
@@ -40,7 +47,7 @@ export function rowsOf(screen: string): Row[] {
         solid += style.dim ? blank : piece;
         plain += style.dim || style.inverse ? blank : piece;
       }
-      return { text: text.trimEnd(), solid: solid.trimEnd(), plain: plain.trimEnd() };
+      return { text: bounded(text), solid: bounded(solid), plain: bounded(plain) };
     });
 }
 

@@ -10,9 +10,9 @@ type Reason = Failure['reason'];
 const BANNER = new RegExp(
   `^(?:${[
     'API Error\\b',
-    'Request timed out|Unable to connect to API|Repeated 529',
+    'Request timed out|Unable to connect to API|Repeated 529|\\w+ is experiencing high load',
     "You(?:['’]ve| have) (?:hit|reached) your|You['’]re out of|Your \\w+ is out of",
-    '(?:[\\w-]+ ){1,3}limit reached\\b|Limit reached\\b|Automatic continue stopped',
+    '(?:[\\w.-]+ ){1,3}(?:limit|cap) reached\\b|Limit reached\\b|Automatic continue stopped',
     'Credit balance (?:is )?too low',
     'Invalid API key|Not logged in|Please run /login|Login expired|Failed to authenticate|Authentication error',
     'OAuth (?:token|session) (?:has )?(?:been )?(?:expired|revoked)|(?:[\\w-]+ ){1,2}credentials (?:expired|invalid)',
@@ -22,6 +22,10 @@ const BANNER = new RegExp(
   ].join('|')})`,
 );
 
+/** Where only the CLI writes, any of these words marks a banner, however it begins. */
+const COMPLAINT =
+  /\b(?:error|fail(?:ed|ing)|limit|unable|can(?:not|['’]t)|could(?: not|n['’]t)|invalid|expired|revoked|disabled|required|exceed\w*|too (?:large|long|many)|not (?:available|valid|include)|on hold|timed out|overloaded|thrashing|protected)\b|\/login/i;
+
 /** The first row that matches wins. Among mere words, what no retry can clear comes before what one can. */
 const REASONS: [RegExp, Reason][] = [
   [/not your usage limit/i, 'rate_limited'],
@@ -29,21 +33,28 @@ const REASONS: [RegExp, Reason][] = [
   [/^API Error\W+402\b/i, 'credit_spent'],
   [/prompt is too long|context (?:limit|window)|too large|conversation too long/i, 'prompt_too_long'],
   [
-    /credit balance|insufficient balance|spend(?:ing)? limit|shared budget|API usage limits|out of .*credits/i,
+    /credit balance|insufficient (?:balance|credits|quota)|spend(?:ing)? (?:limit|cap)|shared budget|API usage limits|out of .*credits|usage (?:allocation|credits are (?:spent|exhausted))/i,
     'credit_spent',
   ],
+  [/(?:hit|reached|exceed) your [\w'’ -]{0,30}rate.limit/i, 'rate_limited'],
   [/usage.limit|(?:hit|reached) your|out of (?:extra )?usage|(?<!rate )limit reached/i, 'usage_limit'],
   [
-    /^API Error\W+40[13]\b|\/login|API key|logged in|authenticat|credentials|oauth|^\w+ (?:organization|account)/i,
+    /^API Error\W+40[13]\b|\/login|API.?key|logged in|authenticat|credentials|oauth|^\w+ (?:organization|account)/i,
     'login_needed',
   ],
-  [/selected model|^API Error\W+404\b/i, 'model_not_found'],
+  [/selected model|not available with|^API Error\W+404\b/i, 'model_not_found'],
   [/^API Error\W+4(?!08|29|99)\d\d\b|usage policy|safeguards|content filter|certificate/i, 'request_rejected'],
   [/\b429\b|rate.limit/i, 'rate_limited'],
-  [/mid-(?:response|stream)|may be incomplete|partial response|output token maximum/i, 'cut_off'],
-  [/overloaded|server.error|server-side|unavailable|high load/i, 'server_error'],
   [
-    /connect|socket|network|timed? ?out|fetch failed|terminated|stream|no response|malformed response|ENOTFOUND|EAI_AGAIN|EPIPE/i,
+    /mid-(?:response|stream)|stopped arriving|stalled|may be incomplete|partial response|output token maximum/i,
+    'cut_off',
+  ],
+  [
+    /overloaded|server.error|server-side|unavailable|high load|at capacity|bad gateway|"api_error"|(?:\(|HTTP )5\d\d\b/i,
+    'server_error',
+  ],
+  [
+    /connect|socket|network|timed? ?out|fetch failed|terminated|stream|no response|malformed response|reach the API|internet|^API Error\W+(?:408|499)\b|ECONN|ENOTFOUND|EAI_AGAIN|EPIPE/i,
     'network_error',
   ],
 ];
@@ -65,6 +76,8 @@ const RETRYABLE: Reason[] = ['server_error', 'network_error', 'cut_off', 'rate_l
 const BANNER_CHARS = 1000;
 
 export const isBanner = (text: string): boolean => BANNER.test(text);
+
+export const isComplaint = (text: string): boolean => COMPLAINT.test(text.slice(0, BANNER_CHARS));
 
 /** What an error's text means, within what its code allows. An error that is not understood is not retryable. */
 export function failureOf(text: string, sighting: Sighting, code = ''): Failure {

@@ -114,6 +114,47 @@ test('each reply counts once, at its largest, across subagents and cleared conve
   ]);
 });
 
+test('of a long transcript only the end is read, and further back only for replies that count', async () => {
+  const round = makeRound();
+  const padded = (second) => ({ ...reply(second, `m${second}`), padding: 'x'.repeat(1000) });
+  round.record('s1', prompt(1), ...Array.from({ length: 6000 }, (_, index) => padded(index + 2)));
+  const late = claude.follow({ ...round, folder: null, since: 5_990_000 });
+  expect((await late.replies()).map(({ at }) => at / 1000)).toEqual(Array.from({ length: 12 }, (_, n) => 5990 + n));
+  expect(await progressOf(late)).toMatchObject({ promptedAt: null, movedAt: 6_001_000 });
+  expect(await claude.follow({ ...round, since: 2_000_000 }).replies()).toHaveLength(4002);
+  expect(await claude.canResume('s1', round.env)).toBe(true);
+});
+
+test('minutes that are long past are returned once, and then left out whole', async () => {
+  const round = makeRound();
+  const follower = claude.follow({ ...round, folder: null });
+  round.record('s1', reply(1, 'a'), reply(59, 'b'), reply(61, 'c'), reply(119, 'd'), reply(1890, 'e'));
+  const ids = async () => (await follower.replies()).map(({ id }) => id).join('');
+  expect([await ids(), await ids()]).toEqual(['abcde', 'cde']);
+  expect(fs.readdirSync(round.folder)).toEqual(['.claude']);
+});
+
+test('a follower that only reads leaves spent hooks to the runner', async () => {
+  const round = makeRound();
+  for (const _ of [1, 2]) round.hook('Stop');
+  expect((await claude.follow({ ...round, onlyReads: true }).evidence(null)).hooks).toHaveLength(1);
+  expect(fs.readdirSync(path.join(round.folder, 'hooks'))).toHaveLength(2);
+});
+
+test('with no status line of the user’s, Steward’s prints nothing, and a session that pays by key has none', async () => {
+  const round = makeRound();
+  const { command } = JSON.parse(round.launch.files['claude-settings.json']).statusLine;
+  const input = JSON.stringify({ rate_limits: { seven_day: { used_percentage: 7.5 } } });
+  const outcome = spawnSync('/bin/sh', ['-c', command], { input, env: { PATH: '/usr/bin:/bin' }, encoding: 'utf8' });
+  expect(outcome).toMatchObject({ status: 0, stdout: '', stderr: '' });
+  expect(await claude.follow(round).allowance()).toMatchObject({
+    fiveHour: null,
+    weekly: { usedPercent: 7.5, resetsAt: null },
+  });
+  const { files } = claude.launch({ ...round, env: { ...round.env, ANTHROPIC_API_KEY: 'made-up' }, tools: {} });
+  expect(JSON.parse(files['claude-settings.json'])).not.toHaveProperty('statusLine');
+});
+
 test('the status file of a dead process or of another session is ignored', async () => {
   const round = makeRound();
   const { pid: deadPid } = round.hook('Stop');

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { transcriptRecord } from './formats.ts';
 import { progress } from './progress.ts';
+import { read } from './read.ts';
 import { redrawn, sample, screenOf, withHooks } from './samples.fixture.ts';
 
 const fingerprint = (capture) => progress(capture).fingerprint;
@@ -17,6 +19,24 @@ test('streamed text and tool output change the fingerprint', () => {
   const [text, tool] = [screenOf('working-streaming'), screenOf('decoy-tool-live-output')];
   expect(fingerprint(redrawn(text, /Step 6.*/, '$&\n\n  Step 7'))).not.toBe(fingerprint(text));
   expect(fingerprint(redrawn(tool, '3 lines', '4 lines'))).not.toBe(fingerprint(tool));
+});
+
+test('a closing question is seen by each source alone, however long the reply, until the next prompt', () => {
+  const idle = sample('decoy-prose-api-error');
+  const text = `\`\`\`\n${'code\n'.repeat(900)}\`\`\`\n${'Words. '.repeat(900)}\n\nShall I merge it?`;
+  const answer = { type: 'assistant', timestamp: idle.now, message: { stop_reason: 'end_turn', content: text } };
+  const bare = screenOf('decoy-prose-api-error');
+  const asking = [
+    withHooks(bare, hook('Stop', { last_assistant_message: text })),
+    { ...bare, records: [transcriptRecord.parse(answer)] },
+    redrawn(bare, /^.*✻/m, '  Shall I merge it?\n\n✻'),
+  ];
+  const asks = (capture) => progress(capture).endsWithQuestion;
+  expect([idle, bare, ...asking].map(asks)).toEqual([false, false, true, true, true]);
+  expect(asking.map((capture) => read(capture).state)).toEqual(['idle', 'idle', 'idle']);
+  expect(asking.map((capture) => withHooks(capture, hook('UserPromptSubmit', { prompt: 'Yes' }))).some(asks)).toBe(
+    false,
+  );
 });
 
 test('a task’s report and a wake-up are not prompts', () => {

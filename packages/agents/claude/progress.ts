@@ -5,7 +5,7 @@ import { unwrap } from '../screen.ts';
 import { eventsOf, newest } from './events.ts';
 import { type SessionStatus, sessionStatus } from './formats.ts';
 import { type Block, type Layout, layoutOf } from './layout.ts';
-import { readScreen } from './screen-rules.ts';
+import { isRetrying, readScreen } from './screen-rules.ts';
 import { turnOf } from './turn.ts';
 
 const DURATION = String.raw`\d+(?:\.\d)?[hms](?: \d+[ms]){0,2}`;
@@ -21,7 +21,7 @@ const TICKING = new RegExp(
 /** Only the end counts, because a spinner or a draft that grows pushes the top rows off the screen. */
 const FINGERPRINT_CHARS = 300;
 
-const isWaiting = ({ kind, text }: Block): boolean => kind === 'status' || /^API Error.* · Retrying in/i.test(text);
+const isWaiting = (block: Block): boolean => block.kind === 'status' || isRetrying(block);
 
 function fingerprintOf({ blocks, panel }: Layout): string {
   const head = blocks.findLastIndex(({ kind }) => kind !== 'result');
@@ -41,7 +41,7 @@ function endsWithQuestion(capture: Capture, layout: Layout, status: SessionStatu
   const { state } = readScreen(layout, { now, timeZone: capture.timeZone });
   const last = layout.blocks.findLast(({ kind }) => kind !== 'status');
   // A long reply's glyph has scrolled away.
-  const isReply = last?.kind === 'reply' || last === layout.blocks[0];
+  const isReply = last?.kind === 'reply' || last?.kind === 'notice' || last === layout.blocks[0];
   return ['idle', 'background'].includes(state) && isReply && closesWithQuestion(last?.rows.join('\n') ?? '');
 }
 

@@ -1,6 +1,7 @@
 import { hours, minutes } from '@steward/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { MOST_COLUMNS, MOST_ROWS, rowsOf } from '../screen.ts';
 import { failureOf } from './failures.ts';
 import { progress } from './progress.ts';
 import { holdsOnly, read } from './read.ts';
@@ -96,6 +97,33 @@ test.each([
   ['API Error: Something new', 'request_rejected'],
 ])('%s is %s', (text, reason) => {
   expect(failureOf(text, { now: 0, timeZone: 'UTC' }).reason).toBe(reason);
+});
+
+test('however large a screen is, the rules are given a bounded one', () => {
+  const piece = fc.constantFrom(
+    '\n',
+    ' ',
+    '─',
+    '● ',
+    '\u001b[',
+    '\u001b]',
+    '1;',
+    '? ',
+    '"',
+    '```\n',
+    '  ⎿  API Error ',
+    '❯ 1. ',
+  );
+  const runs = fc.array(fc.tuple(piece, fc.constantFrom(1, 30, 20_000)), { maxLength: 8 });
+  const property = fc.property(runs, (pieces) => {
+    const screen = `${pieces.map(([text, count]) => text.repeat(count)).join('')}\n${error.screen}`;
+    const rows = rowsOf(screen);
+    expect(rows.length).toBeLessThanOrEqual(MOST_ROWS);
+    expect(Math.max(...rows.map(({ text }) => text.length))).toBeLessThanOrEqual(MOST_COLUMNS);
+    expect(read({ ...error, screen }).state).toBe('api_error');
+    expect(progress({ ...screenOf('api-500-final'), screen }).endsWithQuestion).toBe(false);
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 test('no capture crashes the reader, and a dead pane never takes a key', () => {

@@ -16,6 +16,8 @@ const OWN_CONTINUE_MS = minutes(3);
 const AT_REST: Reading['state'][] = ['idle', 'background', 'interrupted', 'api_error', 'quota'];
 /** The footer's signs that keys go to something other than the box: a list, a search or a vim mode. */
 const FOCUS_ELSEWHERE = /❯|\benter to |\besc to (?!interrupt)|search prompts|-- (?!INSERT)[A-Z ]+ --/i;
+/** A limit's wait offers Esc too, and leaves the keys to the box. */
+const CANCEL_WAIT = /Continuing automatically[^·]{0,80}· esc to cancel/i;
 
 /** A screen with no input box. A permission prompt can hide behind a panel, and there Esc would deny it. */
 function weighPanel({ screen, status, turn }: Witnesses): ScreenReading {
@@ -72,7 +74,7 @@ function weigh(capture: Capture, layout: Layout, status: SessionStatus | undefin
 
 function takesText({ box, footer }: Layout, status: SessionStatus | undefined): boolean {
   if (!box?.hasCursor || box.shellMode || box.placeholder.startsWith('Message @')) return false;
-  const hints = unwrap(footer);
+  const hints = unwrap(footer).replace(CANCEL_WAIT, '');
   return !FOCUS_ELSEWHERE.test(hints) && (status?.editorMode !== 'vim' || hints.includes('-- INSERT --'));
 }
 

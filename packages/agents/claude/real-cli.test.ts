@@ -1,9 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { hours, PERMISSION_MODES } from '@steward/core';
-import { bash, cutOff, fail, finish, hang, hold, say, tool, usageLimit } from '@steward/testkit';
+import { hours, minutes, PERMISSION_MODES } from '@steward/core';
+import { bash, cutOff, fail, finish, hang, hold, say, tool, usageLimit, withAllowance } from '@steward/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { claude } from './index.ts';
+import { later } from './samples.fixture.ts';
 import { startHost, TOKEN } from './session.fixture.ts';
 
 async function hostWith(options) {
@@ -143,7 +145,7 @@ test('behind a wrapper and with hooks off, a silent tool, a background task and 
   await expect.poll(async () => (await session.progress()).sessionId).not.toBe(session.sessionId);
 });
 
-test('vim’s normal mode takes no line, and a usage limit has its exact reset time', async () => {
+test('vim’s normal mode takes no line, and a usage limit takes one only once its own continue is overdue', async () => {
   const host = await hostWith({ settings: { editorMode: 'vim' }, subscription: true });
   const resetsAt = Math.round((Date.now() + hours(2)) / 1000) * 1000;
   const session = await host.start({ steps: [say('Hello.'), usageLimit(resetsAt)] });
@@ -154,6 +156,65 @@ test('vim’s normal mode takes no line, and a usage limit has its exact reset t
   await session.press('i');
   await session.submit('Go on');
   await session.reads({ state: 'quota', reason: 'usage_limit', resetsAt, mayType: false });
+
+  const afterReset = async (ms) => later({ ...(await session.capture()), now: new Date(resetsAt).toISOString() }, ms);
+  await session.shows(/continuing automatically/i);
+  expect(claude.read(await afterReset(minutes(3) - 1)).mayType).toBe(false);
+  expect(claude.read(await afterReset(minutes(3))).mayType).toBe(true);
+  session.talk.script(say('Back again.'));
+  await session.paste('Continue now');
+  await expect.poll(async () => claude.holdsOnly(await afterReset(minutes(3)), 'Continue now')).toBe(true);
+  await session.press('Enter');
+  await session.shows('Back again.');
+  await session.reads({ state: 'idle', mayType: true });
+});
+
+test('usage is read from the status line’s input, and the status line that would have won still shows', async () => {
+  const line = (name) => ({ statusLine: { type: 'command', command: `echo "${name}'s $(grep -c five_hour)" # mine` } });
+  const { sandbox, repository, start } = await hostWith({ settings: line('user'), subscription: true });
+  const cwd = path.join(sandbox.root, 'worktree');
+  repository.git('worktree', 'add', cwd);
+  for (const [folder, file, name] of [
+    [cwd, 'settings.json', 'project'],
+    [repository.path, 'settings.local.json', 'local'],
+  ]) {
+    fs.mkdirSync(path.join(folder, '.claude'));
+    fs.writeFileSync(path.join(folder, '.claude', file), JSON.stringify(line(name)));
+  }
+  const [soon, late] = [2, 90].map((count) => Math.round((Date.now() + hours(count)) / 1000) * 1000);
+  const steps = [withAllowance(say('Hello.'), { '5h': [42, soon], '7d': [7, late] })];
+  const [round, byHand] = await Promise.all([start({ cwd, steps }), start({ cwd, steps, byHand: true })]);
+  await byHand.shows("local's 1");
+  await round.shows("local's 1");
+  await expect.poll(round.follower.allowance).toEqual({
+    fiveHour: { usedPercent: 42, resetsAt: soon },
+    weekly: { usedPercent: 7, resetsAt: late },
+    reportedAt: expect.any(Number),
+  });
+});
+
+test('a session that was started by hand is followed by its process, through /clear and past its end', async () => {
+  const host = await hostWith();
+  const session = await host.start({ byHand: true, steps: [say('Two ways.\n\nWhich do you prefer?')] });
+  await expect.poll(session.progress).toMatchObject({ endsWithQuestion: true });
+  await session.reads({ state: 'idle', mayType: true });
+  const { status } = await session.capture();
+  const argv = execFileSync('ps', ['-o', 'args=', '-p', String(status.pid)], { encoding: 'utf8' });
+  expect(claude.isSession(argv.trim().split(' '))).toBe(true);
+  const watched = () => session.follower.wakePaths().map((file) => path.basename(file));
+  await expect.poll(() => session.capture().then(watched)).toEqual([`${status.pid}.json`, `${status.sessionId}.jsonl`]);
+
+  await session.submit('/clear');
+  await expect.poll(async () => (await session.progress()).sessionId).not.toBe(status.sessionId);
+  expect(await session.progress()).toMatchObject({ endsWithQuestion: false });
+  session.talk.script(fail(500));
+  await session.submit(`Again ${session.sessionId}`);
+  await session.reads({ state: 'api_error', rule: 'failure_recorded', mayType: true });
+  const { sessionId, promptedAt } = await session.progress();
+  expect(watched()).toEqual([`${status.pid}.json`, `${sessionId}.jsonl`]);
+  await session.kill('SIGKILL');
+  expect(await session.progress()).toMatchObject({ sessionId, promptedAt });
+  expect(await session.follower.replies()).toHaveLength(1);
 });
 
 test('the CLI knows every permission mode', async () => {

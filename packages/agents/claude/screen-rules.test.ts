@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { read } from './read.ts';
 import { redrawn, screenOf } from './samples.fixture.ts';
 import { SCREEN_RULE_NAMES } from './screen-rules.ts';
+import { WHY, why } from './why.ts';
 
 const error = screenOf('api-500-final');
 
@@ -39,6 +41,49 @@ test.each(ROWS)('%s reads its sample (%#)', (rule, capture, meaning) => {
 
 test('every rule has a sample', () => {
   expect([...new Set(ROWS.map(([rule]) => rule))]).toEqual(SCREEN_RULE_NAMES);
+});
+
+test('every rule has a sentence of its own', () => {
+  const sources = ['read.ts', 'screen-rules.ts'].map((name) => readFileSync(new URL(name, import.meta.url), 'utf8'));
+  const rules = [...SCREEN_RULE_NAMES, ...sources.join().match(/(?<=rule: ')\w+/g)];
+  expect(new Set(rules.map(why))).toEqual(new Set(Object.values(WHY)));
+  expect(new Set(rules).size).toBe(new Set(rules.map(why)).size);
+});
+
+const RULE = '─'.repeat(60);
+const under = (prompt, text) => ({
+  ...error,
+  pane: undefined,
+  screen: `❯ ${prompt}\n  ⎿  ${text}\n\n${RULE}\n❯ \n${RULE}\n`,
+});
+
+test.each([
+  ['Opus is experiencing high load, please use /model to switch to Sonnet', 'server_error'],
+  ['API Error: Request failed (HTTP 502)', 'server_error'],
+  ['API Error: 408', 'network_error'],
+  ['API Error: Can’t reach the API server', 'network_error'],
+  ['API Error: The response stopped arriving.', 'cut_off'],
+  ['API Error: 429 You have reached your per-minute rate limit', 'rate_limited'],
+  ['API Error: 429 {"error":{"message":"Usage limit reached for 5 hour."}}', 'usage_limit'],
+  ['Opus 4.5 weekly limit reached ∙ resets Oct 9, 10am', 'usage_limit'],
+  ['Spending cap reached resets 5pm', 'credit_spent'],
+  ['Your usage allocation has been disabled by your admin', 'credit_spent'],
+  ['Your ANTHROPIC_API_KEY belongs to a disabled organization', 'login_needed'],
+  ['Could not resolve authentication method', 'login_needed'],
+  ['Image was too large. Double press esc to go back', 'prompt_too_long'],
+  ['Claude Opus is not available with the Claude Pro plan', 'model_not_found'],
+  ['PDF is password protected', 'request_rejected'],
+])('under a prompt, %s is %s', (text, reason) => {
+  expect(read(under('run the tests', text)).reason).toBe(reason);
+});
+
+test.each([
+  ['/mcp', 'Failed to connect to github', 'idle'],
+  ['look at @logs/network-error.txt', 'Read logs/network-error.txt (3 lines)', 'idle'],
+  ['run the tests', 'Retrying in 4s · attempt 3/10', 'working'],
+  ['run the tests', 'Unable to connect to API (ECONNRESET)\n     Retrying in 4s · attempt 3/10', 'working'],
+])('under %s, %s is no error', (prompt, text, state) => {
+  expect(read(under(prompt, text)).state).toBe(state);
 });
 
 test('an error that a tool printed is not the CLI’s', () => {

@@ -1,7 +1,7 @@
 import type { DIALOG_REASONS, DismissKey } from '@steward/core';
 import type { Sighting } from '../reset-time.ts';
 import { unwrap } from '../screen.ts';
-import { failureOf, isBanner, type Meaning } from './failures.ts';
+import { failureOf, isBanner, isComplaint, type Meaning } from './failures.ts';
 import type { Block, Layout } from './layout.ts';
 import type { RuleName } from './why.ts';
 
@@ -13,7 +13,10 @@ type Rule = {
   match(layout: Layout, sighting: Sighting): (Meaning & { noTyping?: boolean }) | false;
 };
 
-export const plain = (state: Extract<Meaning, { reason: null }>['state'] | 'unknown'): Meaning => ({ state, reason: null });
+export const plain = (state: Extract<Meaning, { reason: null }>['state'] | 'unknown'): Meaning => ({
+  state,
+  reason: null,
+});
 export const PERMISSION_PROMPT: Meaning = { state: 'permission_prompt', reason: 'permission_prompt' };
 export const QUESTION: Meaning = { state: 'question', reason: 'question' };
 
@@ -27,6 +30,7 @@ const KEY_HINT = /\b(?:enter|esc|escape|tab|space|ctrl\+\w) to \w+/i;
 const SELECTED_OPTION = /^ +❯ \S/;
 const TURN_SUMMARY = /^\S+ for \d+[hms]\b/;
 const SPINNER = /…|\.\.\.|retry(?:ing)? in|esc to interrupt/i;
+const RETRY_COUNTDOWN = /(?:^| )Retrying in \d/i;
 const TASK_COUNT = /(?:^|· )\d+ (?:background |local )?(?:shell|bash|task|monitor|agent|workflow)(?:e?s)?(?: ·|$| {2})/;
 
 const has = (rows: string[], pattern: RegExp): boolean => rows.some((row) => pattern.test(row));
@@ -36,12 +40,20 @@ const hasOption = (panel: string[], label: RegExp): boolean =>
 /** The last thing that a block does not merely hang under, as a tip or a task list hangs under the spinner. */
 const lastHead = (blocks: Block[]): Block | undefined => blocks.findLast(({ kind }) => kind !== 'result');
 
+export const isRetrying = (block: Block | undefined): boolean =>
+  block !== undefined &&
+  RETRY_COUNTDOWN.test(block.text) &&
+  (isBanner(block.text) || (block.kind === 'result' && /\battempt \d+\/\d/.test(block.text)));
+
 /** The banner that ended the last turn, if one did. Only a reply that ended well is followed by a "done" line. */
 function closingBanner({ blocks }: Layout): { text: string; isToolOutput: boolean; isSummed: boolean } | null {
   const last = blocks.at(-1);
   const isSummed = last?.kind === 'status' && TURN_SUMMARY.test(last.text) && !/\bdone\b/.test(last.text);
   const [banner, parent] = blocks.slice(-3, isSummed ? -1 : undefined).reverse();
-  if (!banner || !['reply', 'notice', 'result'].includes(banner.kind) || !isBanner(banner.text)) return null;
+  if (!banner || !['reply', 'notice', 'result'].includes(banner.kind)) return null;
+  // What hangs right under a prompt is the CLI's own, unless the prompt ran a command or attached a file.
+  const isUnderPrompt = banner.kind === 'result' && parent?.kind === 'prompt' && !/^[/!#]|(?:^| )@/.test(parent.text);
+  if (!isBanner(banner.text) && !(isUnderPrompt && isComplaint(banner.text))) return null;
   const isUnderCall = parent?.kind === 'shell' || (parent?.kind === 'reply' && /^[\w:. -]+\(/.test(parent.text));
   return { text: banner.text, isToolOutput: banner.kind === 'result' && isUnderCall, isSummed };
 }
@@ -81,12 +93,15 @@ const PANEL_RULES: Rule[] = [
     name: 'permission_prompt',
     match: ({ panel }) =>
       hasOption(panel, /^(?:Yes|Allow)\b/) &&
-      /Do you want to (?!use this API key)|like to proceed|wants to|tab to amend/i.test(unwrap(panel)) &&
+      /Do you want to (?!use this API key)|like to proceed|wants to|tab to amend|tell Claude what to|Yes, and don['’]t ask again/i.test(
+        unwrap(panel),
+      ) &&
       PERMISSION_PROMPT,
   },
   {
     name: 'quota_menu',
-    match: (layout, sighting) => hasOption(layout.panel, /wait for limit to reset/i) && quotaOf(layout, sighting),
+    match: (layout, sighting) =>
+      hasOption(layout.panel, /wait for (?:\w+ ){0,2}(?:limit|reset)/i) && quotaOf(layout, sighting),
   },
   {
     name: 'read_only_panel',
@@ -119,7 +134,7 @@ const BOX_RULES: Rule[] = [
   },
   {
     name: 'retry_countdown',
-    match: ({ blocks }) => /^API Error.* · Retrying in \d/i.test(blocks.at(-1)?.text ?? '') && plain('working'),
+    match: ({ blocks }) => isRetrying(blocks.at(-1)) && plain('working'),
   },
   {
     name: 'survey',
@@ -160,7 +175,7 @@ const BOX_RULES: Rule[] = [
   },
   {
     name: 'interrupted',
-    match: ({ blocks }) => /^Interrupted(?: ·| by user)/.test(blocks.at(-1)?.text ?? '') && plain('interrupted'),
+    match: ({ blocks }) => /^Interrupted(?:$| [·∙]| by user)/.test(blocks.at(-1)?.text ?? '') && plain('interrupted'),
   },
   {
     name: 'background_count',

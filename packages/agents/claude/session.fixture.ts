@@ -43,7 +43,14 @@ export async function startHost({ settings = {}, subscription = false } = {}) {
   const tmux = async (...args) =>
     (await promisify(execFile)('tmux', ['-u', '-f', '/dev/null', ...args], { env: sandbox.env })).stdout;
 
-  async function start({ steps = [], cwd = repository.path, wrapper = [], ...options } = {}) {
+  async function start({
+    steps = [],
+    cwd = repository.path,
+    wrapper = [],
+    byHand = false,
+    size = [160, 50],
+    ...options
+  } = {}) {
     const { sessionId = randomUUID(), env = sandbox.env } = options;
     const folder = path.join(sandbox.root, `Round's "folder", [$x] (${sessionId.slice(0, 8)})`);
     const talk = model.conversation(sessionId).script(...steps);
@@ -52,10 +59,14 @@ export async function startHost({ settings = {}, subscription = false } = {}) {
     const launch = claude.launch({ ...request, folder, cwd, sessionId, env });
     fs.mkdirSync(folder, { recursive: true });
     for (const [name, text] of Object.entries(launch.files)) fs.writeFileSync(path.join(folder, name), text);
-    const follower = claude.follow({ folder, sessionId, env, since: 0 });
+    const follower = claude.follow({
+      env,
+      since: 0,
+      ...(byHand ? { folder: null, sessionId: null } : { folder, sessionId }),
+    });
     const variables = Object.entries({ ...launch.env, TERM: 'tmux-256color' }).map((pair) => pair.join('='));
-    const window = ['-d', '-P', '-F', '#{pane_id}', '-x', '160', '-y', '50', '-c', cwd];
-    const command = ['env', '-i', ...variables, ...wrapper, ...launch.argv];
+    const window = ['-d', '-P', '-F', '#{pane_id}', '-x', String(size[0]), '-y', String(size[1]), '-c', cwd];
+    const command = ['env', '-i', ...variables, ...wrapper, ...(byHand ? ['claude', request.prompt] : launch.argv)];
     const id = (await tmux('new-session', ...window, ...command, ';', 'set', '-g', 'remain-on-exit', 'on')).trim();
 
     async function capture() {
@@ -77,6 +88,7 @@ export async function startHost({ settings = {}, subscription = false } = {}) {
     const session = {
       sessionId,
       folder,
+      paneId: id,
       talk,
       follower,
       capture,
