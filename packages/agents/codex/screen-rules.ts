@@ -19,11 +19,15 @@ const hintsOf = (panel: string[]): string => unwrap(panel.slice(-2));
 const needsAction = (title: string): boolean => /^\[ . \] Action Required/.test(title);
 export const spins = (title: string): boolean => /^[\u2800-\u28ff]/.test(title);
 
+/** A warning about the limit may stand at the right, under the last block. */
+const lastRowOf = ({ blocks }: Layout): string =>
+  blocks.at(-1)?.rows.findLast((row) => row !== '' && !/^ {8,}⚠/.test(row)) ?? '';
+
 /** The `■` line that closed the last turn. A warning may follow it. */
 function closingBanner({ turn }: Layout): string | null {
   const last = turn.findLast(({ rows }) => !rows[0]?.startsWith('⚠'));
   if (last?.kind !== 'banner') return null;
-  const gap = last.rows.indexOf('');
+  const gap = last.rows.findIndex((row) => row === '' || row.startsWith('  └'));
   return unwrap(gap < 0 ? last.rows : last.rows.slice(0, gap)).slice(2);
 }
 
@@ -128,11 +132,7 @@ const COMPOSER_RULES: Rule[] = [
   {
     name: 'background_count',
     why: 'The turn is over, and the line above the input box counts background terminals that still run.',
-    match: ({ blocks }) =>
-      (blocks.at(-1)?.rows ?? [])
-        .filter(Boolean)
-        .slice(-2)
-        .some((row) => /^ {2}\d+ background terminals? running · /.test(row)) && plain('background'),
+    match: (layout) => /^ {2}\d+ background terminals? running · /.test(lastRowOf(layout)) && plain('background'),
   },
   {
     name: 'input_box',
