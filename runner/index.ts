@@ -1,4 +1,5 @@
 /** The runner: it sees, decides and acts on one host, and reports to the control plane when it can. */
+import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
 import { Checkouts } from './checkouts/checkouts.ts';
 import { RunnerConfig } from './checkouts/config.ts';
@@ -44,6 +45,8 @@ type RunnerOptions = {
 /** Stopping the runner leaves its agents running, and the next start picks them up. */
 export async function startRunner(options: RunnerOptions): Promise<{ stop(): Promise<void> }> {
   const { log, onProblem = () => {} } = options;
+  // V8 would grow its young generation to 32 MB, for garbage, and each call to tmux pays for memory as it forks.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const home = new Home(options.home);
   const env = buildEnvironment(options.env);
   const config = new RunnerConfig(home.config);

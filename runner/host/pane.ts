@@ -30,6 +30,8 @@ const FIELDS = [
   'pane_title',
 ] as const;
 export const FORMAT = FIELDS.map((field) => `#{${field}}`).join('\t');
+/** tmux asks the system for each pane's command, which a listing every second can do without. */
+export const LISTING_FORMAT = FORMAT.replace('#{pane_current_command}', '');
 
 export type Pane = PaneFacts & {
   /** Names the round that was started in it; empty for a pane that a person opened beside one. */

@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import type { Environment } from '@steward/agents';
 import { seconds } from '@steward/core';
 import pLimit from 'p-limit';
-import { FORMAT, type Pane, parsePane, TAG } from './pane.ts';
+import { FORMAT, LISTING_FORMAT, type Pane, parsePane, TAG } from './pane.ts';
 import { RunnerProblem } from './problem.ts';
 import { type Outcome, spawn } from './spawn.ts';
 
@@ -44,7 +44,7 @@ export class Tmux {
 
   /** Every pane, or null when the server gave no answer, which says nothing about them. */
   async survey(): Promise<Pane[] | null> {
-    const { exitCode, stdout, stderr } = await this.run(['list-panes', '-a', '-F', FORMAT]);
+    const { exitCode, stdout, stderr } = await this.run(['list-panes', '-a', '-F', LISTING_FORMAT]);
     if (exitCode === 0) return stdout.split('\n').filter(Boolean).map(parsePane);
     return NO_SERVER.test(stderr) ? [] : null;
   }
