@@ -85,7 +85,7 @@ export class SmallModel {
     if (!screen || !isWanted()) return;
     const call = new AbortController();
     this.call = call;
-    const timer = setTimeout(() => call.abort(), this.timeoutMs);
+    const timer = setTimeout(() => call.abort(new Error('it did not answer in time')), this.timeoutMs);
     const question = { instruction: INSTRUCTION, text: `The terminal shows:\n\n${screen}`, signal: call.signal };
     const answer = await this.ask(incident, capture, question).finally(() => clearTimeout(timer));
     if (!answer) return;
