@@ -60,16 +60,17 @@ export class SlotServer {
     };
     const shown = await this.screens.survey((pane) => slotIn(pane) !== null, needsNew);
     if (!shown) return;
-    this.isRunning = shown.length > 0;
 
     const byId = new Map(shown.map((one) => [one.pane.id, one]));
     const adopters = new Map(this.parts.tasks.all().map((task) => [liveRound(task)?.slotId, task.id]));
     for (const [paneId, resident] of this.residents) {
-      const seen = byId.get(paneId);
-      if (!seen || !(await this.isStillThere(resident, seen.pane))) await this.evict(resident, seen?.pane ?? null);
-      else if (resident.watched)
+      const listed = byId.get(paneId);
+      const seen = listed?.pane.serverPid === resident.pane.serverPid ? listed : undefined;
+      if (!(await this.isStillThere(resident, seen?.pane))) await this.evict(resident, seen?.pane ?? null);
+      else if (resident.watched && seen)
         await this.show(resident.watched, seen, adopters.get(resident.watched.slot.id) ?? null);
     }
+    this.isRunning = shown.length > 0 || this.residents.size > 0;
     if (maySearch) await this.search(shown.map(({ pane }) => pane));
   }
 
@@ -80,11 +81,11 @@ export class SlotServer {
     else if (shown.screen !== null) await watched.step(shown.pane, shown.screen);
   }
 
-  private async isStillThere(resident: Resident, pane: Pane): Promise<boolean> {
-    if (pane.dead || pane.serverPid !== resident.pane.serverPid) return false;
+  /** Only its process says that a session has ended: a pane also goes missing when its server's socket is deleted. */
+  private async isStillThere(resident: Resident, pane: Pane | undefined): Promise<boolean> {
     const now = Date.now();
-    if (seconds(pane.outputSecond + 1) < resident.checkedAt && now < resident.checkedAt + CHECK_STILL_PROCESS_MS)
-      return true;
+    const isStill = pane && !pane.dead && seconds(pane.outputSecond + 1) < resident.checkedAt;
+    if (isStill && now < resident.checkedAt + CHECK_STILL_PROCESS_MS) return true;
     resident.checkedAt = now;
     return (await lookAgain(resident.process, this.parts.env)) !== null;
   }

@@ -132,3 +132,12 @@ test('ps, which is all that macOS has, gives the same tree as /proc', async () =
   const env = { PATH: process.env.PATH };
   expect([own(await fromPs(env)), own(await allProcesses(env))]).toEqual([process.ppid, process.ppid]);
 });
+
+test('a Codex session that was started by hand is a slot too, and can be adopted', async () => {
+  const host = await startHost();
+  const slot = await startByHand(host, 'other', [fail(500), say('Back.')], { agent: 'codex --no-daemon' });
+  await expect.poll(slot.incidents).toMatchObject([{ agent: 'codex', kind: 'api_error', status: 'escalated' }]);
+  await slot.adoptAs('a1');
+  await expect.poll(() => slot.incidents().at(-1)).toMatchObject({ taskId: 'a1', status: 'resolved' });
+  expect(slot.talk.prompts.slice(1)).toEqual([NUDGE]);
+});

@@ -5,6 +5,7 @@ import {
   afterSlotEnded,
   excerpt,
   type Instant,
+  isAfter,
   LIMITS,
   observeSlot,
   resolve,
@@ -92,7 +93,9 @@ export class WatchedSlot {
   async end(pane: Pane | null): Promise<void> {
     const last = this.observer?.last;
     const typing = isTyping(pane ?? this.pane);
-    const exited = pane?.exitCode === 0 || Boolean((await this.observer?.read(null, ''))?.progress.exited);
+    // The last reading can be a few seconds old, so the files say whether the turn was over.
+    const { turnEndedAt = null, promptedAt = null } = (await this.observer?.read(null, ''))?.progress ?? {};
+    const exited = pane?.exitCode === 0 || isAfter(turnEndedAt, promptedAt ?? 0);
     const observation = afterSlotEnded(
       last ? { reading: last.reading, typing } : null,
       exited,
