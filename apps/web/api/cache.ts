@@ -39,6 +39,7 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
     api.activity.key(),
     api.digests.key(),
     api.sessions.key(),
+    api.incidents.key(),
     api.notifications.key(),
   ],
   notifications: [api.notifications.key()],

@@ -15,6 +15,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { Sentence } from '../../ui/text.tsx';
 import { NewCard } from '../card/card-forms.tsx';
 import { CardSheet } from '../card/sheet.tsx';
+import { StuckBanner } from '../fleet/stuck-banner.tsx';
 import { ProjectPage } from '../projects/project-page.tsx';
 import { COLUMN_FRAME, COLUMNS_FRAME } from './column.tsx';
 import { Columns } from './columns.tsx';
@@ -55,6 +56,7 @@ function ProjectBoard({ project }: { project: ProjectView }): ReactNode {
           <Sentence text={hindrance.instruction} />
         </Banner>
       )}
+      <StuckBanner project={project} />
       {!project.settings.enabled && (
         <Banner tone="neutral" icon={EyeOff}>
           Steward is switched off here. Cards still run, and nothing watches them.

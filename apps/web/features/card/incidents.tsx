@@ -22,11 +22,11 @@ const RESULT_WORDS: Record<ActionResult, string> = {
 
 type Step = { at: string; text: string };
 
-/** The view dates each earlier trouble by its start. The present one is the heading. */
-function troublesOf({ round, openedAt, earlier }: IncidentView): Step[] {
+/** A trouble is named only if there were several, since the heading names the last. */
+function troublesOf({ round, openedAt, earlier, ...present }: IncidentView): Step[] {
   const noticed = round === null ? 'Noticed' : `Noticed in round ${round}`;
   if (earlier.length === 0) return [{ at: openedAt, text: noticed }];
-  return earlier.map(({ summary, since }, index) => ({
+  return [...earlier, present].map(({ summary, since }, index) => ({
     at: since,
     text: `${index === 0 ? noticed : 'Then'}: ${summary}`,
   }));

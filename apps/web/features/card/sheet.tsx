@@ -100,7 +100,11 @@ function CardStory({ card, settings }: { card: CardDetail; settings: Settings })
         {card.brief.trim() ? (
           <PlainText text={card.brief} />
         ) : (
-          <p className="text-faint">None. The agent gets only the title.</p>
+          <p className="text-faint">
+            {card.worktree?.state === 'adopted'
+              ? 'None. The session was given its work by hand.'
+              : 'None. The agent gets only the title.'}
+          </p>
         )}
       </Section>
       {card.status !== 'draft' && (

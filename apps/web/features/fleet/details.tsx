@@ -2,7 +2,8 @@ import { AGENT_WORDS } from '@steward/core';
 import type { SessionView } from '@steward/protocol';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { boardPath } from '../../ui/address.tsx';
+import { boardPath, cardPath } from '../../ui/address.tsx';
+import { buttonClass } from '../../ui/button.tsx';
 import { Copyable } from '../../ui/copyable.tsx';
 import { Facts, ROWS } from '../../ui/section.tsx';
 import { Code } from '../../ui/text.tsx';
@@ -42,7 +43,7 @@ function OnlyWatched({ session }: { session: SessionView }): ReactNode {
 
 /** What an open row shows: its incident, and where to find the session. */
 export function Details({ session }: { session: SessionView }): ReactNode {
-  const { type, incident, pane, run, runner, agent, totalTokens } = session;
+  const { type, task, incident, pane, run, runner, agent, totalTokens } = session;
   return (
     <div className="grid animate-appear items-start gap-x-6 gap-y-4 border-t bg-sunken p-4 md:has-[>ol]:grid-cols-[3fr_2fr]">
       {incident && (
@@ -65,6 +66,11 @@ export function Details({ session }: { session: SessionView }): ReactNode {
             Used: totalTokens > 0 && describeTokens(totalTokens),
           }}
         />
+        {task && (
+          <Link href={cardPath(session.project, task.id)} prefetch={false} className={`${buttonClass()} self-start`}>
+            Open the card
+          </Link>
+        )}
       </div>
     </div>
   );

@@ -8,7 +8,7 @@ import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
-import { cardPath, changeQuery, fleetPath } from '../../ui/address.tsx';
+import { boardPath, cardPath, changeQuery, fleetPath } from '../../ui/address.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Pager, useCursor } from '../../ui/pager.tsx';
@@ -22,8 +22,14 @@ import { Page } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
 import { ContinueAll } from './continue-all.tsx';
 
+/** One with no incident behind it tells what keeps a project's cards from starting, which its board explains. */
+function pathOf({ project, task, incidentIds }: NotificationView): string {
+  if (task) return cardPath(project, task.id);
+  return incidentIds.length > 0 ? fleetPath() : boardPath(project);
+}
+
 function Notification({ notification, allRead }: { notification: NotificationView; allRead: boolean }): ReactNode {
-  const { id, project, task, settled, resetsAt } = notification;
+  const { id, project, settled, resetsAt } = notification;
   const mark = useMutation(api.notifications.mark.mutationOptions());
   const read = mark.isPending ? mark.variables.read : allRead || notification.read;
   const open = (): void => {
@@ -37,7 +43,7 @@ function Notification({ notification, allRead }: { notification: NotificationVie
       </span>
       <div className="flex min-w-0 flex-1 gap-x-4 gap-y-1 max-sm:flex-col">
         <Link
-          href={task ? cardPath(project, task.id) : fleetPath()}
+          href={pathOf(notification)}
           prefetch={false}
           onClick={open}
           onAuxClick={(event) => event.button === 1 && open()}
