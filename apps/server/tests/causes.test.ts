@@ -77,15 +77,12 @@ test('only the same cause of the same agent is shared', async () => {
   await stickSlot(['api_error', 'network_error']);
   await runner.incident('escalated', escalate(incidentOfRun(await runner.run(runOf(project, 'planner'))), ...OUTAGE));
   await stickSlot(OUTAGE, { agent: 'codex' });
-  const pairs = [
-    ['quota', 'credit_spent'],
-    ['api_error', 'login_needed'],
-    ['api_error', 'prompt_too_long'],
-  ];
+  const pairs = [LIMIT, ['quota', 'credit_spent'], ['api_error', 'login_needed'], ['api_error', 'prompt_too_long']];
   for (const trouble of [...pairs, ...pairs]) await stickSlot(trouble);
   expect(await told()).toEqual([
     'API outage · 6 sessions on build-2',
     'api:0.0 · API error on build-2 · the model’s API failed',
+    'Usage limit · 2 sessions on build-2',
     'Credit spent · 2 sessions on build-2',
     'Login expired · 2 sessions on build-2',
     ...Array(2).fill('api:0.0 · API error on build-2 · the conversation is too long for the model'),

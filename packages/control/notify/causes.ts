@@ -1,7 +1,5 @@
 /** One cause, one notification: which escalations belong together, and what they are called together. */
-import { type Incident, type Instant, minutes, type Reason } from '@steward/core';
-
-const JOIN_MS = minutes(30);
+import type { Incident, Instant, Reason } from '@steward/core';
 
 const CAUSE_WORDS = {
   limit: 'Usage limit',
@@ -11,7 +9,7 @@ const CAUSE_WORDS = {
 } as const;
 
 /** `scope` says among whom it is shared: an agent's sessions, or for a discovery one project's on one runner. */
-export type Cause = { name: keyof typeof CAUSE_WORDS | 'discovery'; scope: string; incident?: Incident };
+export type Cause = { name: keyof typeof CAUSE_WORDS | 'discovery'; scope: string; resetsAt: Instant | null };
 
 /** How a retryable error goes to a person: in a round, once Steward cannot nudge it; elsewhere, as it is. */
 const UNFIXED: Reason[] = ['limit_reached', 'action_off', 'action_failed', 'shadow'];
@@ -26,25 +24,14 @@ function nameOf({ kind, reason, taskId }: Incident): Cause['name'] | null {
 
 export function causeOf(incident: Incident): Cause | null {
   const name = nameOf(incident);
-  return name && incident.agent ? { name, scope: incident.agent, incident } : null;
+  return name && incident.agent ? { name, scope: incident.agent, resetsAt: incident.resetsAt } : null;
 }
 
 export const discoveryOn = (projectId: string, runnerId: string): Cause => ({
   name: 'discovery',
   scope: `${projectId} ${runnerId}`,
+  resetsAt: null,
 });
-
-const hasReset = ({ resetsAt }: Incident, now: Instant): boolean => resetsAt !== null && resetsAt <= now;
-
-/**
- * `members` are the notification's unsettled incidents. A limit lasts for hours, so it has no window. But a slot can show
- * one for days after it has reset, and the next limit must not hide behind that.
- */
-export function mayJoin({ name, incident }: Cause, joinedAt: Instant, members: Incident[], now: Instant): boolean {
-  if (members.length === 0) return false;
-  if (name !== 'limit') return now - joinedAt <= JOIN_MS;
-  return (incident !== undefined && hasReset(incident, now)) || !members.every((member) => hasReset(member, now));
-}
 
 /** "Usage limit · 17 sessions on 3 hosts". Null where the one session's own line says more. */
 export function describeCause(name: string | null, sessions: number, hosts: string[]): string | null {

@@ -1,26 +1,38 @@
 /** Notifications follow the facts: a concern is told once, in the transaction that learns of it, and settles when it goes. */
-import { checkoutRecord, incidentRecord } from '@steward/protocol';
+import { minutes } from '@steward/core';
+import { Prisma } from '@steward/db';
+import { checkoutRecord } from '@steward/protocol';
 import { loadCards } from '../cards/card.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import { announce } from '../live/changes.ts';
-import { lockCauses, type Store } from '../store.ts';
-import { type Cause, mayJoin } from './causes.ts';
+import { iso, lockCauses, type Store } from '../store.ts';
+import type { Cause } from './causes.ts';
 import { type Concern, concernsOfCheckout } from './concerns.ts';
 import { WEB } from './web/inbox.ts';
 
+const JOIN_MS = minutes(30);
+
 export type About = { projectId: string; cardId: string | null; incidentId?: string; subject: string };
 
-/** The id of the live notification for a cause, if it takes another concern. */
+/**
+ * Which notifications of a cause take another concern. A limit lasts for hours, so it has no window. But a slot can show
+ * one for days after it has reset, and the next limit must not hide behind that.
+ */
+function openTo({ name, resetsAt }: Cause, now: Date): Prisma.NotificationWhereInput {
+  const unsettled = { concerns: { some: { settled: false } } };
+  if (name !== 'limit') return { ...unsettled, joinedAt: { gte: new Date(now.getTime() - JOIN_MS) } };
+  if (resetsAt !== null && resetsAt <= now.getTime()) return unsettled;
+  const path = ['resetsAt'];
+  const stillLimited = { OR: [{ record: { path, gt: iso(now) } }, { record: { path, equals: Prisma.JsonNull } }] };
+  return { concerns: { some: { settled: false, incident: stillLimited } } };
+}
+
+/** The id of the live notification for a cause, if there is one. */
 async function join(tx: Store, cause: Cause, now: Date): Promise<bigint | null> {
   await lockCauses(tx);
-  const latest = await tx.notification.findFirst({
-    where: { cause: cause.name, scope: cause.scope },
-    include: { concerns: { where: { settled: false }, select: { incident: { select: { record: true } } } } },
-    orderBy: { id: 'desc' },
-  });
+  const where = { cause: cause.name, scope: cause.scope, ...openTo(cause, now) };
+  const latest = await tx.notification.findFirst({ where, orderBy: { id: 'desc' } });
   if (!latest) return null;
-  const members = latest.concerns.flatMap(({ incident }) => (incident ? [incidentRecord.parse(incident.record)] : []));
-  if (!mayJoin(cause, latest.joinedAt.getTime(), members, now.getTime())) return null;
   await tx.notification.updateMany({ where: { id: latest.id }, data: { joinedAt: now } });
   return latest.id;
 }
