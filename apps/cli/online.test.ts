@@ -148,3 +148,32 @@ test('login and invite print a link and nothing else on stdout', async () => {
     new RegExp(`^${url}/\\S+$`),
   );
 });
+
+test('a run that died is listed among the sessions and incidents, and in the digest', async () => {
+  await addProject('jobs');
+  const run = (project) => host.run(['run', '--project', project, '--kind', 'planner', 'sh', '-c', 'kill -9 $$']);
+  expect(await run('job')).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/^steward: .*project.*$/) });
+  expect((await run('jobs')).exitCode).toBe(137);
+  await expect
+    .poll(() => host.json('sessions', '--project', 'jobs'))
+    .toMatchObject([{ type: 'run', name: 'planner', run: { signal: 'SIGKILL' }, incident: { reason: 'died' } }]);
+  expect((await host.run(['sessions', '--project', 'jobs'])).stdout).toMatch(/jobs +run +planner .*needs you/);
+  expect((await host.run(['incidents', '--project', 'jobs'])).stdout).toMatch(/jobs run planner +escalated/);
+  expect((await host.run(['digest', '--project', 'jobs', '--preview'])).stdout).toMatch(/Stuck\n +planner/);
+});
+
+test('a session that was just started is adopted by its name, and attached to in its own pane', async () => {
+  const { path } = host.sandbox.makeRepository('by-hand');
+  await host.json('project', 'add', path);
+  const start = ['new-session', '-d', '-P', '-F', '#{pane_id}', '-s', 'mine', '-c', path, 'claude'];
+  const { stdout: paneId } = await execa('tmux', start, { env: host.sandbox.env, extendEnv: false });
+  const { stdout, exitCode } = await host.run(['adopt', 'mine']);
+  expect({ stdout, exitCode }).toEqual({ stdout: expect.stringMatching(/^mine:0\.0 is now card #1 /), exitCode: 0 });
+  await expect
+    .poll(() => host.json('task', 'attach', '1', '--project', 'by-hand'))
+    .toEqual(['tmux', '-S', expect.stringContaining(host.sandbox.env.TMUX_TMPDIR), 'attach-session', '-t', paneId]);
+  expect(await host.run(['adopt', paneId])).toMatchObject({
+    exitCode: 1,
+    stdout: `${paneId} was not adopted. It is card #1 already.`,
+  });
+});
