@@ -29,6 +29,7 @@ const git = {
 const REQUEST = {
   ...{ folder: '/round', sessionId: 'id', resume: false, prompt: 'exec', model: null, attributionOff: true },
   tools: { url: 'http://127.0.0.1:1/mcp', token: 'round-secret' },
+  cwd: '/work/review',
   gitFolders: ['/repo/.git'],
   env: { CODEX_HOME: '/nowhere', ...git },
 };

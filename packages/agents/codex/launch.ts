@@ -57,6 +57,8 @@ export function launch(request: LaunchRequest): Launch {
       ...(resume ? ['resume'] : []),
       // With the shared daemon, a turn would go on after its pane was closed.
       '--no-daemon',
+      // Without it, resuming a thread that began in another folder opens a dialog.
+      ...['--cd', request.cwd],
       ...permissionFlags(request),
       ...settings.flatMap((setting) => ['-c', setting]),
       ...(model ? [`--model=${model}`] : []),

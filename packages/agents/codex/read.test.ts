@@ -8,6 +8,7 @@ import { SCREEN_RULES } from './screen-rules.ts';
 
 const FAILED = shown('http-500-final');
 const ACTION_REQUIRED = { title: '[ ! ] Action Required | repo' };
+const ONE_ROW_DOWN = { cursorY: 21 };
 const TYPES = { mayType: true };
 
 const READINGS = [
@@ -35,12 +36,12 @@ const READINGS = [
   ['error_banner', shown('usage-limit-final'), { resetsAt: Date.parse('2026-12-25T07:15Z'), ...TYPES }],
   [
     'error_banner',
-    rewritten(FAILED, 'errors.', 'errors.\n  └ Tip: Log in with /login.'),
+    rewritten(shown('http-500-final', ONE_ROW_DOWN), 'errors.', 'errors.\n  └ Tip: Log in with /login.'),
     { retryable: true, ...TYPES },
   ],
   [
     'input_box',
-    rewritten(shown('idle-after-turn'), 'Fixed it.', 'It said:\n  1 background terminal running · /ps'),
+    rewritten(shown('idle-after-turn', ONE_ROW_DOWN), 'Fixed it.', 'It said:\n  1 background terminal running · /ps'),
     TYPES,
   ],
   ['background_count', shown('background-terminal-idle'), { state: 'background', ...TYPES }],
