@@ -12,7 +12,7 @@ import type { Look } from '../watch/observer.ts';
 import type { Session } from './session.ts';
 
 const PASTE_SHOWS_WITHIN_MS = seconds(5);
-const LOOK_AGAIN_MS = 40;
+const LOOK_AGAIN_MS = 10;
 
 /** `abandoned` left the line in the input box, unsent. */
 export type Typed = 'submitted' | 'untouched' | 'abandoned';

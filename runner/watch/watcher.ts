@@ -16,7 +16,7 @@ import { describeUnknown } from './unknown.ts';
 /** A pane is gone when it is missed twice, this far apart. */
 const SECOND_MISS_MS = 800;
 /** How long, and how often, the screen is looked at once the files say that a turn has ended. */
-const HURRY = { forMs: 800, everyMs: 25 };
+const HURRY = { forMs: 800, everyMs: 10 };
 
 export class Watcher {
   private missedAt: Instant | null = null;
