@@ -28,7 +28,10 @@ const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[] 
 const text = z.string('must be text');
 const flag = z.boolean('must be true or false').default(false);
 const cells = z.int('must be a whole number');
-const time = z.iso.datetime({ offset: true, error: 'must be a time with its zone, such as 2026-01-31T09:00:00Z' });
+/** As `date` writes it too: with a space before the time, or no colon in the offset. */
+const time = text
+  .transform((written) => written.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2'))
+  .pipe(z.iso.datetime({ offset: true, error: 'must be a time with its zone, such as 2026-01-31T09:00:00Z' }));
 
 const capture = z.object(
   {

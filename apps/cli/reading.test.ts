@@ -55,6 +55,11 @@ test('a capture reads the same laid out by jq, in a list, or saved on Windows', 
   }
 });
 
+test('a time may be written as `date` writes it', async () => {
+  const [{ now }] = await read(linesOf({ ...error, now: '2026-01-31 09:00:00+0100' }));
+  expect(now).toBe('2026-01-31T09:00:00+01:00');
+});
+
 test('capture finds a hand-started session’s files, redacts its secrets, and pipes into explain', async () => {
   const { env, makeRepository } = host.sandbox;
   const tmux = (...args) => execFileSync('tmux', ['-u', '-f', '/dev/null', ...args], { env, encoding: 'utf8' });
