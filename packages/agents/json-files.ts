@@ -1,5 +1,5 @@
-import { createReadStream } from 'node:fs';
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { createReadStream, existsSync, readFileSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 
 const NEWLINE = 10;
 /** A longer line is skipped. Only a pasted image or the like makes one. */
@@ -14,11 +14,20 @@ export function parseJson(text: string): unknown {
   }
 }
 
-export const readJson = (file: string): Promise<unknown> => readFile(file, 'utf8').then(parseJson, () => undefined);
+/** Null if it cannot be read. For a small file, four trips through the thread pool cost many times the read itself. */
+export function readSmallFile(file: string): string | null {
+  try {
+    return readFileSync(file, 'utf8');
+  } catch {
+    return null;
+  }
+}
+
+export const readJson = async (file: string): Promise<unknown> => parseJson(readSmallFile(file) ?? '');
 
 /** The names in a folder, or none while it does not exist. */
-export const namesIn = (folder: string, { recursive = false } = {}): Promise<string[]> =>
-  readdir(folder, { recursive }).catch(() => []);
+export const namesIn = async (folder: string, { recursive = false } = {}): Promise<string[]> =>
+  existsSync(folder) ? readdir(folder, { recursive }).catch(() => []) : [];
 
 /** Follows a JSON Lines file: each call passes on the lines completed since the last. A replaced file is read anew. */
 export function followJsonLines(
@@ -51,7 +60,7 @@ export function followJsonLines(
 
   return async function catchUp(): Promise<void> {
     try {
-      const { ino, size } = await stat(file);
+      const { ino, size } = statSync(file);
       if (ino !== inode || size < offset) [inode, offset, pieces, lineBytes] = [ino, await findStart(), [], 0];
       if (size <= offset) return;
       for await (const chunk of createReadStream(file, { start: offset, end: size - 1 })) take(chunk);

@@ -73,7 +73,7 @@ export const STATES = [
 export type Reading = Meaning & {
   /** The name of the rule that matched. */
   rule: string;
-  /** A pasted line and Enter would start a new turn and do nothing else. Never while a CLI waits out a limit by itself. */
+  /** A pasted line and Enter would start a new turn and do nothing else. Not while a CLI may yet go on by itself. */
   mayType: boolean;
 };
 

@@ -1,15 +1,14 @@
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { namesIn, readJson } from '../json-files.ts';
+import { namesIn, readJson, readSmallFile } from '../json-files.ts';
 import { type SessionStatus, sessionStatus } from './formats.ts';
 
 /** Where a process's start time is in /proc/PID/stat, counted from after its name. */
 const START_TIME_FIELD = 19;
 
 /** A killed CLI leaves its file behind, and its pid may since have gone to another process. */
-async function isLive({ pid, procStart }: SessionStatus): Promise<boolean> {
+function isLive({ pid, procStart }: SessionStatus): boolean {
   if (!pid || pid < 0) return false;
-  const stat = await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => null);
+  const stat = readSmallFile(`/proc/${pid}/stat`);
   if (stat !== null) {
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     return fields[0] !== 'Z' && (!procStart || fields[START_TIME_FIELD] === procStart);
@@ -33,7 +32,7 @@ export function followStatus(
 
   async function statusIn(name: string): Promise<SessionStatus | undefined> {
     const { data } = sessionStatus.safeParse(await readJson(path.join(folder, name)));
-    return data && (await isLive(data)) ? data : undefined;
+    return data && isLive(data) ? data : undefined;
   }
 
   return async function find(pid: number, sessionIds: Set<string>): Promise<SessionStatus | undefined> {
