@@ -17,8 +17,10 @@ test('activity is paged and filtered, all in the address', async ({ steward, own
   await page.goto(`${steward.url}/activity`);
 
   await chooseType(page, 'Cards');
+  await expect(button(page, 'Remove filter Type: Cards')).toBeVisible();
   await expect(entries).toHaveCount(50);
   await button(page, 'Older').click();
+  await expect(page).toHaveURL(/before=/);
   await page.reload();
   await expect(entries).toHaveText([/Draft 2\./, /Draft 1\./]);
   await expect(button(page, 'Older')).toBeDisabled();

@@ -46,20 +46,31 @@ function stepsOf(incident: IncidentView): Step[] {
   return steps.filter((step): step is Step => step.at !== null).toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
-function Why({ rule, why }: Pick<IncidentView, 'rule' | 'why'>): ReactNode {
-  if (!rule && !why) return null;
+/** The note has a name of its own because it may be a model's, and should not pass for a rule's finding. */
+function Why({ incident: { rule, why, note } }: { incident: IncidentView }): ReactNode {
+  if (!rule && !why && !note) return null;
   return (
-    <dl className="flex gap-3">
-      <dt className="font-medium">Why</dt>
-      <dd className="min-w-0 text-soft">
-        {rule && <Code>{rule}</Code>} {why && <Sentence text={why} />}
-      </dd>
+    <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-1 text-soft [&>dt]:font-medium [&>dt]:text-ink">
+      {(rule || why) && (
+        <>
+          <dt>Why</dt>
+          <dd>
+            {rule && <Code>{rule}</Code>} {why && <Sentence text={why} />}
+          </dd>
+        </>
+      )}
+      {note && (
+        <>
+          <dt>Note</dt>
+          <dd className="wrap-anywhere">{note}</dd>
+        </>
+      )}
     </dl>
   );
 }
 
 export function Incident({ incident }: { incident: IncidentView }): ReactNode {
-  const { status, resetsAt, note, offer } = incident;
+  const { status, resetsAt, offer } = incident;
   return (
     <li className="flex flex-col gap-2.5 px-4 py-3">
       <div className="flex items-start justify-between gap-3">
@@ -76,8 +87,7 @@ export function Incident({ incident }: { incident: IncidentView }): ReactNode {
           <Chip {...INCIDENT_CHIPS[status]} />
         </span>
       </div>
-      {note && <p className="wrap-anywhere">{note}</p>}
-      <Why rule={incident.rule} why={incident.why} />
+      <Why incident={incident} />
       <ol className="ml-1 flex flex-col gap-1 border-line-strong border-l">
         {stepsOf(incident).map(({ at, text }) => (
           <li key={at + text} className="flex items-baseline gap-2.5 text-soft">

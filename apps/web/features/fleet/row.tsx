@@ -80,7 +80,7 @@ function SessionRow({ session, open, selected, onSelect }: RowProps): ReactNode 
             <Chip {...chip} />
             {trouble?.resetsAt && <Resets at={trouble.resetsAt} />}
           </p>
-          <p className="min-w-0 truncate text-faint text-xs max-md:flex-1 md:w-32 md:shrink-0 xl:w-52">{where}</p>
+          <p className="min-w-0 truncate text-faint text-xs max-md:flex-1 md:w-40 md:shrink-0 xl:w-52">{where}</p>
           <Time
             at={trouble?.openedAt ?? session.endedAt ?? session.startedAt}
             className="relative z-10 w-13 shrink-0 text-right text-faint text-xs"

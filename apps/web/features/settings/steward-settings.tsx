@@ -14,8 +14,6 @@ import { SettingsPage } from './settings-page.tsx';
 import { describeSwitch, SWITCH_WORDS, type Switch } from './switches.ts';
 import { SHIP_CONTENT_WORDS } from './words.tsx';
 
-const SMALL_CONTROL = clsx(CONTROL, ONE_LINE, 'max-w-30 min-w-30 pointer-coarse:max-w-34 pointer-coarse:min-w-34');
-
 type AmountSettingProps = { amount: Amount; label: string; about: string; editing: Editing };
 
 function AmountSetting({ amount, label, about, editing: { values, problems, edit } }: AmountSettingProps): ReactNode {
@@ -26,7 +24,7 @@ function AmountSetting({ amount, label, about, editing: { values, problems, edit
           {...wiring}
           {...LIMITS[amount]}
           type="number"
-          className={SMALL_CONTROL}
+          className={clsx(CONTROL, ONE_LINE, 'min-w-20 max-w-20')}
           value={values[amount]}
           onChange={(event) => edit({ [amount]: event.target.value })}
         />
@@ -69,7 +67,7 @@ function Watching({ editing }: { editing: Editing }): ReactNode {
             <input
               {...wiring}
               type="time"
-              className={SMALL_CONTROL}
+              className={clsx(CONTROL, ONE_LINE, 'max-w-30 pointer-coarse:max-w-34')}
               value={values.digestTime}
               onChange={(event) => edit({ digestTime: event.target.value })}
             />
