@@ -51,6 +51,7 @@ test('a repository is proposed with its install command and its ignored settings
     baseBranch: 'main',
     install: 'pnpm install --frozen-lockfile',
     copy: ['.env', 'api/.env.local'],
+    agent: 'claude',
     hindrance: 'untrusted',
   });
   const add = { ask: 'add_checkout', projectId: 'app', path, install: false };
