@@ -1,9 +1,6 @@
-import type { Reading } from '@steward/core';
-import { resetTimeIn, type Sighting } from '../reset-time.ts';
+import { type Failure, failureFor } from '../meaning.ts';
+import type { Sighting } from '../reset-time.ts';
 
-type WithoutRule<Full> = Full extends Reading ? Omit<Full, 'rule' | 'mayType'> : never;
-export type Meaning = WithoutRule<Reading>;
-export type Failure = Extract<Meaning, { state: 'api_error' | 'quota' }>;
 type Reason = Failure['reason'];
 
 /** How the CLI's own banners begin. Each is anchored, since prose may mention any of them. */
@@ -72,7 +69,6 @@ const REASONS_BY_CODE = new Map<string, Reason[]>([
   ['invalid_request', ['request_rejected', 'prompt_too_long', 'model_not_found', 'login_needed']],
 ]);
 
-const RETRYABLE: Reason[] = ['server_error', 'network_error', 'cut_off', 'rate_limited'];
 const BANNER_CHARS = 1000;
 
 export const isBanner = (text: string): boolean => BANNER.test(text);
@@ -84,9 +80,5 @@ export function failureOf(text: string, sighting: Sighting, code = ''): Failure 
   const banner = text.slice(0, BANNER_CHARS);
   const allowed = REASONS_BY_CODE.get(code);
   const match = REASONS.find(([pattern, reason]) => (allowed?.includes(reason) ?? true) && pattern.test(banner));
-  const reason = match?.[1] ?? allowed?.[0] ?? 'request_rejected';
-  if (reason === 'usage_limit' || reason === 'credit_spent') {
-    return { state: 'quota', reason, resetsAt: resetTimeIn(banner, sighting) };
-  }
-  return { state: 'api_error', reason, retryable: RETRYABLE.includes(reason) };
+  return failureFor(match?.[1] ?? allowed?.[0] ?? 'request_rejected', banner, sighting);
 }

@@ -3,10 +3,11 @@
  * from the CLI's records, since the screen cannot tell an error from a quotation or from replayed history.
  */
 import { type Capture, minutes, type Reading } from '@steward/core';
+import { plain } from '../meaning.ts';
 import { spell, unwrap } from '../screen.ts';
 import { type SessionStatus, sessionStatus } from './formats.ts';
 import { type InputBox, type Layout, layoutOf } from './layout.ts';
-import { PERMISSION_PROMPT, plain, QUESTION, readScreen, type ScreenReading } from './screen-rules.ts';
+import { PERMISSION_PROMPT, QUESTION, readScreen, type ScreenReading } from './screen-rules.ts';
 import { type Turn, turnOf } from './turn.ts';
 
 type Witnesses = { screen: ScreenReading; status: SessionStatus | undefined; turn: Turn };

@@ -1,7 +1,7 @@
-import type { DIALOG_REASONS, DismissKey } from '@steward/core';
+import { dialog, type Meaning, plain } from '../meaning.ts';
 import type { Sighting } from '../reset-time.ts';
 import { unwrap } from '../screen.ts';
-import { failureOf, isBanner, isComplaint, type Meaning } from './failures.ts';
+import { failureOf, isBanner, isComplaint } from './failures.ts';
 import type { Block, Layout } from './layout.ts';
 import type { RuleName } from './why.ts';
 
@@ -13,18 +13,8 @@ type Rule = {
   match(layout: Layout, sighting: Sighting): (Meaning & { noTyping?: boolean }) | false;
 };
 
-export const plain = (state: Extract<Meaning, { reason: null }>['state'] | 'unknown'): Meaning => ({
-  state,
-  reason: null,
-});
 export const PERMISSION_PROMPT: Meaning = { state: 'permission_prompt', reason: 'permission_prompt' };
 export const QUESTION: Meaning = { state: 'question', reason: 'question' };
-
-const dialog = (reason: (typeof DIALOG_REASONS)[number], dismissKey: DismissKey | null = null): Meaning => ({
-  state: 'dialog',
-  reason,
-  dismissKey,
-});
 
 const KEY_HINT = /\b(?:enter|esc|escape|tab|space|ctrl\+\w) to \w+/i;
 const SELECTED_OPTION = /^ +❯ \S/;

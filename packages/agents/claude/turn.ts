@@ -1,6 +1,7 @@
 import { type Evidence, hours, type Instant } from '@steward/core';
+import type { Failure } from '../meaning.ts';
 import { eventsOf, newest, type SessionEvent } from './events.ts';
-import { type Failure, failureOf } from './failures.ts';
+import { failureOf } from './failures.ts';
 import type { SessionStatus } from './formats.ts';
 
 /** How the running process's last turn stands, by its own records. */
