@@ -141,7 +141,7 @@ describe('a death', () => {
 test('a held push escalates when the agent’s next turn leaves the commits, and resolves when they are gone', () => {
   const round = new WatchedRound().endsTurn('idle');
   round.round.attribution = { commits: ['a'], held: true, toldAt: round.now + 1, asked: true };
-  expect(round.after(seconds(5)).moves().told).toEqual([]);
+  expect(round.after(seconds(5)).endsTurn('idle').moves().told).toEqual([]);
   expect(round.endsTurn('idle').after(hours(1)).moves().after(minutes(5)).told).toEqual(['trailer not_rewritten']);
   round.round.attribution = null;
   expect(round.moves().chip).toBe('Working');

@@ -140,7 +140,9 @@ function afterAttribution(
   if (!attribution) return null;
   const trouble = troubleOf('trailer', 'attribution');
   if (!attribution.held) return escalate(trouble, incident?.reason === 'shadow' ? 'shadow' : 'action_off');
-  const hadItsTurn = attribution.toldAt !== null && isAfter(progress.turnEndedAt, attribution.toldAt);
+  const { toldAt } = attribution;
+  // The note that the turn before has ended can be written late, so the model must also have spoken since.
+  const hadItsTurn = toldAt !== null && isAfter(progress.turnEndedAt, toldAt) && isAfter(progress.movedAt, toldAt);
   return hadItsTurn && reading.state === 'idle' ? escalate(trouble, 'not_rewritten') : wait(trouble);
 }
 

@@ -40,7 +40,8 @@ test.each([
   const card = await host.run('Be stubborn', [ATTRIBUTED, finish('Done.'), say('Bye.'), ...nextTurn, say('No.')]);
   await card.untilShown('No.');
   await expect.poll(card.incidents).toMatchObject([{ kind: 'trailer', status: 'escalated', reason: 'not_rewritten' }]);
-  expect([card.talk.prompts.length, card.round().phase, onRemote(host, card)]).toEqual([2, 'working', '']);
+  await expect.poll(() => card.round().phase).toBe('working');
+  expect([card.talk.prompts.length, onRemote(host, card)]).toEqual([2, '']);
 });
 
 test('a commit that got past the hook is held at finish, and its rewrite replaces it on the remote', async () => {
