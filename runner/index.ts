@@ -26,8 +26,8 @@ import { Accounts } from './watch/accounts.ts';
 import { Incidents } from './watch/incidents.ts';
 
 export { missingPrograms } from './host/environment.ts';
-export { capturePane, captureReader } from './watch/inspect.ts';
 export { RunReporter } from './runs/reporter.ts';
+export { capturePane, captureReader } from './watch/inspect.ts';
 export { RunnerProblem };
 
 type RunnerOptions = {

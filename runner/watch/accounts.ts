@@ -32,9 +32,12 @@ export class Accounts {
     if (at !== null && at > (this.movedAt.get(agent) ?? 0)) this.movedAt.set(agent, at);
   }
 
+  /** A refusal names only the window that ran out, and the other still stands. */
   noticeAllowance(agent: AgentName, allowance: Allowance | null): void {
-    if (allowance && allowance.reportedAt >= (this.allowanceOf(agent)?.reportedAt ?? 0))
-      this.allowances.set(agent, allowance);
+    const known = this.allowanceOf(agent);
+    if (!allowance || allowance.reportedAt < (known?.reportedAt ?? 0)) return;
+    const fiveHour = allowance.fiveHour ?? known?.fiveHour ?? null;
+    this.allowances.set(agent, { ...allowance, fiveHour, weekly: allowance.weekly ?? known?.weekly ?? null });
   }
 
   refresh(): void {

@@ -1,5 +1,5 @@
 import { statusOf } from '@steward/core';
-import { bash, fail, finish, say, usageLimit } from '@steward/testkit';
+import { bash, fail, finish, say, usageLimit, withAllowance } from '@steward/testkit';
 import { expect, test } from 'vitest';
 import { CONTINUE, LIMIT_IS_OVER } from '../rounds/lines.ts';
 import { startHost } from '../runner.fixture.ts';
@@ -63,4 +63,20 @@ test('in shadow mode nothing is typed or held, and what would have been done is 
   await expect.poll(failing.incidents).toMatchObject(shadowed('nudge'));
   expect(pushing.incidents()).toMatchObject(shadowed('hold_push'));
   expect([failing.talk.prompts.length, pushing.round().candidate.publication]).toEqual([1, 'pushed']);
+});
+
+test('the CLI’s own usage figures are reported, and a reserve keeps the next card queued', async () => {
+  const host = await startHost({ subscription: true, settings: { reservePercent: 30 } });
+  const resetsAt = Math.round(Date.now() / 1000 + 7200) * 1000;
+  await host.run('Use most of it', [withAllowance(say('Over.'), { '5h': [20, resetsAt], '7d': [75, resetsAt] })]);
+  await expect
+    .poll(() => host.control.accounts.get('claude')?.allowance?.weekly)
+    .toEqual({ usedPercent: 75, resetsAt });
+  const next = await host.run('Leave some', [finish('Done.')]);
+  await host.control.command(next.id, { verb: 'edit', fields: { priority: 1 } });
+  await host.stop();
+  await host.start();
+  expect(statusOf(next.task())).toBe('queued');
+  host.control.set({ reservePercent: 20 });
+  await next.until('review');
 });

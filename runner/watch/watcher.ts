@@ -8,7 +8,7 @@ import { noticeProseQuestion, noticeTerminal, payWhatIsOwed } from '../rounds/co
 import type { Session } from '../rounds/session.ts';
 import { dismiss, nudge } from './act.ts';
 import { afterSessionEnded } from './death.ts';
-import { aboutRound } from './incidents.ts';
+import { aboutRound, type Details } from './incidents.ts';
 import type { Look } from './observer.ts';
 import type { Shown } from './screens.ts';
 import { describeUnknown } from './unknown.ts';
@@ -56,11 +56,11 @@ export class Watcher {
     if (!look) return;
     this.missedAt = null;
     observer.pulse = null;
+    // The process said that it ended, and no rule about its screen did.
+    const details = (): Details => ({ ...observer.detailsOf(look), evidence: null });
     const last = exited ? { ...look, progress: { ...look.progress, exited } } : look;
     await this.withRound((task, round) => noticeTerminal(this.session, task, round, look));
-    await this.withRound((task, round) =>
-      afterSessionEnded(this.parts, task, round, last, () => observer.detailsOf(look)),
-    );
+    await this.withRound((task, round) => afterSessionEnded(this.parts, task, round, last, details));
   }
 
   /** A person may end the round during any wait, so each stage starts from the task as it is now. */
