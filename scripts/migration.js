@@ -1,6 +1,6 @@
-/** Writes the migration from the last migrated schema, of which a copy is kept, to prisma/schema.prisma. */
+/** Writes the migration from the last migrated schema, of which a copy is kept, to the one in prisma/. */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { diffSchemas } from './schema-diff.js';
+import { diffSchemas, readSchema } from './schema-diff.js';
 
 const MIGRATIONS = 'prisma/migrations';
 const LAST_MIGRATED = `${MIGRATIONS}/migrated-schema.txt`;
@@ -11,7 +11,7 @@ if (!/^[a-z0-9][a-z0-9_-]{0,59}$/.test(name)) {
   process.exit(1);
 }
 
-const schema = readFileSync('prisma/schema.prisma', 'utf8');
+const schema = readSchema('prisma');
 const sql = await diffSchemas(existsSync(LAST_MIGRATED) ? readFileSync(LAST_MIGRATED, 'utf8') : null, schema);
 if (sql === null) {
   console.log('The schema needs no migration.');

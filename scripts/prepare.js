@@ -16,9 +16,9 @@ const SHARED_SOURCES = [LOCKED, 'package.json', 'tsconfig.json', 'packages/core'
 const PARTS = {
   client: {
     title: 'Generating the database client',
-    sources: ['prisma/schema.prisma', LOCKED],
+    sources: ['prisma', LOCKED],
     stamp: 'packages/db/generated/source.sha256',
-    args: ['node_modules/prisma/build/index.js', 'generate'],
+    args: ['node_modules/prisma/build/index.js', 'generate', '--schema', 'prisma'],
     // Generating never runs the schema engine, but would download it unless told where one is.
     env: { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: '1' },
   },

@@ -1,5 +1,5 @@
 /** Prisma's schema engine as WebAssembly, which needs no download and here touches no database. */
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { bindMigrationAwareSqlAdapterFactory } from '@prisma/driver-adapter-utils';
@@ -50,4 +50,17 @@ export async function diffSchemas(from, to) {
   // Even with IF NOT EXISTS, creating the default schema takes a right that a database's user may lack.
   const sql = (stdout ?? '').replace(/^-- CreateSchema\n.*"public";\n+/, '').trim();
   return /^(?!--)\S/m.test(sql) ? `${sql}\n` : null;
+}
+
+/**
+ * The schema's files as one text.
+ * @param {string} path their folder
+ * @returns {string}
+ */
+export function readSchema(path) {
+  const names = readdirSync(path).filter((name) => name.endsWith('.prisma'));
+  return names
+    .sort()
+    .map((name) => readFileSync(join(path, name), 'utf8'))
+    .join('\n');
 }

@@ -39,8 +39,8 @@ const OTHER_ORIGIN = 'This request came from a page on another site. Open Stewar
  * own error, whose `code` is `EADDRINUSE` for a busy port.
  */
 export async function startServer({ control, host, port, webDir, log, ...options }: ServerOptions): Promise<Server> {
-  const allowed =
-    options.allowedHosts ?? process.env.STEWARD_ALLOWED_HOSTS?.split(',').map((name) => name.trim()) ?? [];
+  const named = options.allowedHosts ?? process.env.STEWARD_ALLOWED_HOSTS?.split(',').map((name) => name.trim()) ?? [];
+  const allowed = control.origin ? [...named, new URL(control.origin).hostname] : named;
   const server = createServer().listen(port, host);
   await once(server, 'listening');
   const serveApi = createApi(control, log);
@@ -94,8 +94,10 @@ export async function startServer({ control, host, port, webDir, log, ...options
     await stopListening();
     throw error;
   });
+  const url = addressOf(host, (server.address() as AddressInfo).port);
+  control.origin ||= url;
   return {
-    url: addressOf(host, (server.address() as AddressInfo).port),
+    url,
     async stop(): Promise<void> {
       await stopListening();
       await closePages();

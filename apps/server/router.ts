@@ -1,41 +1,14 @@
-/** Binds the contract to the control plane's features, which check roles themselves. */
-import { implement } from '@orpc/server';
+/** Binds the contract to the control plane's features. */
 import * as features from '@steward/control';
-import { type CardDetail, contract } from '@steward/protocol';
+import type { CardDetail } from '@steward/protocol';
+import { anyone, confirming, type Handler, returning, signedIn } from './routes/binding.ts';
+import { channelHandlers } from './routes/channels.ts';
+import { digestHandlers } from './routes/digests.ts';
+import { githubHandlers } from './routes/github.ts';
+import { spendHandlers } from './routes/spend.ts';
+import { telegramHandlers } from './routes/telegram.ts';
 
-export type RequestContext = {
-  control: features.Control;
-  caller: features.Caller | null;
-  serverUrl: string;
-};
-
-const anyone = implement(contract).$context<RequestContext>();
-const signedIn = anyone.use(({ context: { caller }, next }) => {
-  if (caller) return next({ context: { caller } });
-  throw new features.Refusal(
-    'UNAUTHORIZED',
-    'You are not signed in, or your token is not valid. Sign in and try again.',
-  );
-});
-
-type Call<Input> = { context: RequestContext & { caller: features.Caller }; input: Input };
-type Feature<Input, Output> = (control: features.Control, caller: features.Caller, input: Input) => Promise<Output>;
-type Handler<Input, Output> = (call: Call<Input>) => Promise<Output>;
-
-const returning =
-  <Input, Output>(feature: Feature<Input, Output>): Handler<Input, Output> =>
-  ({ context, input }) =>
-    feature(context.control, context.caller, input);
-
-const confirming =
-  <Input>(feature: Feature<Input, void>): Handler<Input, { ok: true }> =>
-  async (call) => {
-    await returning(feature)(call);
-    return { ok: true };
-  };
-
-const { me, tokens, projects, members, invitations, tasks, incidents, sessions, activity, notifications, digests } =
-  signedIn;
+const { me, tokens, projects, members, invitations, tasks, incidents, sessions, activity, notifications } = signedIn;
 
 export const router = anyone.router({
   me: {
@@ -59,6 +32,8 @@ export const router = anyone.router({
     inspect: projects.inspect.handler(returning(features.inspectRepository)),
     add: projects.add.handler(returning(features.addProject)),
     set: projects.set.handler(returning(features.changeSettings)),
+    pause: projects.pause.handler(returning(features.pause)),
+    resume: projects.resume.handler(returning(features.resume)),
   },
   members: {
     list: members.list.handler(returning(features.listMembers)),
@@ -91,12 +66,11 @@ export const router = anyone.router({
     continue: tasks.continue.handler(commanding('continue')),
     cancel: tasks.cancel.handler(commanding('cancel')),
     done: tasks.done.handler(commanding('done')),
-    answer: tasks.answer.handler(({ context, input }) =>
-      features.commandCard(context.control, context.caller, { ...input, verb: 'answer' }),
-    ),
-    feedback: tasks.feedback.handler(({ context, input }) =>
-      features.commandCard(context.control, context.caller, { ...input, verb: 'feedback' }),
-    ),
+    confirm: tasks.confirm.handler(commanding('confirm')),
+    reject: tasks.reject.handler(commanding('reject')),
+    answer: tasks.answer.handler(saying('answer')),
+    feedback: tasks.feedback.handler(saying('feedback')),
+    note: tasks.note.handler(saying('note')),
   },
   incidents: {
     list: incidents.list.handler(returning(features.listIncidents)),
@@ -112,15 +86,21 @@ export const router = anyone.router({
     list: notifications.list.handler(returning(features.listNotifications)),
     mark: notifications.mark.handler(confirming(features.markNotifications)),
   },
-  digests: { get: digests.get.handler(returning(features.getDigest)) },
+  ...channelHandlers,
+  ...telegramHandlers,
+  ...digestHandlers,
+  ...spendHandlers,
+  ...githubHandlers,
   overview: signedIn.overview.handler(returning(features.getOverview)),
   live: signedIn.live.handler(({ context: { control, caller }, signal }) =>
     features.streamChanges(control, caller, signal),
   ),
 });
 
-function commanding(
-  verb: 'run' | 'stop' | 'retry' | 'continue' | 'cancel' | 'done',
-): Handler<{ id: string }, CardDetail> {
+function commanding(verb: Exclude<features.Wish, { text: string }>['verb']): Handler<{ id: string }, CardDetail> {
+  return ({ context, input }) => features.commandCard(context.control, context.caller, { ...input, verb });
+}
+
+function saying(verb: 'answer' | 'feedback' | 'note'): Handler<{ id: string; text: string }, CardDetail> {
   return ({ context, input }) => features.commandCard(context.control, context.caller, { ...input, verb });
 }

@@ -10,8 +10,12 @@ export type ControlOptions = {
   database: Database;
   /** Without it, the queues live in the database. */
   redisUrl?: string;
-  /** At least 32 random characters, the same at every start. It signs cookies and yields the host's two tokens. */
+  /** At least 32 random characters, the same at every start. It signs cookies, seals stored secrets and yields the host's two tokens. */
   secret: string;
+  /** Where people reach Steward, for the links in messages. Without it, the server's own address. */
+  publicUrl?: string;
+  /** The Bot API's address. */
+  telegramApi?: string;
   log: Log;
 };
 
@@ -19,6 +23,9 @@ export type ControlOptions = {
 export type Control = {
   prisma: PrismaClient;
   secret: string;
+  /** What links start with, with no slash at the end. Empty until the server listens, unless it was given. */
+  origin: string;
+  telegramApi: string | undefined;
   log: Log;
   auth: Auth;
   queues: Queues;
@@ -29,7 +36,8 @@ export type Control = {
   close(): Promise<void>;
 };
 
-export async function openControl({ database, redisUrl, secret, log }: ControlOptions): Promise<Control> {
+export async function openControl(options: ControlOptions): Promise<Control> {
+  const { database, redisUrl, secret, publicUrl, telegramApi, log } = options;
   const { prisma } = database;
   const queues = await openQueues(database, redisUrl, log);
   const changes = await listenForChanges(database, log).catch(async (error: unknown) => {
@@ -39,6 +47,8 @@ export async function openControl({ database, redisUrl, secret, log }: ControlOp
   return {
     prisma,
     secret,
+    origin: publicUrl ?? '',
+    telegramApi,
     log,
     auth: createAuth(prisma, secret),
     queues,

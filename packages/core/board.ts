@@ -36,16 +36,19 @@ export const VERBS = [
   'cancel',
   'delete',
   'continue',
+  'note',
+  'confirm',
+  'reject',
 ] as const;
 export type Verb = (typeof VERBS)[number];
 
 const VERBS_FOR: Record<TaskStatus, Verb[]> = {
   draft: ['run', 'edit', 'delete'],
-  proposed: ['edit', 'cancel'],
-  queued: ['edit', 'stop', 'cancel'],
-  running: ['edit', 'stop', 'done', 'cancel'],
-  waiting: ['edit', 'answer', 'stop', 'done', 'cancel'],
-  blocked: ['edit', 'feedback', 'retry', 'done', 'cancel'],
+  proposed: ['edit', 'note', 'confirm', 'reject', 'cancel'],
+  queued: ['edit', 'note', 'stop', 'cancel'],
+  running: ['edit', 'note', 'stop', 'done', 'cancel'],
+  waiting: ['edit', 'note', 'answer', 'stop', 'done', 'cancel'],
+  blocked: ['edit', 'note', 'feedback', 'retry', 'done', 'cancel'],
   review: ['edit', 'feedback', 'done', 'cancel'],
   done: [],
   cancelled: [],

@@ -12,6 +12,7 @@ export const INCIDENT_KINDS = [
   'trailer',
   'question',
   'background',
+  'budget',
   'unknown',
 ] as const;
 export type IncidentKind = (typeof INCIDENT_KINDS)[number];
@@ -39,11 +40,22 @@ export const REASONS = [
   'limit_reached',
   'cannot_type',
   'shadow',
+  'budget_spent',
+  'ceiling_spent',
+  'unpriced',
 ] as const;
 export type Reason = (typeof REASONS)[number];
 
 export const INCIDENT_STATUSES = ['open', 'escalated', 'resolved'] as const;
-export const RESOLUTIONS = ['moved', 'cleared', 'round_ended', 'switched_off', 'session_over', 'adopted'] as const;
+export const RESOLUTIONS = [
+  'moved',
+  'cleared',
+  'round_ended',
+  'switched_off',
+  'session_over',
+  'adopted',
+  'within_budget',
+] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
 
 export const ACTION_NAMES = ['nudge', 'dismiss', 'resume', 'hold_push'] as const;
@@ -72,7 +84,7 @@ export type Action = {
 export const NUDGES_PER_ROUND = 2;
 export const RESUMES_PER_ROUND = 2;
 
-/** Whose trouble it is: a task's round, a slot or a run. An adopted round also names the slot that it was. */
+/** Whose trouble it is: a task's round, a slot, a run, or else the project itself. An adopted round also names the slot that it was. */
 export type About = {
   projectId: string;
   agent: AgentName | null;

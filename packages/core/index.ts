@@ -6,6 +6,7 @@ export * from './decision.ts';
 export * from './incident.ts';
 export * from './incident-changes.ts';
 export * from './limits.ts';
+export * from './paths.ts';
 export * from './pulse.ts';
 export * from './queue.ts';
 export * from './reading.ts';

@@ -3,7 +3,7 @@ export const LIMITS = {
   nameChars: 64,
   titleChars: 200,
   briefChars: 50_000,
-  /** A question, an answer, feedback or a summary. */
+  /** A question, an answer, feedback, a note or a summary. */
   messageChars: 20_000,
   modelChars: 100,
   pathChars: 1024,
@@ -13,8 +13,11 @@ export const LIMITS = {
   silenceMinutes: { min: 1, max: 240 },
   backgroundMinutes: { min: 1, max: 1440 },
   reservePercent: { min: 0, max: 90 },
+  budgetUsd: { min: 0.01, max: 1_000_000 },
+  budgetTokens: { min: 1, max: 1_000_000_000_000 },
   roundsAtOnce: { min: 1, max: 32 },
   roundsPerTask: 100,
+  notesPerTask: 100,
   questionsPerRound: 50,
   copiedFiles: 100,
   heldCommits: 50,

@@ -2,6 +2,9 @@
 import type { Incident } from './incident.ts';
 import { liveRound, type Task } from './task.ts';
 
+/** Why nothing new starts in a project. */
+export type Halt = 'paused' | 'budget_spent' | 'ceiling_spent';
+
 /**
  * An adopted round takes no place, and one that waits on a person frees its own. One that is stuck on the API does not:
  * the next would be too.

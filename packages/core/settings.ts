@@ -4,6 +4,8 @@ export type AgentName = (typeof AGENT_NAMES)[number];
 export const PERMISSION_MODES = ['manual', 'acceptEdits', 'auto', 'plan', 'dontAsk', 'bypassPermissions'] as const;
 export type PermissionMode = (typeof PERMISSION_MODES)[number];
 
+export const PUBLISH_MODES = ['branch', 'pull_request'] as const;
+
 export const ROLES = ['viewer', 'operator', 'administrator'] as const;
 export type Role = (typeof ROLES)[number];
 
@@ -30,7 +32,12 @@ export type Settings = {
   /** Sessions whose tmux name matches this glob belong to an orchestrator. Several are separated by commas. */
   slotPattern: string | null;
   shipContent: boolean;
-  publish: 'branch';
+  publish: (typeof PUBLISH_MODES)[number];
+  /** No new round or run starts. Everything else goes on. */
+  paused: boolean;
+  /** What may be spent in a day. Null is no limit. */
+  budgetUsd: number | null;
+  budgetTokens: number | null;
   agent: AgentName;
   model: string | null;
   permissionMode: PermissionMode | null;
@@ -52,6 +59,9 @@ export const DEFAULT_SETTINGS: Settings = {
   slotPattern: null,
   shipContent: false,
   publish: 'branch',
+  paused: false,
+  budgetUsd: null,
+  budgetTokens: null,
   agent: 'claude',
   model: null,
   permissionMode: null,

@@ -9,6 +9,7 @@ import {
   type Ending,
   type Failure,
   liveRound,
+  type Note,
   type Round,
   type RoundRequest,
   type Task,
@@ -72,11 +73,31 @@ export function admit({ worktreePath, ...identity }: Admission, fields: CardFiel
     branch: branchFor(identity.id, fields.title),
     base: null,
     worktree: { state: 'none', path: worktreePath },
+    proposed: false,
+    notes: [],
+    notesHeard: 0,
     next: { cause: 'run', by, at, feedback: null },
     rounds: [],
     closed: null,
   };
 }
+
+export const propose = (admitted: Task): Task => ({
+  ...admitted,
+  change: { ...admitted.change, kind: 'proposed' },
+  proposed: true,
+  next: null,
+});
+
+export const confirm = (task: Task, by: string, at: Instant): Task =>
+  changeTask(task, 'confirmed', { at, by }, { proposed: false, next: { cause: 'run', by, at, feedback: null } });
+
+export const addNote = (task: Task, note: Note): Task =>
+  changeTask(task, 'note_added', note, { notes: [...task.notes, note] });
+
+/** The agent has been given the first `count` notes. */
+export const hearNotes = (task: Task, count: number, at: Instant): Task | null =>
+  count > task.notesHeard ? changeTask(task, 'noted', { at, by: null }, { notesHeard: count }) : null;
 
 export function startRound(task: Task, settings: Settings, at: Instant): Task | null {
   if (!task.next || task.closed) return null;
@@ -140,7 +161,12 @@ export function requestRound(task: Task, request: RoundRequest): Task {
   return changeTask(task, kind, request, { next: request, rounds: stopLiveRound(task, request) });
 }
 
-export function close(task: Task, as: NonNullable<Task['closed']>['as'], stamp: Stamp): Task {
-  const closed = { as, at: stamp.at, by: stamp.by };
+export function close(
+  task: Task,
+  as: NonNullable<Task['closed']>['as'],
+  stamp: Stamp,
+  note: string | null = null,
+): Task {
+  const closed = { as, at: stamp.at, by: stamp.by, note };
   return changeTask(task, as, stamp, { closed, next: null, rounds: stopLiveRound(task, stamp) });
 }

@@ -92,10 +92,17 @@ export type Round = {
   ending: Ending | null;
 };
 
+/** Something that a person adds for the agent, without ending its round. */
+export type Note = { text: string; by: string; at: Instant };
+
 export const WORKTREE_STATES = ['none', 'ready', 'kept', 'removed', 'adopted'] as const;
 
 export const TASK_CHANGES = [
   'admitted',
+  'proposed',
+  'confirmed',
+  'rejected',
+  'note_added',
   'adopted',
   'continued',
   'edited',
@@ -118,7 +125,7 @@ export const TASK_CHANGES = [
 ] as const;
 export type TaskChange = { kind: (typeof TASK_CHANGES)[number]; at: Instant; by: string | null };
 
-export const CLOSINGS = ['merged', 'marked_done', 'cancelled'] as const;
+export const CLOSINGS = ['merged', 'marked_done', 'cancelled', 'rejected'] as const;
 
 /** A card that has been admitted to run. Its status is never stored: see `statusOf`. */
 export type Task = CardFields & {
@@ -141,10 +148,15 @@ export type Task = CardFields & {
    * An `adopted` one is a person's own folder, which Steward never removes or pushes.
    */
   worktree: { state: (typeof WORKTREE_STATES)[number]; path: string };
+  /** It runs only once a person confirms it. */
+  proposed: boolean;
+  notes: Note[];
+  /** How many of them the agent has been given. */
+  notesHeard: number;
   /** The round that waits for a place. */
   next: RoundRequest | null;
   rounds: Round[];
-  closed: { as: (typeof CLOSINGS)[number]; at: Instant; by: string | null } | null;
+  closed: { as: (typeof CLOSINGS)[number]; at: Instant; by: string | null; note: string | null } | null;
 };
 
 export const TASK_STATUSES = [
@@ -172,9 +184,12 @@ export function openQuestion(task: Task): Question | undefined {
   return round?.phase === 'asking' ? round.questions.at(-1) : undefined;
 }
 
+export const unheardNotes = ({ notes, notesHeard }: Task): Note[] => notes.slice(notesHeard);
+
 export function statusOf(task: Task | null): TaskStatus {
   if (!task) return 'draft';
-  if (task.closed) return task.closed.as === 'cancelled' ? 'cancelled' : 'done';
+  if (task.closed) return task.closed.as === 'cancelled' || task.closed.as === 'rejected' ? 'cancelled' : 'done';
+  if (task.proposed) return 'proposed';
   if (task.next) return 'queued';
   const round = lastRound(task);
   if (!round) return 'blocked';

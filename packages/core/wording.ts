@@ -11,6 +11,7 @@ import {
   type Reason,
   type Resolution,
 } from './incident.ts';
+import type { Halt } from './queue.ts';
 import type { AgentName } from './settings.ts';
 import {
   type Failure,
@@ -23,6 +24,14 @@ import {
   type TaskStatus,
 } from './task.ts';
 
+const GIST_CHARS = 200;
+
+/** The start of a long text, on one line. */
+export function gistOf(text: string): string {
+  const characters = [...text.replace(/[\s\p{Cc}]+/gu, ' ').trim()];
+  return characters.length > GIST_CHARS ? `${characters.slice(0, GIST_CHARS - 1).join('')}…` : characters.join('');
+}
+
 export const KIND_WORDS: Record<IncidentKind, string> = {
   api_error: 'API error',
   dialog: 'dialog',
@@ -33,6 +42,7 @@ export const KIND_WORDS: Record<IncidentKind, string> = {
   trailer: 'Claude trailer',
   question: 'question',
   background: 'background wait',
+  budget: 'budget',
   unknown: 'unknown',
 };
 
@@ -69,6 +79,9 @@ const REASON_WORDS: Record<Reason, string> = {
   action_failed: 'the automatic fix did not take',
   limit_reached: 'the automatic fixes are used up',
   cannot_type: 'a draft or copy mode is in the way, so Steward typed nothing',
+  budget_spent: 'the project’s daily budget is spent',
+  ceiling_spent: 'the daily ceiling across all projects is spent',
+  unpriced: 'a model has no price, so the dollar limit cannot count it',
 };
 
 export function describeReason({ kind, reason }: Pick<Incident, 'kind' | 'reason'>): string {
@@ -106,6 +119,7 @@ const RESOLUTION_WORDS: Record<Resolution, string> = {
   switched_off: 'Steward was switched off',
   session_over: 'the session is over',
   adopted: 'it became a card',
+  within_budget: 'it is within the budget again',
 };
 
 export const describeResolution = ({ resolution }: Pick<Incident, 'resolution'>): string =>
@@ -152,6 +166,12 @@ export function describeHold({ kind }: Hold, agent: AgentName): string {
   return `Queued · ${AGENT_WORDS[agent]} ${why[kind]}`;
 }
 
+export const HALT_WORDS: Record<Halt, string> = {
+  paused: 'the project is paused',
+  budget_spent: 'the daily budget is spent',
+  ceiling_spent: 'the daily ceiling is spent',
+};
+
 /** `steward` is amber: Steward is on it. `needs_you` is red, and `proven` green. */
 export const TONES = ['neutral', 'steward', 'needs_you', 'proven'] as const;
 export type Chip = { text: string; tone: (typeof TONES)[number] };
@@ -178,6 +198,8 @@ export function chipOf(task: Task | null, incident: Incident | null): Chip | nul
   const round = lastRound(task);
   const plain = (text: string): Chip => ({ text, tone: 'neutral' });
   switch (statusOf(task)) {
+    case 'proposed':
+      return { text: 'Proposed · needs you', tone: 'needs_you' };
     case 'queued':
       return plain('Queued');
     case 'waiting':
@@ -189,7 +211,7 @@ export function chipOf(task: Task | null, incident: Incident | null): Chip | nul
     case 'done':
       return plain(task.closed?.as === 'merged' ? 'Merged' : 'Marked done');
     case 'cancelled':
-      return plain('Cancelled');
+      return plain(task.closed?.as === 'rejected' ? 'Rejected' : 'Cancelled');
     default:
       return plain(round?.phase === 'starting' ? 'Starting' : round?.phase === 'verifying' ? 'Finishing' : 'Working');
   }
@@ -206,8 +228,15 @@ function describeFailure(task: Task): string {
   return failure ? `Blocked: ${FAILURE_WORDS[failure.cause]} · ${failure.detail}` : 'Blocked';
 }
 
+const withNote = (words: string, note: string | null | undefined): string =>
+  note ? `${words} · ${gistOf(note)}` : words;
+
 const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = {
   admitted: () => 'Queued to run',
+  proposed: () => 'Proposed',
+  confirmed: () => 'Confirmed, and queued to run',
+  rejected: ({ closed }) => withNote('Rejected', closed?.note),
+  note_added: ({ notes }) => withNote('Added a note', notes.at(-1)?.text),
   adopted: () => 'Adopted a session that was started by hand',
   continued: () => 'Told to continue',
   edited: () => 'Edited',
@@ -218,11 +247,11 @@ const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = 
   stopped: (task) => (lastRound(task)?.slotId ? 'Released, and left running' : 'Stopped'),
   exited: () => 'The agent was exited in its terminal',
   failed: describeFailure,
-  retried: () => 'Queued to retry',
+  retried: ({ notes, change }) => withNote('Queued to retry', notes.findLast(({ at }) => at === change.at)?.text),
   feedback: () => 'Sent back with feedback',
   merged: (task) => `Merged into ${task.base?.branch ?? 'its base'}`,
   marked_done: () => 'Marked done',
-  cancelled: () => 'Cancelled',
+  cancelled: ({ closed }) => withNote('Cancelled', closed?.note),
   worktree_kept: (task) => `Worktree kept, because it holds the only copy of some work: ${task.worktree.path}`,
   worktree_removed: () => 'Worktree removed',
   noted: () => null,
@@ -242,6 +271,9 @@ const VERB_WORDS: Record<Verb, string> = {
   cancel: 'cancelled',
   delete: 'deleted',
   continue: 'continued',
+  note: 'given a note',
+  confirm: 'confirmed',
+  reject: 'rejected',
 };
 
 const STATUS_WORDS: Partial<Record<TaskStatus, string>> = {

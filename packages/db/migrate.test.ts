@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { diffSchemas } from '../../scripts/schema-diff.js';
+import { diffSchemas, readSchema } from '../../scripts/schema-diff.js';
 import { migrate } from './migrate.ts';
 import { column, scratchFolder } from './scratch.fixture.ts';
 import { MIGRATIONS, startTestDatabase } from './testing.fixture.ts';
@@ -37,7 +37,7 @@ const first = { '1_a': 'CREATE TABLE a ();\n' };
 const tables = () => column(url, "SELECT tablename FROM pg_tables WHERE tablename ~ '^.$' ORDER BY 1");
 
 test('the migrations build exactly the schema; if not, run `npm run db:migration -- NAME`', async () => {
-  const schema = readFileSync(join(MIGRATIONS, '../schema.prisma'), 'utf8');
+  const schema = readSchema(join(MIGRATIONS, '..'));
   const wanted = await column(url, `${await diffSchemas(null, schema)}; ${CATALOG}`);
   await column(url, EMPTY);
   await migrate(url, MIGRATIONS);

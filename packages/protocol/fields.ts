@@ -1,5 +1,5 @@
 /** The small schemas that the API, the link and the files share. Each states its limit in its error. */
-import { AGENT_NAMES, type CardFields, LIMITS, PERMISSION_MODES, type Settings } from '@steward/core';
+import { AGENT_NAMES, type CardFields, LIMITS, PERMISSION_MODES, PUBLISH_MODES, type Settings } from '@steward/core';
 import { z } from 'zod';
 
 /** Ids appear in refs, paths and tmux names, so they are plain. */
@@ -41,6 +41,19 @@ export const agentName = oneOf(AGENT_NAMES);
 export const permissionMode = oneOf(PERMISSION_MODES);
 export const model = text(LIMITS.modelChars).regex(/^\w[\w.:/@[\]-]*$/, 'is not a model name, such as sonnet');
 
+function isZone(timeZone: string): boolean {
+  try {
+    return /^[A-Za-z]/.test(new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone);
+  } catch {
+    return false;
+  }
+}
+export const zone = line(LIMITS.nameChars).refine(isZone, 'is not a time zone, such as Europe/Paris');
+
+const DOLLARS = `must be dollars from ${LIMITS.budgetUsd.min} to ${LIMITS.budgetUsd.max}, such as 12.50`;
+export const budgetUsd = z.number(DOLLARS).min(LIMITS.budgetUsd.min, DOLLARS).max(LIMITS.budgetUsd.max, DOLLARS);
+export const budgetTokens = wholeNumber(LIMITS.budgetTokens);
+
 export const cardFields = z.object({
   title: line(LIMITS.titleChars),
   brief: text(LIMITS.briefChars),
@@ -65,7 +78,10 @@ export const settings = z.object({
   reservePercent: wholeNumber(LIMITS.reservePercent),
   slotPattern: line(LIMITS.patternChars).nullable(),
   shipContent: onOff,
-  publish: oneOf(['branch']),
+  publish: oneOf(PUBLISH_MODES),
+  paused: onOff,
+  budgetUsd: budgetUsd.nullable(),
+  budgetTokens: budgetTokens.nullable(),
   agent: agentName,
   model: model.nullable(),
   permissionMode: permissionMode.nullable(),

@@ -7,7 +7,7 @@
  *
  * Commands are stored, and sent again until a `command_handled` entry answers them. Requests are never stored or retried.
  */
-import { INCIDENT_CHANGES, LIMITS } from '@steward/core';
+import { INCIDENT_CHANGES, LIMITS, type Verb } from '@steward/core';
 import { z } from 'zod';
 import { cardFields, filledText, hostPath, id, instant, settings, text } from './fields.ts';
 import {
@@ -33,6 +33,11 @@ const message = filledText(LIMITS.messageChars);
 /** `round` is how many rounds the person saw on the card; a command about an earlier round is stale. */
 export const order = z.discriminatedUnion('verb', [
   z.object({ verb: z.literal('run'), number: count, fields: cardFields }),
+  /** Admits a card that waits for a person to confirm it. */
+  z.object({ verb: z.literal('propose'), number: count, fields: cardFields }),
+  z.object({ verb: z.literal('confirm') }),
+  z.object({ verb: z.literal('reject'), note: message.optional() }),
+  z.object({ verb: z.literal('note'), text: message }),
   /** Admits a card whose first round is this slot, in place. */
   z.object({ verb: z.literal('adopt'), number: count, fields: cardFields, slotId: id }),
   z.object({ verb: z.literal('continue'), round: count }),
@@ -40,12 +45,15 @@ export const order = z.discriminatedUnion('verb', [
   /** `question` counts the round's questions from 1. */
   z.object({ verb: z.literal('answer'), round: count, question: count, text: message }),
   z.object({ verb: z.literal('feedback'), round: count, text: message }),
-  z.object({ verb: z.literal('retry'), round: count }),
+  z.object({ verb: z.literal('retry'), round: count, note: message.optional() }),
   z.object({ verb: z.literal('done'), round: count }),
   z.object({ verb: z.literal('stop') }),
-  z.object({ verb: z.literal('cancel') }),
+  z.object({ verb: z.literal('cancel'), note: message.optional() }),
 ]);
 export type Order = z.output<typeof order>;
+
+/** To a person, a card that is being adopted or proposed is being run. */
+export const verbOf = ({ verb }: Order): Verb => (verb === 'adopt' || verb === 'propose' ? 'run' : verb);
 
 export const command = z.object({
   id,

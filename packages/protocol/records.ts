@@ -95,9 +95,12 @@ export const taskRecord = z.object({
   branch,
   base: z.object({ branch, commit }).nullable(),
   worktree: z.object({ state: z.enum(WORKTREE_STATES), path: hostPath }),
+  proposed: z.boolean(),
+  notes: z.array(z.object({ text: message, by: person, at: instant })).max(LIMITS.notesPerTask),
+  notesHeard: count,
   next: roundRequest.nullable(),
   rounds: z.array(round).max(LIMITS.roundsPerTask),
-  closed: z.object({ as: z.enum(CLOSINGS), at: instant, by: person.nullable() }).nullable(),
+  closed: z.object({ as: z.enum(CLOSINGS), at: instant, by: person.nullable(), note: message.nullable() }).nullable(),
 }) satisfies z.ZodType<Task>;
 
 export const incidentRecord = z.object({

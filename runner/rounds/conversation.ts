@@ -3,6 +3,7 @@ import {
   answer,
   asksInProse,
   changeRound,
+  hearNotes,
   LIMITS,
   openQuestion,
   PROSE_QUESTION,
@@ -14,13 +15,34 @@ import { replaceFile } from '../host/files.ts';
 import type { Pane } from '../host/pane.ts';
 import type { Look } from '../watch/observer.ts';
 import { typeLine } from './keys.ts';
-import { owedMessage } from './lines.ts';
+import { type Message, notesMessage, owedMessage } from './lines.ts';
 import type { Session } from './session.ts';
 
-/** A person's answer or Continue goes into any turn that has ended. Steward's own request waits for one that ended well. */
-function isSafeMoment(owed: Round['owed'], { reading, progress }: Look): boolean {
-  if (!reading.mayType) return false;
-  return owed !== 'rewrite' || (!progress.interrupted && (reading.state === 'idle' || reading.state === 'background'));
+const afterAnyTurn = ({ reading }: Look): boolean => reading.mayType;
+
+const afterAGoodTurn = ({ reading, progress }: Look): boolean =>
+  reading.mayType && !progress.interrupted && (reading.state === 'idle' || reading.state === 'background');
+
+/** Returns whether any key was sent. An abandoned line is in the input box for whoever comes to look, and counts. */
+async function say(session: Session, pane: Pane, message: Message, isSafe: (look: Look) => boolean): Promise<boolean> {
+  if (message.file) replaceFile(message.file.path, message.file.content);
+  return (await typeLine(session, pane, message.line, isSafe)) !== 'untouched';
+}
+
+/** A note waits while a question is open, where it would pass for the answer. `finish` gives any that are left. */
+export async function passOnNotes(
+  session: Session,
+  pane: Pane,
+  task: Task,
+  round: Round,
+  look: Look,
+): Promise<boolean> {
+  const { home, tasks } = session.parts;
+  if (round.phase !== 'working' || round.owed || !afterAGoodTurn(look)) return false;
+  const message = notesMessage(task, home.round(task.id, round.number));
+  if (!message || !(await say(session, pane, message, afterAGoodTurn))) return false;
+  await tasks.update(task.id, (latest) => hearNotes(latest, task.notes.length, Date.now()));
+  return true;
 }
 
 /** Pastes what the agent is owed, if it can be done now. Returns whether any key was sent. */
@@ -33,13 +55,10 @@ export async function payWhatIsOwed(
 ): Promise<boolean> {
   const { owed } = round;
   const message = owedMessage(task, session.parts.home.round(task.id, round.number));
-  if (!message || !isSafeMoment(owed, look)) return false;
-  if (message.file) replaceFile(message.file.path, message.file.content);
-
+  // A person's answer or Continue goes into any turn that has ended. Steward's own request waits for one that ended well.
+  const isSafe = owed === 'rewrite' ? afterAGoodTurn : afterAnyTurn;
   const at = Date.now();
-  const typed = await typeLine(session, pane, message.line, (fresh) => isSafeMoment(owed, fresh));
-  if (typed === 'untouched') return false;
-  // An abandoned line is in the input box for whoever comes to look, and is not pasted again.
+  if (!message || !isSafe(look) || !(await say(session, pane, message, isSafe))) return false;
   await session.parts.tasks.update(task.id, (latest) =>
     changeRound(latest, round.number, 'noted', { at, by: null }, ({ attribution }) => ({
       owed: null,

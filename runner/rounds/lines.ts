@@ -1,8 +1,8 @@
 /** Everything that Steward says to an agent. A pasted line is one short line, and starts with a plain word. */
-import { lastRound, type Round, type Task } from '@steward/core';
+import { lastRound, type Note, type Round, type Task, unheardNotes } from '@steward/core';
 
 /** Longer text goes in a file: a CLI folds a long paste away, where it cannot be checked before Enter. */
-const PASTED_ANSWER_CHARS = 400;
+const PASTED_TEXT_CHARS = 400;
 /** An argument may be 128 KB at most. */
 const PROMPT_CHARS = 24_000;
 const NAMED_COMMITS = 12;
@@ -47,10 +47,14 @@ function owedAnswer(task: Task, round: Round): string | null {
   return question ? `You asked:\n\n${question.text}\n\nThe answer is:\n\n${question.answer?.text}` : null;
 }
 
+export const quoteNotes = (notes: Note[]): string =>
+  notes.map(({ by, text }) => `A note from ${by}:\n\n${text}`).join('\n\n');
+
 /** A resumed conversation hears the brief again, since a person may have edited it. */
 export function opening(task: Task, round: Round, folder: string): Message {
   const card = `Your task: ${task.title}\n\n${task.brief}`.trim();
-  const prompt = [whyAgain(task, round), owedAnswer(task, round), card, groundRules(task)].filter(Boolean).join('\n\n');
+  const parts = [whyAgain(task, round), owedAnswer(task, round), card, quoteNotes(task.notes), groundRules(task)];
+  const prompt = parts.filter(Boolean).join('\n\n');
   if (prompt.length <= PROMPT_CHARS) return { line: prompt, file: null };
   const path = `${folder}/task.md`;
   return {
@@ -59,14 +63,24 @@ export function opening(task: Task, round: Round, folder: string): Message {
   };
 }
 
+/** An `@` opens the CLI's file picker, which would take the Enter. */
+const canBePasted = (text: string): boolean => text.length <= PASTED_TEXT_CHARS && !/[@\p{C}\p{Zl}\p{Zp}]/u.test(text);
+
 function answerMessage(round: Round, folder: string): Message {
   const text = round.questions.at(-1)?.answer?.text?.trim() ?? '';
-  // An `@` opens the CLI's file picker, which would take the Enter.
-  if (text.length <= PASTED_ANSWER_CHARS && !/[@\p{C}\p{Zl}\p{Zp}]/u.test(text)) {
-    return { line: `The answer to your question is: "${text}"`, file: null };
-  }
+  if (canBePasted(text)) return { line: `The answer to your question is: "${text}"`, file: null };
   const path = `${folder}/answer-${round.questions.length}.md`;
   return { line: `The answer to your question is in ${path}. Read it, then continue.`, file: { path, content: text } };
+}
+
+export function notesMessage(task: Task, folder: string): Message | null {
+  const notes = unheardNotes(task);
+  const [first, second] = notes;
+  if (!first) return null;
+  const line = `A note from ${first.by}: "${first.text.trim()}"`;
+  if (!second && canBePasted(line)) return { line, file: null };
+  const path = `${folder}/notes-${task.notes.length}.md`;
+  return { line: `A note for you is in ${path}. Read it, then continue.`, file: { path, content: quoteNotes(notes) } };
 }
 
 export function rewriteInstruction(commits: string[], then: string): string {

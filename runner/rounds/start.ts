@@ -1,6 +1,6 @@
 /** Takes a round from `starting` to `working`. Each step looks first, so a restart picks up where it was. */
 import { join } from 'node:path';
-import { changeRound, changeTask, type Failure, type Round, type Task } from '@steward/core';
+import { changeRound, changeTask, type Failure, hearNotes, type Round, type Task } from '@steward/core';
 import type { Pane } from '../host/pane.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
@@ -44,7 +44,10 @@ export async function startSession(
     if (failure) return await failRound(parts, task, round.number, failure);
     cause = 'launch_failed';
     signal.throwIfAborted();
-    if (!pane) await launch(parts, task, round, 'opening', null);
+    if (!pane) {
+      await launch(parts, task, round, 'opening', null);
+      await parts.tasks.update(task.id, (latest) => hearNotes(latest, task.notes.length, Date.now()));
+    }
   } catch (error) {
     if (!signal.aborted) await failRound(parts, task, round.number, { cause, detail: messageOf(error), output: null });
     return;

@@ -1,11 +1,12 @@
 /** The agent's two tools. Each records and returns at once; a refusal tells the agent what to do instead. */
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { changeRound, excerpt, LIMITS } from '@steward/core';
+import { changeRound, excerpt, hearNotes, LIMITS, liveRound, unheardNotes } from '@steward/core';
 import { filledText } from '@steward/protocol';
 import { Git } from '../host/git.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
+import { quoteNotes } from './lines.ts';
 import type { Caller } from './tool-access.ts';
 import { uncommittedChanges } from './worktree.ts';
 
@@ -14,7 +15,18 @@ const ROUND_IS_OVER = 'This round is over. End your turn.';
 
 const forPeople = (text: string): string => excerpt(text, LIMITS.messageChars);
 
-async function finish({ tasks, home, env }: Parts, { taskId, round }: Caller, summary: string): Promise<string> {
+/** An agent that works without a pause would otherwise finish without ever hearing them. */
+async function refuseOverNotes({ tasks }: Parts, { taskId, round }: Caller): Promise<void> {
+  const task = tasks.get(taskId);
+  if (!task || liveRound(task)?.number !== round || unheardNotes(task).length === 0) return;
+  await tasks.update(taskId, (latest) => hearNotes(latest, task.notes.length, Date.now()));
+  throw new RunnerProblem(
+    `${quoteNotes(unheardNotes(task))}\n\nThat came while you worked. Take it into account, then call finish again.`,
+  );
+}
+
+async function finish(parts: Parts, caller: Caller, summary: string): Promise<string> {
+  const [{ tasks, home, env }, { taskId, round }] = [parts, caller];
   const worktree = tasks.get(taskId)?.worktree;
   const git = new Git(worktree?.path ?? home.worktree(taskId), env);
   // What is uncommitted in a person's own folder may be theirs, and nothing is pushed from there.
@@ -25,6 +37,7 @@ async function finish({ tasks, home, env }: Parts, { taskId, round }: Caller, su
       `The worktree has uncommitted changes. Commit or remove them, then call finish again:\n${files}`,
     );
   }
+  await refuseOverNotes(parts, caller);
   const at = Date.now();
   const candidate = {
     commit: await git.run(['rev-parse', 'HEAD']),

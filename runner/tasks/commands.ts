@@ -1,22 +1,25 @@
 /** Applies people's commands to tasks. A command that is repeated does nothing, and a stale one is refused. */
 import {
+  addNote,
   admit,
   answer,
   changeRound,
   changeTask,
   close,
+  confirm,
   describeRefusal,
   type Instant,
   LIMITS,
   lastRound,
   liveRound,
+  propose,
   requestRound,
   statusOf,
   stop,
   type Task,
   verbsFor,
 } from '@steward/core';
-import type { Command } from '@steward/protocol';
+import { type Command, verbOf } from '@steward/protocol';
 import type { Parts } from '../parts.ts';
 import { adoptSlot } from '../slots/adoption.ts';
 
@@ -24,8 +27,12 @@ type Refusal = string;
 
 const MOVED_ON: Refusal = 'The card moved on before this reached its runner. Look at it again.';
 
+const NOTES_ARE_FULL: Refusal = `This card has ${LIMITS.notesPerTask} notes, which is the limit. Edit its brief instead.`;
+
 function follow(task: Task, { order, by }: Command, at: Instant): Task | Refusal {
   if ('round' in order && order.round !== task.rounds.length) return MOVED_ON;
+  const addsNote = order.verb === 'note' || (order.verb === 'retry' && order.note);
+  if (addsNote && task.notes.length >= LIMITS.notesPerTask) return NOTES_ARE_FULL;
   switch (order.verb) {
     case 'continue':
       return (
@@ -33,36 +40,48 @@ function follow(task: Task, { order, by }: Command, at: Instant): Task | Refusal
         MOVED_ON
       );
     case 'run':
+    case 'propose':
     case 'adopt':
       return describeRefusal('run', statusOf(task));
+    case 'confirm':
+      return confirm(task, by, at);
+    case 'reject':
+      return close(task, 'rejected', { at, by }, order.note);
+    case 'note':
+      return addNote(task, { text: order.text, by, at });
     case 'edit':
       return changeTask(task, 'edited', { at, by }, order.fields);
     case 'answer':
       if (order.question !== liveRound(task)?.questions.length) return MOVED_ON;
       return answer(task, order.round, { text: order.text, by, at }) ?? MOVED_ON;
     case 'feedback':
-    case 'retry':
+    case 'retry': {
       if (task.rounds.length >= LIMITS.roundsPerTask) {
         return `This card has had ${LIMITS.roundsPerTask} rounds, which is the limit. Make a new card.`;
       }
-      return requestRound(task, { cause: order.verb, by, at, feedback: 'text' in order ? order.text : null });
+      const notes = order.verb === 'retry' && order.note ? [...task.notes, { text: order.note, by, at }] : task.notes;
+      const feedback = order.verb === 'feedback' ? order.text : null;
+      return requestRound({ ...task, notes }, { cause: order.verb, by, at, feedback });
+    }
     case 'stop':
       return stop(task, { at, by });
     case 'done':
       return close(task, 'marked_done', { at, by });
     case 'cancel':
-      return close(task, 'cancelled', { at, by });
+      return close(task, 'cancelled', { at, by }, order.note);
   }
 }
 
 async function admitCard(parts: Parts, runnerId: string, command: Command): Promise<Refusal | null> {
   const { order, taskId: id, projectId, by } = command;
   if (order.verb === 'adopt') return adoptSlot(parts, runnerId, command, order);
-  if (order.verb !== 'run') return 'This card was never admitted on its runner. Run it first.';
+  if (order.verb !== 'run' && order.verb !== 'propose')
+    return 'This card was never admitted on its runner. Run it first.';
   if (!parts.config.checkoutOf(projectId)) return `This project has no checkout in ${parts.home.config}.`;
   const worktreePath = parts.home.worktree(id);
   const admission = { id, projectId, runnerId, number: order.number, commandId: command.id, worktreePath };
-  await parts.tasks.create(admit(admission, order.fields, by, Date.now()));
+  const admitted = admit(admission, order.fields, by, Date.now());
+  await parts.tasks.create(order.verb === 'propose' ? propose(admitted) : admitted);
   return null;
 }
 
@@ -81,7 +100,7 @@ async function apply(parts: Parts, runnerId: string, command: Command): Promise<
 
   let refusal: Refusal | null = null;
   await parts.tasks.update(known.id, (task) => {
-    const verb = command.order.verb === 'adopt' ? 'run' : command.order.verb;
+    const verb = verbOf(command.order);
     const allowed = verbsFor(task, parts.incidents.live(task.id)).includes(verb);
     const result = allowed ? follow(task, command, Date.now()) : describeRefusal(verb, statusOf(task));
     if (typeof result !== 'string') return { ...result, commandId: command.id };

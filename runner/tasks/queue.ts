@@ -6,6 +6,7 @@ export async function startQueued({ tasks, incidents, accounts, config, checkout
   accounts.refresh();
   const agentOf = ({ agent, projectId }: Task): AgentName => agent ?? settings.of(projectId).agent;
   const mayStart = (task: Task): boolean =>
+    !settings.of(task.projectId).paused &&
     !checkouts.isHindered(task.projectId, agentOf(task)) &&
     !accounts.isHeld(task, agentOf(task), settings.of(task.projectId));
   const all = tasks.all();

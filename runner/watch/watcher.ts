@@ -4,7 +4,7 @@ import { decide, type Instant, liveRound, type Round, type Sight, type Task } fr
 import type { Pane } from '../host/pane.ts';
 import type { Parts } from '../parts.ts';
 import { noticeRewrite } from '../publish/hold.ts';
-import { noticeProseQuestion, noticeTerminal, payWhatIsOwed } from '../rounds/conversation.ts';
+import { noticeProseQuestion, noticeTerminal, passOnNotes, payWhatIsOwed } from '../rounds/conversation.ts';
 import type { Session } from '../rounds/session.ts';
 import { dismiss, nudge } from './act.ts';
 import { afterSessionEnded } from './death.ts';
@@ -73,7 +73,9 @@ export class Watcher {
   private async consider(pane: Pane, look: Look): Promise<void> {
     const sight = await this.withRound((task, round) => this.catchUp(task, round, look));
     if (!sight) return;
-    const typed = await this.withRound((task, round) => payWhatIsOwed(this.session, pane, task, round, look));
+    const typed =
+      (await this.withRound((task, round) => payWhatIsOwed(this.session, pane, task, round, look))) ||
+      (!sight.typing && (await this.withRound((task, round) => passOnNotes(this.session, pane, task, round, look))));
     if (!typed) await this.withRound((task, round) => this.judge(task, round, pane, look, sight));
   }
 

@@ -106,6 +106,10 @@ export function describeTask(card: CardDetail): string {
     }),
     ...quote('Needs you', card.need?.text),
     ...quote('Brief', card.brief),
+    ...card.notes.flatMap(({ by, text, heard }) =>
+      quote(`Note from ${by}${heard ? '' : ', not given to the agent yet'}`, text),
+    ),
+    ...quote(card.chip?.text ?? '', card.closingNote),
     ...card.rounds.map(describeRound),
     describeIncidents(card.incidents, ''),
     ...card.incidents.map(explainIncident),

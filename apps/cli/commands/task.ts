@@ -1,6 +1,8 @@
 import { AGENT_NAMES, type CardFields, LIMITS, PERMISSION_MODES, TASK_STATUSES, type TaskStatus } from '@steward/core';
+import type { CardView } from '@steward/protocol';
 import { type Command, Option } from 'commander';
 import { api } from '../api.ts';
+import { explain } from '../explain.ts';
 import { type Format, print } from '../output.ts';
 import { Problem } from '../problem.ts';
 import { readTextFile } from '../text-file.ts';
@@ -11,18 +13,23 @@ import { defineOnTask, findTaskId } from './find-task.ts';
 
 type TaskOptions = Format & { project?: string };
 type CardOptions = Partial<CardFields> & { briefFile?: string };
-type AddOptions = Format & CardOptions & { project: string; title: string; draft?: boolean };
+type AddOptions = Format & CardOptions & { project: string; title: string; draft?: boolean; propose?: boolean };
 
 const PLAIN_VERBS = [
   ['run', 'Run a draft'],
   ['stop', 'End the round and keep the work'],
-  ['retry', 'Start another round'],
   ['continue', 'Tell a stuck session to carry on'],
-  ['cancel', 'Give the task up'],
+  ['confirm', 'Let a proposed task run'],
   ['done', 'Mark the task done'],
 ] as const;
 
+const NOTED_VERBS = [
+  ['retry', 'Start another round', 'The registry is back'],
+  ['reject', 'Turn a proposed task down', 'Not before the release'],
+] as const;
+
 const SPOKEN_VERBS = [
+  ['note', 'Tell the agent something at its next safe moment', 'Leave the public API as it is'],
   ['answer', 'Answer the agent’s question', 'Use the staging key'],
   ['feedback', 'Start a new round in the same conversation', 'Add a test for the empty cart'],
 ] as const;
@@ -58,9 +65,10 @@ function addCardCommands(task: Command): void {
     .requiredOption('--title <text>', 'one line');
   withCardOptions(add)
     .option('--draft', 'leave it in the backlog')
+    .addOption(new Option('--propose', 'let it wait for a person to confirm it').conflicts('draft'))
     .action(async (options: AddOptions) => {
-      const { project, title, draft } = options;
-      const card = await api.tasks.create({ ...(await readCardFields(options)), project, title, draft });
+      const { project, title, draft, propose } = options;
+      const card = await api.tasks.create({ ...(await readCardFields(options)), project, title, draft, propose });
       print(options, card, summarizeTask);
     });
 
@@ -88,6 +96,25 @@ function addCardCommands(task: Command): void {
       print(options, await api.tasks.edit({ ...changes, id }), summarizeTask);
     },
   );
+}
+
+/** Every task is found before any is cancelled, and one refusal does not stop the others. */
+async function cancelTasks(references: string[], { note, ...options }: TaskOptions & { note?: string }): Promise<void> {
+  const ids = new Map<string, string>();
+  for (const reference of references) ids.set(await findTaskId(reference, options.project), reference);
+  const [only, another] = ids.keys();
+  if (only && !another) return print(options, await api.tasks.cancel({ id: only, note }), summarizeTask);
+
+  const cancelled: CardView[] = [];
+  const refusals: string[] = [];
+  for (const [id, reference] of ids) {
+    await api.tasks.cancel({ id, note }).then(
+      (card) => cancelled.push(card),
+      (error: unknown) => refusals.push(`${reference}: ${explain(error, 'steward task cancel')}`),
+    );
+  }
+  print(options, cancelled, (cards) => cards.map(summarizeTask).join('\n'));
+  if (refusals.length > 0) throw new Problem(refusals.join(' '));
 }
 
 export function addTaskCommands(program: Command): void {
@@ -120,6 +147,23 @@ export function addTaskCommands(program: Command): void {
       print(options, await api.tasks[verb]({ id: await findTaskId(reference, options.project), text }), summarizeTask);
     });
   }
+
+  for (const [verb, summary, sample] of NOTED_VERBS) {
+    defineOnTask(task, `${verb} <task> [note...]`, summary, `steward task ${verb} 12 "${sample}"`)
+      .option('--note <text>', 'the note, if it is not given after the task')
+      .action(async (reference: string, words: string[], options: TaskOptions & { note?: string }) => {
+        const note = options.note ?? (words.join(' ') || undefined);
+        print(
+          options,
+          await api.tasks[verb]({ id: await findTaskId(reference, options.project), note }),
+          summarizeTask,
+        );
+      });
+  }
+
+  defineOnTask(task, 'cancel <task...>', 'Give tasks up', 'steward task cancel 12 13 --note "Done by hand"')
+    .option('--note <text>', 'why')
+    .action(cancelTasks);
 
   for (const [verb, summary] of PLAIN_VERBS) {
     defineOnTask(task, `${verb} <task>`, summary, `steward task ${verb} 12`).action(

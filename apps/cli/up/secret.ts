@@ -4,7 +4,7 @@ import { join } from 'node:path';
 
 const SECRET_BYTES = 32;
 
-/** A secret that is lost or cut short is replaced, which only signs every browser out. */
+/** A secret that is lost or cut short is replaced, which signs every browser out, and makes channels ask for their secrets again. */
 export function loadSecret(home: string): string {
   const file = join(home, 'secret');
   const kept = existsSync(file) ? readFileSync(file, 'utf8').trim() : '';

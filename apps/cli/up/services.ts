@@ -22,6 +22,14 @@ const CONNECT_MS = seconds(60);
 /** This code runs from dist/. */
 const inPackage = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
+function originFrom(env: NodeJS.ProcessEnv, name: string): string | undefined {
+  const typed = env[name]?.trim();
+  if (!typed) return undefined;
+  const url = URL.parse(typed);
+  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+  throw new Problem(`${name} must be an http or https address with no path, such as https://example.com.`);
+}
+
 async function startDatabase({ home, env, log, lifetime }: Setting): Promise<Database> {
   let url = env.DATABASE_URL;
   remark(url ? 'Connecting to PostgreSQL…' : 'Starting the database…');
@@ -48,16 +56,21 @@ async function untilHealthy(url: string, signal: AbortSignal): Promise<void> {
 
 export async function startServices(setting: Setting): Promise<{ url: string; signInUrl: string }> {
   const { home, host, port, env, log, lifetime } = setting;
+  const addresses = {
+    redisUrl: env.REDIS_URL || undefined,
+    publicUrl: originFrom(env, 'STEWARD_PUBLIC_URL'),
+    telegramApi: originFrom(env, 'STEWARD_TELEGRAM_API'),
+  };
   const database = await startDatabase(setting);
 
   remark('Starting the web app…');
-  const control = await openControl({ database, redisUrl: env.REDIS_URL || undefined, secret: loadSecret(home), log });
+  const control = await openControl({ ...addresses, database, secret: loadSecret(home), log });
   lifetime.add('the queues', () => control.close());
   const { hostToken, runnerToken } = await prepareHost(control);
-  const worker = startWorker({ control, log });
-  lifetime.add('the worker', () => worker.stop());
   const server = await startServer({ control, host, port, webDir: inPackage('apps/web'), log });
   lifetime.add('the server', () => server.stop());
+  const worker = startWorker({ control, log });
+  lifetime.add('the worker', () => worker.stop());
   const { url } = server;
   // Before the runner connects: whoever waits for /healthz may run a command at once.
   saveAccess(home, { url, token: hostToken });

@@ -57,7 +57,7 @@ test('commands wait for a runner that is away, and arrive in order after its set
     status: 'queued',
     column: 'working',
     pending: 'run',
-    verbs: ['edit', 'stop', 'cancel'],
+    verbs: ['edit', 'note', 'stop', 'cancel'],
   });
   expect([await titles({ status: 'queued' }), await titles({ status: 'draft' })]).toEqual([['Fix login'], []]);
   await owner.tasks.edit({ id, priority: 5 });

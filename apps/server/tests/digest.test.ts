@@ -30,7 +30,9 @@ test('the digest lists the day, once, and the next begins where it ended', async
   await runner.incident('escalated', escalate(incidentOf(stuck), 'quota', 'usage_limit'));
   await runner.task(revise(asking, 'asked', { rounds: [askingRound('Port?')] }));
   const finish = (task) => runner.task(revise(task, 'finished', { rounds: [endedRound('finished')] }));
-  await runner.task(revise(await finish(merged), 'merged', { closed: { as: 'merged', at: Date.now(), by: null } }));
+  await runner.task(
+    revise(await finish(merged), 'merged', { closed: { as: 'merged', at: Date.now(), by: null, note: null } }),
+  );
   await finish(review);
   const minute = Math.floor(merged.admittedAt / minutes(1)) * minutes(1);
   const used = (subjectId, output) => ({

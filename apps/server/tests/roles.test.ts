@@ -1,20 +1,24 @@
 import { isContractProcedure } from '@orpc/contract';
 import { contract } from '@steward/protocol';
 import { expect, test } from 'vitest';
+import { channelRoles } from './roles/channels.fixture.ts';
+import { digestRoles } from './roles/digests.fixture.ts';
+import { githubRoles } from './roles/github.fixture.ts';
+import {
+  ADMINISTRATORS,
+  ANYONE,
+  NO_MEMBER,
+  OPERATORS,
+  OPERATORS_OF_EACH,
+  SIGNED_IN,
+  VIEWERS,
+} from './roles/outcomes.fixture.ts';
+import { spendRoles } from './roles/spend.fixture.ts';
+import { telegramRoles } from './roles/telegram.fixture.ts';
 import { escalate, incidentOf, incidentOfSlot, slotOf, until } from './runner.fixture.ts';
 import { listen, PASSWORD, refusalOf, shareSteward } from './steward.fixture.ts';
 
 const steward = shareSteward();
-
-/** What each of these gets: an administrator, an operator, a viewer, another project's member, and nobody. */
-const ANYONE = ['yes', 'yes', 'yes', 'yes', 'yes'];
-const SIGNED_IN = ['yes', 'yes', 'yes', 'yes', 401];
-const VIEWERS = ['yes', 'yes', 'yes', 404, 401];
-const OPERATORS = ['yes', 'yes', 403, 404, 401];
-const ADMINISTRATORS = ['yes', 403, 403, 404, 401];
-/** Another project's member is told, item by item, that there is no such thing. */
-const OPERATORS_OF_EACH = ['yes', 'yes', 403, 'unknown', 401];
-const NO_MEMBER = [403, 403, 403, 403, 401];
 
 const here = () => ({ project: steward.project.name });
 const draft = async () => ({ id: (await steward.owner.tasks.create({ ...here(), title: 'A', draft: true })).id });
@@ -49,6 +53,8 @@ const ROUTES = {
   'projects.inspect': [NO_MEMBER, () => ({ path: '/code/other' })],
   'projects.add': [NO_MEMBER, () => ({ path: '/code/other' })],
   'projects.set': [ADMINISTRATORS, () => ({ ...here(), nudge: false })],
+  'projects.pause': [OPERATORS, here],
+  'projects.resume': [OPERATORS, here],
   'members.list': [VIEWERS, here],
   'members.setRole': [ADMINISTRATORS, async () => ({ ...(await member()), role: 'operator' })],
   'members.remove': [ADMINISTRATORS, member],
@@ -74,6 +80,9 @@ const ROUTES = {
   'tasks.retry': [OPERATORS, draft],
   'tasks.continue': [OPERATORS, draft],
   'tasks.cancel': [OPERATORS, running],
+  'tasks.note': [OPERATORS, async () => ({ ...(await draft()), text: 'Mind the cache' })],
+  'tasks.confirm': [OPERATORS, draft],
+  'tasks.reject': [OPERATORS, draft],
   'tasks.done': [OPERATORS, running],
   'tasks.answer': [OPERATORS, async () => ({ ...(await draft()), text: 'Yes' })],
   'tasks.feedback': [OPERATORS, async () => ({ ...(await draft()), text: 'Again' })],
@@ -85,7 +94,11 @@ const ROUTES = {
   'activity.list': [VIEWERS, here],
   'notifications.list': [SIGNED_IN, () => ({})],
   'notifications.mark': [SIGNED_IN, () => ({})],
-  'digests.get': [VIEWERS, here],
+  ...channelRoles(steward, { here, draft }),
+  ...digestRoles(steward, { here, draft }),
+  ...githubRoles(steward, { here, draft }),
+  ...spendRoles(steward, { here, draft }),
+  ...telegramRoles(steward, { here, draft }),
   overview: [SIGNED_IN],
   live: [SIGNED_IN],
 };

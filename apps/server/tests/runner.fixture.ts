@@ -77,7 +77,14 @@ export function admit({ id: commandId, taskId: id, projectId, by, order: { numbe
     ...{ ...fields, id, projectId, number, commandId, runnerId: 'local', revision: 1, admittedAt: at },
     change: { kind: 'admitted', at, by },
     ...{ branch: `steward/${number}`, base: null, worktree: { state: 'none', path: `/work/${id}` } },
-    ...{ next: { cause: 'run', by, at, feedback: null }, rounds: [], closed: null },
+    ...{
+      next: { cause: 'run', by, at, feedback: null },
+      rounds: [],
+      closed: null,
+      proposed: false,
+      notes: [],
+      notesHeard: 0,
+    },
   };
 }
 

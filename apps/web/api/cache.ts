@@ -43,6 +43,9 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
     api.notifications.key(),
   ],
   notifications: [api.notifications.key()],
+  channels: EVERYTHING,
+  spend: EVERYTHING,
+  me: EVERYTHING,
 };
 
 const REFETCH_GAP_MS = 150;

@@ -27,8 +27,4 @@ export function QueryLink({ change, ...rest }: ComponentProps<'a'> & { change: Q
   return <a href={withQuery(query, change) || '?'} onClick={follow} {...rest} />;
 }
 
-export const boardPath = (project: { name: string }): string => `/p/${encodeURIComponent(project.name)}`;
-
-export const cardPath = (project: { name: string }, cardId: string): string => `${boardPath(project)}?card=${cardId}`;
-
-export const fleetPath = (sessionId: string | null = null): string => `/fleet${withQuery('', { session: sessionId })}`;
+export { boardPath, cardPath, fleetPath } from '@steward/core';

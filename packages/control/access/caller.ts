@@ -7,7 +7,10 @@ export type Caller = {
   id: string;
   name: string;
   isOwner: boolean;
-  credential: { kind: 'session'; id: string; viaLink: boolean } | { kind: 'token'; id: string; isHost: boolean };
+  credential:
+    | { kind: 'session'; id: string; viaLink: boolean }
+    | { kind: 'token'; id: string; isHost: boolean }
+    | { kind: 'chat'; id: string };
 };
 
 const PERSON = { select: { id: true, name: true, isOwner: true } } as const;
@@ -21,6 +24,12 @@ export async function callerWithToken({ prisma }: Control, token: string): Promi
     await prisma.apiToken.updateMany({ where: { id: row.id }, data: { lastUsedAt: new Date() } });
   }
   return { ...row.user, credential: { kind: 'token', id: row.id, isHost: row.isHost } };
+}
+
+/** The person whose own linked chat `channelId` is. */
+export async function callerInChat({ prisma }: Control, channelId: string): Promise<Caller | null> {
+  const user = await prisma.user.findFirst({ where: { channels: { some: { id: channelId } } }, ...PERSON });
+  return user && { ...user, credential: { kind: 'chat', id: channelId } };
 }
 
 /** `cookies` renew a session that is in use, or clear one that has ended. */

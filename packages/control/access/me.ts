@@ -3,7 +3,7 @@ import { hashPassword, verifyPassword } from 'better-auth/crypto';
 import type { Control } from '../control.ts';
 import { newId } from '../ids.ts';
 import { Refusal } from '../refusal.ts';
-import { isDuplicate, type Store, transact } from '../store.ts';
+import { isDuplicate, isoOrNull, type Store, transact } from '../store.ts';
 import type { Caller } from './caller.ts';
 
 /** Where better-auth looks for a person's password. */
@@ -18,17 +18,20 @@ export async function storePassword(tx: Store, userId: string, hash: string): Pr
 }
 
 export async function getMe({ prisma }: Control, caller: Caller): Promise<MeView> {
-  const { id, name, email, isOwner } = await prisma.user.findUniqueOrThrow({ where: { id: caller.id } });
-  return { id, name, email, isOwner, hasPassword: (await prisma.account.count({ where: passwordOf(id) })) > 0 };
+  const { id, name, email, isOwner, zone, awaySince } = await prisma.user.findUniqueOrThrow({
+    where: { id: caller.id },
+  });
+  const hasPassword = (await prisma.account.count({ where: passwordOf(id) })) > 0;
+  return { id, name, email, isOwner, hasPassword, zone, awaySince: isoOrNull(awaySince) };
 }
 
 export async function updateMe(
   control: Control,
   caller: Caller,
-  { name, email }: { name?: string; email?: string },
+  { name, email, zone }: { name?: string; email?: string; zone?: string },
 ): Promise<MeView> {
   try {
-    await control.prisma.user.update({ where: { id: caller.id }, data: { name, email: email?.toLowerCase() } });
+    await control.prisma.user.update({ where: { id: caller.id }, data: { name, email: email?.toLowerCase(), zone } });
   } catch (error) {
     if (!isDuplicate(error)) throw error;
     throw new Refusal('CONFLICT', 'email belongs to another account. Choose a different one.');

@@ -2,6 +2,7 @@
 import {
   type AgentName,
   type CardFields,
+  type Halt,
   type Hold,
   holdOn,
   type Incident,
@@ -46,6 +47,8 @@ export type Card = {
   pending: PendingCommand[];
   /** What keeps it in the queue. */
   hindrance: (CheckoutRecord['hindrances'][number] & { path: string }) | null;
+  /** Why it waits in the queue with all of its project's cards. */
+  halt: Halt | null;
   /** Why it waits in the queue for its agent's account. */
   hold: Hold | null;
   refusal: string | null;
@@ -55,10 +58,12 @@ export type Card = {
 
 export const UNFINISHED = { status: { notIn: ['done', 'cancelled'] } } satisfies Prisma.CardWhereInput;
 
+const PROJECTS_OWN = { where: { live: true, runnerId: null }, select: { record: true } } as const;
+
 const FACTS = {
   omit: { brief: true },
   include: {
-    project: { select: { id: true, name: true, settings: true, checkouts: true } },
+    project: { select: { id: true, name: true, settings: true, checkouts: true, incidents: PROJECTS_OWN } },
     runner: { select: { id: true, name: true, accounts: true } },
     incidents: { where: { live: true }, orderBy: { openedAt: 'desc' }, select: { record: true } },
     commands: { where: { handledAt: null }, orderBy: { seq: 'asc' } },
@@ -81,6 +86,12 @@ function holdFor({ runner }: Row, task: Task, agent: AgentName, settings: Settin
   return holdOn(task, account && accountRecord.parse(account.record), settings, Date.now());
 }
 
+function haltOf({ project }: Row, { paused }: Settings): Halt | null {
+  if (paused) return 'paused';
+  const reasons = project.incidents.map(({ record }) => incidentRecord.parse(record).reason);
+  return reasons.find((reason) => reason === 'budget_spent' || reason === 'ceiling_spent') ?? null;
+}
+
 function readCard(row: Row): Card {
   const { id, number, position, runner, refusal, createdAt, updatedAt } = row;
   const fields = fieldsBesideBrief.parse(row);
@@ -96,6 +107,7 @@ function readCard(row: Row): Card {
     incident: incidents.find(({ status }) => status === 'escalated') ?? incidents[0] ?? null,
     pending: row.commands.map((command) => ({ ...command, order: order.parse(command.order) })),
     hindrance: isQueued ? hindranceOn(row, agent) : null,
+    halt: isQueued ? haltOf(row, settings) : null,
     hold: isQueued ? holdFor(row, task, agent, settings) : null,
   };
 }

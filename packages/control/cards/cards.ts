@@ -15,14 +15,15 @@ import { briefOf, type Card, loadCard, positionAfterLast, takeNumber } from './c
 import { standingOf } from './standing.ts';
 import { getCard, viewCard } from './views.ts';
 
-type NewCard = Partial<CardFields> & { project: string; title: string; draft: boolean };
+type NewCard = Partial<CardFields> & { project: string; title: string; draft: boolean; propose: boolean };
 
 /** A refused Run is no error here: the card exists, as a draft with the refusal, and trying again would make a second. */
 export async function createCard(
   control: Control,
   caller: Caller,
-  { project, draft, ...fields }: NewCard,
+  { project, draft, propose, ...fields }: NewCard,
 ): Promise<CardDetail> {
+  if (draft && propose) throw new Refusal('BAD_REQUEST', 'A card cannot be both a draft and proposed. Choose one.');
   const { id: projectId } = await enterProject(control.prisma, caller, project, 'operator');
   const id = newCardId();
   const command = await changeProject(control.prisma, projectId, async (tx) => {
@@ -39,7 +40,7 @@ export async function createCard(
     await announce(tx, { topic: 'tasks', projectId });
     if (draft) return null;
     const card = await loadCard(tx, id);
-    return issue(tx, caller, card, await runOrder(tx, card));
+    return issue(tx, caller, card, await runOrder(tx, card, propose ? 'propose' : 'run'));
   });
   if (command) await awaitAnswers(control, [command]);
   return getCard(control, caller, { id });

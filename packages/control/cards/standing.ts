@@ -9,6 +9,7 @@ import {
   describeHold,
   describeTrouble,
   FAILURE_WORDS,
+  HALT_WORDS,
   type Hindrance,
   type Instant,
   lastRound,
@@ -19,6 +20,7 @@ import {
   type Verb,
   verbsFor,
 } from '@steward/core';
+import { verbOf } from '@steward/protocol';
 import type { Card } from './card.ts';
 
 export type Need = { text: string; since: Instant };
@@ -32,13 +34,14 @@ const AWAITED: Record<Hindrance, (agent: string) => string> = {
 
 /** A draft whose Run or adoption is on its way stands as the task that the runner is about to make of it. */
 function expectedTask({ id, number, project, fields, runner, pending }: Card): Task | null {
-  const run = pending.find(({ order }) => order.verb === 'run' || order.verb === 'adopt');
+  const run = pending.find(({ order }) => verbOf(order) === 'run');
   if (!run || !runner) return null;
   const asked = { by: run.by, at: run.createdAt.getTime() };
   return {
     ...{ ...fields, id, number, runnerId: runner.id, projectId: project.id, brief: '' },
     ...{ revision: 0, change: { kind: 'admitted', ...asked }, commandId: run.id, admittedAt: asked.at },
     ...{ branch: '', base: null, worktree: { state: 'none', path: '' }, rounds: [], closed: null },
+    ...{ proposed: run.order.verb === 'propose', notes: [], notesHeard: 0 },
     next: { cause: 'run', feedback: null, ...asked },
   };
 }
@@ -54,6 +57,7 @@ function blockedNeed(task: Task): Need {
 
 function needOf({ task, incident, hindrance }: Card): Need | null {
   if (!task || task.closed) return null;
+  if (task.proposed) return { text: 'proposed · confirm or reject it', since: task.admittedAt };
   if (incident?.status === 'escalated') {
     return { text: describeTrouble(incident), since: incident.escalatedAt ?? incident.since };
   }
@@ -66,10 +70,11 @@ function needOf({ task, incident, hindrance }: Card): Need | null {
   return statusOf(task) === 'blocked' ? blockedNeed(task) : null;
 }
 
-function waitingChip({ task, pending, agent, hindrance, hold }: Card): Chip | null {
+function waitingChip({ task, pending, agent, hindrance, halt, hold }: Card): Chip | null {
   if (!task && pending.some(({ order }) => order.verb === 'adopt')) return { text: 'Adopting', tone: 'neutral' };
   if (hindrance)
     return { text: `Queued · waits for ${AWAITED[hindrance.kind](AGENT_WORDS[agent])}`, tone: 'needs_you' };
+  if (halt) return { text: `Queued · ${HALT_WORDS[halt]}`, tone: 'neutral' };
   return hold && { text: describeHold(hold, agent), tone: 'neutral' };
 }
 

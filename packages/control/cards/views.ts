@@ -1,9 +1,8 @@
-import { hasRole, type Round, type TaskStatus } from '@steward/core';
+import { hasRole, type Round, type Task, type TaskStatus } from '@steward/core';
 import type { Prisma } from '@steward/db';
-import type { CardDetail, CardView, RoundView } from '@steward/protocol';
+import { type CardDetail, type CardView, type RoundView, verbOf } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { enterCard, inProjects, type Membership, operatesIn, readableProjects } from '../access/roles.ts';
-import { verbOf } from '../commands/issue.ts';
 import type { Control } from '../control.ts';
 import { viewIncidents } from '../incidents/views.ts';
 import { viewRunner } from '../link/runners.ts';
@@ -78,6 +77,9 @@ function viewRound({
   };
 }
 
+const viewNotes = ({ notes, notesHeard }: Task): CardDetail['notes'] =>
+  notes.map((note, index) => ({ ...note, at: iso(note.at), heard: index < notesHeard }));
+
 export async function getCard(control: Control, caller: Caller, { id }: { id: string }): Promise<CardDetail> {
   const { prisma } = control;
   const { role } = await enterCard(prisma, caller, id, 'viewer');
@@ -88,6 +90,8 @@ export async function getCard(control: Control, caller: Caller, { id }: { id: st
     runner: card.runner && viewRunner(control, card.runner),
     base: card.task?.base ?? null,
     worktree: card.task?.worktree ?? null,
+    notes: card.task ? viewNotes(card.task) : [],
+    closingNote: card.task?.closed?.note ?? null,
     rounds: card.task?.rounds.map(viewRound) ?? [],
     incidents: await viewIncidents(prisma, { cardId: id }),
   };

@@ -1,5 +1,5 @@
 import type { Task } from '@steward/core';
-import { order } from '@steward/protocol';
+import { order, verbOf } from '@steward/protocol';
 import { recordActivity } from '../activity/record.ts';
 import { nameOfSession } from '../sessions/report.ts';
 import type { Store } from '../store.ts';
@@ -54,7 +54,7 @@ export async function applyAnswer(
   // What followed a refused Run is refused too, and says less about why.
   const shown =
     card.status === 'draft'
-      ? asked.verb === 'run'
+      ? verbOf(asked) === 'run'
       : (await tx.command.count({ where: { cardId, seq: { gt: seq } } })) === 0;
   if (shown) await tx.card.updateMany({ where: { id: cardId }, data: { refusal } });
   return projectId;

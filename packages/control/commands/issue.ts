@@ -1,7 +1,7 @@
 /** A command is a numbered row. It is pending until the runner's journal answers it. */
 import { isDeepStrictEqual } from 'node:util';
 import { describeRefusal, hours, seconds, type Verb } from '@steward/core';
-import { type Order, order as orderSchema } from '@steward/protocol';
+import { type Order, order as orderSchema, verbOf } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import type { Card } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
@@ -17,9 +17,6 @@ const PENDING_PER_CARD = 20;
 const ANSWER_WAIT_MS = seconds(5);
 
 export type Issued = { id: string; runnerId: string; projectId: string };
-
-/** To a person, a card that is being adopted is being run. */
-export const verbOf = ({ verb }: Order): Verb => (verb === 'adopt' ? 'run' : verb);
 
 export function requireVerb(card: Card, verb: Verb): void {
   const { status, verbs } = standingOf(card);

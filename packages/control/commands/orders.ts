@@ -12,10 +12,13 @@ import { issue, requireAcceptance } from './issue.ts';
 
 type Answer = { verb: 'answer'; text: string; round?: number; question?: number };
 export type Wish =
-  { verb: 'run' | 'stop' | 'cancel' | 'retry' | 'done' | 'continue' } | { verb: 'feedback'; text: string } | Answer;
+  | { verb: 'run' | 'stop' | 'done' | 'continue' | 'confirm' }
+  | { verb: 'cancel' | 'retry' | 'reject'; note?: string }
+  | { verb: 'feedback' | 'note'; text: string }
+  | Answer;
 
-export const runOrder = async (tx: Store, { id, number, fields }: Card): Promise<Order> => ({
-  verb: 'run',
+export const runOrder = async (tx: Store, { id, number, fields }: Card, verb: 'run' | 'propose'): Promise<Order> => ({
+  verb,
   number,
   fields: { ...fields, brief: await briefOf(tx, id) },
 });
@@ -30,19 +33,26 @@ function answerOrder({ task }: Card, round: number, wish: Answer): Order {
 
 async function orderFor(tx: Store, card: Card, wish: Wish): Promise<Order> {
   const round = card.task?.rounds.length ?? 0;
+  const note = 'note' in wish && wish.note ? { note: wish.note } : {};
   switch (wish.verb) {
     case 'run':
-      return runOrder(tx, card);
+      return runOrder(tx, card, 'run');
     case 'answer':
       return answerOrder(card, round, wish);
     case 'feedback':
       return { verb: wish.verb, round, text: wish.text };
+    case 'note':
+      return { verb: wish.verb, text: wish.text };
     case 'retry':
+      return { verb: wish.verb, round, ...note };
     case 'done':
     case 'continue':
       return { verb: wish.verb, round };
-    case 'stop':
     case 'cancel':
+    case 'reject':
+      return { verb: wish.verb, ...note };
+    case 'stop':
+    case 'confirm':
       return { verb: wish.verb };
   }
 }

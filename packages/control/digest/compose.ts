@@ -3,6 +3,7 @@ import {
   describeAction,
   describeResolution,
   describeTrouble,
+  gistOf,
   type Incident,
   type Instant,
   type Run,
@@ -12,7 +13,6 @@ import type { z } from 'zod';
 import { loadCards, UNFINISHED } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
 import { type KnownIncident, loadIncidents, sessionsInNeed } from '../incidents/views.ts';
-import { gistOf } from '../notify/concerns.ts';
 import { CARD_REF, iso, type Store } from '../store.ts';
 import type { Window } from './due.ts';
 import { spendIn } from './usage.ts';

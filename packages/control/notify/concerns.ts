@@ -4,6 +4,7 @@ import {
   describeHindrance,
   describeReason,
   FAILURE_WORDS,
+  gistOf,
   type Incident,
   KIND_WORDS,
   lastRound,
@@ -22,24 +23,17 @@ export type Concern = {
   quiet?: boolean;
 };
 
-const GIST_CHARS = 200;
-
-/** The start of a long text, on one line. */
-export function gistOf(text: string): string {
-  const characters = [...text.replace(/[\s\p{Cc}]+/gu, ' ').trim()];
-  return characters.length > GIST_CHARS ? `${characters.slice(0, GIST_CHARS - 1).join('')}…` : characters.join('');
-}
-
 /** "Fix login · permission prompt on build-2 · approve or deny it in the terminal" */
 export function escalationOf(incident: Incident, title: string, runnerName: string): Concern {
   const text = `${title} · ${KIND_WORDS[incident.kind]} on ${runnerName} · ${describeReason(incident)}`;
   return { key: `${incident.kind}:${incident.reason}`, text };
 }
 
-/** An open question or a failed round. A session that died is left to its incident, which says more. */
+/** A proposal, an open question or a failed round. A session that died is left to its incident, which says more. */
 export function concernsOfTask(task: Task, runnerName: string): Concern[] {
   const round = lastRound(task);
   const status = statusOf(task);
+  if (status === 'proposed') return [{ key: 'proposed', text: `${task.title} · proposed · confirm or reject it` }];
   const question = openQuestion(task);
   if (round && question && status === 'waiting') {
     const text = `${task.title} · question on ${runnerName} · ${gistOf(question.text)}`;

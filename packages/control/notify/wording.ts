@@ -31,7 +31,7 @@ export function wordNotification(cause: string | null, concerns: Row[]): Wording
   const incidents = incidentsOf(concerns);
   const sessions = new Set(incidents.map(subjectOf)).size;
   const hosts = new Map(
-    concerns.flatMap(({ incident }) => (incident ? [[incident.runner.id, incident.runner.name]] : [])),
+    concerns.flatMap(({ incident }) => (incident?.runner ? [[incident.runner.id, incident.runner.name]] : [])),
   );
   return {
     text: describeCause(cause, sessions, [...hosts.values()]) ?? text,

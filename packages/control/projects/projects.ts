@@ -1,7 +1,7 @@
-import { type AgentName, describeHindrance, type Settings } from '@steward/core';
+import { type AgentName, describeHindrance, hasRole, type Settings } from '@steward/core';
 import { type CheckoutView, checkoutRecord, type ProjectView } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
-import { enterProject, type Membership, membershipsOf } from '../access/roles.ts';
+import { enterProject, type Membership, membershipsOf, readableProjects, requireRole } from '../access/roles.ts';
 import { recordProjectActivity } from '../activity/record.ts';
 import { type Card, loadCards, UNFINISHED } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
@@ -68,7 +68,36 @@ export async function changeSettings(
   caller: Caller,
   { project, ...changes }: Partial<Settings> & { project: string },
 ): Promise<ProjectView> {
-  const membership = await enterProject(control.prisma, caller, project, 'administrator');
+  return applySettings(control, caller, await enterProject(control.prisma, caller, project, 'administrator'), changes);
+}
+
+/** Operators may, since it only holds back work that they could have left unstarted. */
+async function setPaused(
+  control: Control,
+  caller: Caller,
+  name: string | undefined,
+  paused: boolean,
+): Promise<ProjectView[]> {
+  const readable = await readableProjects(control.prisma, caller, name);
+  const operated = readable.filter(({ role }) => hasRole(role, 'operator'));
+  if (operated.length === 0 && readable[0]) requireRole(readable[0], 'operator');
+  const views: ProjectView[] = [];
+  for (const project of operated) views.push(await applySettings(control, caller, project, { paused }));
+  return views;
+}
+
+export const pause = (control: Control, caller: Caller, { project }: { project?: string }): Promise<ProjectView[]> =>
+  setPaused(control, caller, project, true);
+
+export const resume = (control: Control, caller: Caller, { project }: { project?: string }): Promise<ProjectView[]> =>
+  setPaused(control, caller, project, false);
+
+async function applySettings(
+  control: Control,
+  caller: Caller,
+  membership: Membership,
+  changes: Partial<Settings>,
+): Promise<ProjectView> {
   const where = { id: membership.id };
   await changeProject(control.prisma, membership.id, async (tx) => {
     const before = settingsOf(await tx.project.findUniqueOrThrow({ where }));

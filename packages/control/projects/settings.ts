@@ -23,6 +23,9 @@ const SETTING_WORDS: Record<keyof Settings, string> = {
   slotPattern: 'slot pattern',
   shipContent: 'ship session content',
   publish: 'publish',
+  paused: 'pause',
+  budgetUsd: 'daily budget',
+  budgetTokens: 'daily token budget',
   agent: 'agent',
   model: 'model',
   permissionMode: 'permission mode',
@@ -30,8 +33,11 @@ const SETTING_WORDS: Record<keyof Settings, string> = {
 
 function describeValue(key: keyof Settings, value: Settings[keyof Settings]): string {
   if (typeof value === 'boolean') return value ? 'on' : 'off';
-  if (typeof value === 'number') return key === 'reservePercent' ? `${value}%` : `${value} min`;
-  return value ?? (key === 'slotPattern' ? 'none' : 'default');
+  if (value === null) return key === 'model' || key === 'permissionMode' ? 'default' : 'none';
+  if (typeof value === 'string') return value;
+  if (key === 'budgetUsd') return `$${value.toFixed(2)}`;
+  if (key === 'budgetTokens') return value.toLocaleString('en');
+  return key === 'reservePercent' ? `${value}%` : `${value} min`;
 }
 
 /** "nudge off", for each setting that differs. */

@@ -2,18 +2,23 @@
  * The REST API. Every route takes a bearer token or a browser session, except the two that an invited person needs.
  * `project` is a project's name or id. What the caller is no member of does not exist for them: 404, never 403.
  */
-import { eventIterator, oc } from '@orpc/contract';
+import { eventIterator } from '@orpc/contract';
 import { LIMITS, ROLES, TASK_STATUSES } from '@steward/core';
 import { z } from 'zod';
-import { cardFields, filledText, hostPath, id, line, settings, text } from '../fields.ts';
+import { cardFields, filledText, hostPath, id, settings, text, zone } from '../fields.ts';
 import { proposal, suggestion } from '../records.ts';
+import { channelRoutes } from './channels.ts';
+import { digestRoutes, digestView } from './digests.ts';
+import { githubRoutes } from './github.ts';
+import { byId, flag, inProject, name, ok, page, route } from './route.ts';
+import { spendRoutes } from './spend.ts';
+import { telegramRoutes } from './telegram.ts';
 import {
   ACTIVITY_TYPES,
   accountView,
   activityView,
   cardDetail,
   cardView,
-  digestView,
   incidentView,
   invitationView,
   liveEvent,
@@ -29,25 +34,17 @@ import {
 
 export const API_PREFIX = '/api/v1';
 
-type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
-const route = (method: Method, path: `/${string}`, summary: string) => oc.route({ method, path, summary });
-
-const name = line(LIMITS.nameChars);
 export const email = z.email('is not an email address').max(254, 'is longer than 254 characters');
 export const password = z.string().min(10, 'is shorter than 10 characters').max(128, 'is longer than 128 characters');
 const role = z.enum(ROLES);
-const flag = z.union([z.boolean(), z.stringbool()]);
-const page = { before: text(64).optional(), limit: z.coerce.number<number>().int().min(1).max(200).default(50) };
-const ok = z.object({ ok: z.literal(true) });
 
 export const projectName = name.regex(
   /^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u,
   'may hold only letters, digits, dots, dashes and underscores, and starts with a letter or digit',
 );
-const inProject = z.object({ project: name });
-const byId = z.object({ id });
 const several = z.array(id).min(1, 'names none').max(LIMITS.sessionsAtOnce, `names more than ${LIMITS.sessionsAtOnce}`);
 const byToken = z.object({ token: text(200) });
+const withNote = byId.extend({ note: filledText(LIMITS.messageChars).optional() });
 const withText = byId.extend({ text: filledText(LIMITS.messageChars) });
 
 /** Waits a moment for the runner: its refusal is a 409, and a slower answer shows as `pending`. */
@@ -56,8 +53,8 @@ const taskCommand = (verb: string, summary: string) => route('POST', `/tasks/{id
 export const contract = {
   me: {
     get: route('GET', '/me', 'Who is signed in').output(meView),
-    update: route('PATCH', '/me', 'Change your name or email')
-      .input(z.strictObject({ name, email }).partial())
+    update: route('PATCH', '/me', 'Change your name, email or time zone')
+      .input(z.strictObject({ name, email, zone }).partial())
       .output(meView),
     setPassword: route('PUT', '/me/password', 'Set your password, which signs out your other browsers')
       .input(z.object({ password, current: text(128).optional() }))
@@ -102,6 +99,12 @@ export const contract = {
     set: route('PATCH', '/projects/{project}/settings', 'Change settings')
       .input(z.strictObject({ ...settings.partial().shape, ...inProject.shape }))
       .output(projectView),
+    pause: route('POST', '/pause', 'Stop new work from starting, in one project or all that you operate')
+      .input(inProject.partial())
+      .output(z.array(projectView)),
+    resume: route('POST', '/resume', 'Let new work start again')
+      .input(inProject.partial())
+      .output(z.array(projectView)),
   },
   members: {
     list: route('GET', '/projects/{project}/members', 'List members').input(inProject).output(z.array(memberView)),
@@ -141,6 +144,8 @@ export const contract = {
           ...inProject.shape,
           title: cardFields.shape.title,
           draft: z.boolean().default(false),
+          /** It then waits for a person to confirm it. */
+          propose: z.boolean().default(false),
         }),
       )
       .output(cardDetail),
@@ -153,9 +158,12 @@ export const contract = {
     delete: route('DELETE', '/tasks/{id}', 'Delete a draft').input(byId).output(ok),
     run: taskCommand('run', 'Admit a draft to run').input(byId),
     stop: taskCommand('stop', 'End the round and keep the work').input(byId),
-    retry: taskCommand('retry', 'Start another round').input(byId),
+    retry: taskCommand('retry', 'Start another round').input(withNote),
     continue: taskCommand('continue', 'Tell a stuck session to carry on').input(byId),
-    cancel: taskCommand('cancel', 'Give the task up').input(byId),
+    cancel: taskCommand('cancel', 'Give the task up').input(withNote),
+    note: taskCommand('note', 'Add a note, which the agent hears at its next safe moment').input(withText),
+    confirm: taskCommand('confirm', 'Let a proposed task run').input(byId),
+    reject: taskCommand('reject', 'Turn a proposed task down').input(withNote),
     done: taskCommand('done', 'Mark the task done').input(byId),
     /** `round` and `question` bind the answer to the question that the person saw; the open one when absent. */
     answer: taskCommand('answer', 'Answer the agent’s question').input(
@@ -204,15 +212,11 @@ export const contract = {
       .input(z.object({ ids: z.array(id).max(200).optional(), read: z.boolean().default(true) }))
       .output(ok),
   },
-  digests: {
-    get: route(
-      'GET',
-      '/projects/{project}/digest',
-      'The latest digest; the day so far if asked, or if there is none yet',
-    )
-      .input(inProject.extend({ preview: flag.default(false) }))
-      .output(digestView),
-  },
+  ...channelRoutes,
+  ...telegramRoutes,
+  ...digestRoutes,
+  ...spendRoutes,
+  ...githubRoutes,
   overview: route('GET', '/overview', 'What needs you across projects, longest wait first').output(
     z.object({
       needsYou: z.array(cardView),

@@ -23,11 +23,10 @@ import {
 } from '@steward/core';
 import { z } from 'zod';
 import { cardFields, id, isoTime, settings } from '../fields.ts';
-import { failure, tokens } from '../records.ts';
+import { failure } from '../records.ts';
+import { projectRef, taskRef } from './route.ts';
 
 const role = z.enum(ROLES);
-const projectRef = z.object({ id, name: z.string() });
-const taskRef = z.object({ id, number: z.number(), title: z.string() });
 
 const runnerRef = z.object({ id, name: z.string(), connected: z.boolean() });
 const chip = z.object({ text: z.string(), tone: z.enum(TONES) });
@@ -41,6 +40,10 @@ export const meView = z.object({
   /** The person who runs this Steward. Only they can add a project, since that reaches into the host. */
   isOwner: z.boolean(),
   hasPassword: z.boolean(),
+  /** The time zone of their digests and quiet hours. Null, until their browser tells it, means the server's. */
+  zone: z.string().nullable(),
+  /** Null unless away mode is on. */
+  awaySince: isoTime.nullable(),
 });
 export type MeView = z.output<typeof meView>;
 
@@ -227,6 +230,10 @@ export const cardDetail = cardView.extend({
   runner: runnerRef.nullable(),
   base: z.object({ branch: z.string(), commit: z.string() }).nullable(),
   worktree: z.object({ state: z.enum(WORKTREE_STATES), path: z.string() }).nullable(),
+  /** `heard` once the agent has been given it. */
+  notes: z.array(z.object({ text: z.string(), by: z.string(), at: isoTime, heard: z.boolean() })),
+  /** What a person said as they cancelled or rejected it. */
+  closingNote: z.string().nullable(),
   rounds: z.array(roundView),
   /** Newest first. */
   incidents: z.array(incidentView),
@@ -273,42 +280,9 @@ export const notificationView = z.object({
 });
 export type NotificationView = z.output<typeof notificationView>;
 
-/** `taskId` and `number` are null for a slot or a run. */
-const digestLine = z.object({
-  taskId: id.nullable(),
-  number: z.number().nullable(),
-  sessionId: id.nullable(),
-  title: z.string(),
-  text: z.string(),
-  at: isoTime,
-});
-
-export const digestView = z.object({
-  project: projectRef,
-  /** True for the day so far, which is worked out on request and never stored. */
-  preview: z.boolean(),
-  from: isoTime,
-  to: isoTime,
-  /** Cards that were finished, merged or marked done, and runs that ended well. */
-  done: z.array(digestLine),
-  /** Every incident of the period with what was done about it, those still live first. */
-  stuck: z.array(
-    digestLine.extend({ incidentId: id, kind: z.enum(INCIDENT_KINDS), status: z.enum(INCIDENT_STATUSES) }),
-  ),
-  /** Questions, blocked and stuck cards, and reviews, as of the period's end. */
-  waiting: z.array(digestLine),
-  spend: z.object({
-    totalTokens: z.number(),
-    /** Null while any model in it has no price: an unknown cost is never zero. */
-    costMicroUsd: z.number().nullable(),
-    models: z.array(z.object({ model: z.string(), tokens })),
-  }),
-});
-export type DigestView = z.output<typeof digestView>;
-
 /** Tells a browser what to fetch again. `hello` opens every stream and `ping` keeps it open. */
 export const liveEvent = z.object({
-  topic: z.enum(['hello', 'ping', 'tasks', 'project', 'notifications']),
+  topic: z.enum(['hello', 'ping', 'tasks', 'project', 'notifications', 'channels', 'spend', 'me']),
   projectId: id.nullable(),
 });
 export type LiveEvent = z.output<typeof liveEvent>;

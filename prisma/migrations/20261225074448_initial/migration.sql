@@ -5,6 +5,74 @@ CREATE TYPE "Role" AS ENUM ('viewer', 'operator', 'administrator');
 CREATE TYPE "ActivityType" AS ENUM ('steward', 'card', 'project');
 
 -- CreateTable
+CREATE TABLE "Digest" (
+    "projectId" TEXT NOT NULL,
+    "userId" TEXT,
+    "zone" TEXT NOT NULL,
+    "localDate" TEXT NOT NULL,
+    "from" TIMESTAMPTZ(3) NOT NULL,
+    "to" TIMESTAMPTZ(3) NOT NULL,
+    "content" JSONB NOT NULL,
+
+    CONSTRAINT "Digest_pkey" PRIMARY KEY ("projectId","zone","localDate")
+);
+
+-- CreateTable
+CREATE TABLE "Notification" (
+    "id" BIGSERIAL NOT NULL,
+    "cause" TEXT,
+    "scope" TEXT,
+    "joinedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Notification_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Concern" (
+    "id" BIGSERIAL NOT NULL,
+    "notificationId" BIGINT NOT NULL,
+    "projectId" TEXT NOT NULL,
+    "cardId" TEXT,
+    "incidentId" TEXT,
+    "subject" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "settled" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "Concern_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Delivery" (
+    "id" BIGSERIAL NOT NULL,
+    "notificationId" BIGINT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "channel" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "sentAt" TIMESTAMPTZ(3),
+    "readAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Delivery_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Channel" (
+    "id" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "userId" TEXT,
+    "projectId" TEXT,
+    "name" TEXT NOT NULL,
+    "address" JSONB NOT NULL,
+    "place" TEXT NOT NULL,
+    "zone" TEXT,
+    "problem" TEXT,
+    "failingSince" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Channel_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL,
     "name" TEXT NOT NULL,
@@ -12,6 +80,10 @@ CREATE TABLE "User" (
     "emailVerified" BOOLEAN NOT NULL DEFAULT false,
     "image" TEXT,
     "isOwner" BOOLEAN NOT NULL DEFAULT false,
+    "zone" TEXT,
+    "quietFrom" TEXT,
+    "quietUntil" TEXT,
+    "awaySince" TIMESTAMPTZ(3),
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "updatedAt" TIMESTAMPTZ(3) NOT NULL,
 
@@ -100,6 +172,7 @@ CREATE TABLE "Member" (
     "projectId" TEXT NOT NULL,
     "userId" TEXT NOT NULL,
     "role" "Role" NOT NULL,
+    "muted" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Member_pkey" PRIMARY KEY ("projectId","userId")
@@ -166,6 +239,32 @@ CREATE TABLE "Command" (
 );
 
 -- CreateTable
+CREATE TABLE "Usage" (
+    "projectId" TEXT NOT NULL,
+    "minute" TIMESTAMPTZ(3) NOT NULL,
+    "subjectId" TEXT NOT NULL,
+    "round" INTEGER NOT NULL,
+    "model" TEXT NOT NULL,
+    "input" BIGINT NOT NULL,
+    "output" BIGINT NOT NULL,
+    "cacheRead" BIGINT NOT NULL,
+    "cacheWrite5m" BIGINT NOT NULL,
+    "cacheWrite1h" BIGINT NOT NULL,
+
+    CONSTRAINT "Usage_pkey" PRIMARY KEY ("projectId","minute","subjectId","round","model")
+);
+
+-- CreateTable
+CREATE TABLE "LinkCode" (
+    "hash" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "projectId" TEXT,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "LinkCode_pkey" PRIMARY KEY ("hash")
+);
+
+-- CreateTable
 CREATE TABLE "Card" (
     "id" TEXT NOT NULL,
     "projectId" TEXT NOT NULL,
@@ -215,7 +314,7 @@ CREATE TABLE "Run" (
 CREATE TABLE "Incident" (
     "id" TEXT NOT NULL,
     "projectId" TEXT NOT NULL,
-    "runnerId" TEXT NOT NULL,
+    "runnerId" TEXT,
     "cardId" TEXT,
     "sessionId" TEXT,
     "sessionName" TEXT,
@@ -225,22 +324,6 @@ CREATE TABLE "Incident" (
     "recordedAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "Incident_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "Usage" (
-    "projectId" TEXT NOT NULL,
-    "minute" TIMESTAMPTZ(3) NOT NULL,
-    "subjectId" TEXT NOT NULL,
-    "round" INTEGER NOT NULL,
-    "model" TEXT NOT NULL,
-    "input" BIGINT NOT NULL,
-    "output" BIGINT NOT NULL,
-    "cacheRead" BIGINT NOT NULL,
-    "cacheWrite5m" BIGINT NOT NULL,
-    "cacheWrite1h" BIGINT NOT NULL,
-
-    CONSTRAINT "Usage_pkey" PRIMARY KEY ("projectId","minute","subjectId","round","model")
 );
 
 -- CreateTable
@@ -261,55 +344,38 @@ CREATE TABLE "Activity" (
     CONSTRAINT "Activity_pkey" PRIMARY KEY ("id")
 );
 
--- CreateTable
-CREATE TABLE "Notification" (
-    "id" BIGSERIAL NOT NULL,
-    "cause" TEXT,
-    "scope" TEXT,
-    "joinedAt" TIMESTAMPTZ(3) NOT NULL,
+-- CreateIndex
+CREATE INDEX "Digest_projectId_to_idx" ON "Digest"("projectId", "to");
 
-    CONSTRAINT "Notification_pkey" PRIMARY KEY ("id")
-);
+-- CreateIndex
+CREATE INDEX "Notification_cause_scope_joinedAt_idx" ON "Notification"("cause", "scope", "joinedAt");
 
--- CreateTable
-CREATE TABLE "Concern" (
-    "id" BIGSERIAL NOT NULL,
-    "notificationId" BIGINT NOT NULL,
-    "projectId" TEXT NOT NULL,
-    "cardId" TEXT,
-    "incidentId" TEXT,
-    "subject" TEXT NOT NULL,
-    "key" TEXT NOT NULL,
-    "text" TEXT NOT NULL,
-    "settled" BOOLEAN NOT NULL DEFAULT false,
+-- CreateIndex
+CREATE INDEX "Concern_notificationId_idx" ON "Concern"("notificationId");
 
-    CONSTRAINT "Concern_pkey" PRIMARY KEY ("id")
-);
+-- CreateIndex
+CREATE INDEX "Concern_cardId_idx" ON "Concern"("cardId");
 
--- CreateTable
-CREATE TABLE "Delivery" (
-    "id" BIGSERIAL NOT NULL,
-    "notificationId" BIGINT NOT NULL,
-    "userId" TEXT NOT NULL,
-    "channel" TEXT NOT NULL,
-    "at" TIMESTAMPTZ(3) NOT NULL,
-    "sentAt" TIMESTAMPTZ(3),
-    "readAt" TIMESTAMPTZ(3),
+-- CreateIndex
+CREATE INDEX "Concern_incidentId_idx" ON "Concern"("incidentId");
 
-    CONSTRAINT "Delivery_pkey" PRIMARY KEY ("id")
-);
+-- CreateIndex
+CREATE UNIQUE INDEX "Concern_projectId_subject_key_key" ON "Concern"("projectId", "subject", "key");
 
--- CreateTable
-CREATE TABLE "Digest" (
-    "projectId" TEXT NOT NULL,
-    "zone" TEXT NOT NULL,
-    "localDate" TEXT NOT NULL,
-    "from" TIMESTAMPTZ(3) NOT NULL,
-    "to" TIMESTAMPTZ(3) NOT NULL,
-    "content" JSONB NOT NULL,
+-- CreateIndex
+CREATE INDEX "Delivery_userId_channel_at_id_idx" ON "Delivery"("userId", "channel", "at", "id");
 
-    CONSTRAINT "Digest_pkey" PRIMARY KEY ("projectId","zone","localDate")
-);
+-- CreateIndex
+CREATE UNIQUE INDEX "Delivery_notificationId_userId_channel_key" ON "Delivery"("notificationId", "userId", "channel");
+
+-- CreateIndex
+CREATE INDEX "Channel_kind_place_idx" ON "Channel"("kind", "place");
+
+-- CreateIndex
+CREATE INDEX "Channel_userId_idx" ON "Channel"("userId");
+
+-- CreateIndex
+CREATE INDEX "Channel_projectId_idx" ON "Channel"("projectId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
@@ -360,6 +426,9 @@ CREATE INDEX "Command_cardId_idx" ON "Command"("cardId");
 CREATE UNIQUE INDEX "Command_runnerId_seq_key" ON "Command"("runnerId", "seq");
 
 -- CreateIndex
+CREATE INDEX "Usage_subjectId_idx" ON "Usage"("subjectId");
+
+-- CreateIndex
 CREATE INDEX "Card_projectId_status_idx" ON "Card"("projectId", "status");
 
 -- CreateIndex
@@ -384,37 +453,40 @@ CREATE INDEX "Incident_projectId_openedAt_idx" ON "Incident"("projectId", "opene
 CREATE INDEX "Incident_cardId_idx" ON "Incident"("cardId");
 
 -- CreateIndex
-CREATE INDEX "Usage_subjectId_idx" ON "Usage"("subjectId");
-
--- CreateIndex
 CREATE INDEX "Activity_projectId_at_id_idx" ON "Activity"("projectId", "at", "id");
 
 -- CreateIndex
 CREATE INDEX "Activity_cardId_idx" ON "Activity"("cardId");
 
--- CreateIndex
-CREATE INDEX "Notification_cause_scope_joinedAt_idx" ON "Notification"("cause", "scope", "joinedAt");
+-- AddForeignKey
+ALTER TABLE "Digest" ADD CONSTRAINT "Digest_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
--- CreateIndex
-CREATE INDEX "Concern_notificationId_idx" ON "Concern"("notificationId");
+-- AddForeignKey
+ALTER TABLE "Digest" ADD CONSTRAINT "Digest_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
--- CreateIndex
-CREATE INDEX "Concern_cardId_idx" ON "Concern"("cardId");
+-- AddForeignKey
+ALTER TABLE "Concern" ADD CONSTRAINT "Concern_notificationId_fkey" FOREIGN KEY ("notificationId") REFERENCES "Notification"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
--- CreateIndex
-CREATE INDEX "Concern_incidentId_idx" ON "Concern"("incidentId");
+-- AddForeignKey
+ALTER TABLE "Concern" ADD CONSTRAINT "Concern_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
--- CreateIndex
-CREATE UNIQUE INDEX "Concern_projectId_subject_key_key" ON "Concern"("projectId", "subject", "key");
+-- AddForeignKey
+ALTER TABLE "Concern" ADD CONSTRAINT "Concern_cardId_fkey" FOREIGN KEY ("cardId") REFERENCES "Card"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
--- CreateIndex
-CREATE INDEX "Delivery_userId_channel_at_id_idx" ON "Delivery"("userId", "channel", "at", "id");
+-- AddForeignKey
+ALTER TABLE "Concern" ADD CONSTRAINT "Concern_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
--- CreateIndex
-CREATE UNIQUE INDEX "Delivery_notificationId_userId_channel_key" ON "Delivery"("notificationId", "userId", "channel");
+-- AddForeignKey
+ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_notificationId_fkey" FOREIGN KEY ("notificationId") REFERENCES "Notification"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
--- CreateIndex
-CREATE INDEX "Digest_projectId_to_idx" ON "Digest"("projectId", "to");
+-- AddForeignKey
+ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Channel" ADD CONSTRAINT "Channel_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Channel" ADD CONSTRAINT "Channel_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
@@ -456,6 +528,12 @@ ALTER TABLE "Command" ADD CONSTRAINT "Command_runnerId_fkey" FOREIGN KEY ("runne
 ALTER TABLE "Command" ADD CONSTRAINT "Command_cardId_fkey" FOREIGN KEY ("cardId") REFERENCES "Card"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "Usage" ADD CONSTRAINT "Usage_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "LinkCode" ADD CONSTRAINT "LinkCode_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Card" ADD CONSTRAINT "Card_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -483,31 +561,7 @@ ALTER TABLE "Incident" ADD CONSTRAINT "Incident_runnerId_fkey" FOREIGN KEY ("run
 ALTER TABLE "Incident" ADD CONSTRAINT "Incident_cardId_fkey" FOREIGN KEY ("cardId") REFERENCES "Card"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "Usage" ADD CONSTRAINT "Usage_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
 ALTER TABLE "Activity" ADD CONSTRAINT "Activity_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Activity" ADD CONSTRAINT "Activity_cardId_fkey" FOREIGN KEY ("cardId") REFERENCES "Card"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "Concern" ADD CONSTRAINT "Concern_notificationId_fkey" FOREIGN KEY ("notificationId") REFERENCES "Notification"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "Concern" ADD CONSTRAINT "Concern_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "Concern" ADD CONSTRAINT "Concern_cardId_fkey" FOREIGN KEY ("cardId") REFERENCES "Card"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "Concern" ADD CONSTRAINT "Concern_incidentId_fkey" FOREIGN KEY ("incidentId") REFERENCES "Incident"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_notificationId_fkey" FOREIGN KEY ("notificationId") REFERENCES "Notification"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
-
--- AddForeignKey
-ALTER TABLE "Digest" ADD CONSTRAINT "Digest_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -19,13 +19,14 @@ const WORDS = {
     placeholder: 'What should change? This starts a new round in the same conversation.',
     send: 'Send feedback',
   },
+  note: { placeholder: 'The agent hears this at its next safe moment, and its round goes on.', send: 'Add note' },
 };
 
 /** `about` names the question that the text was typed for; `sent` keeps it until the runner has taken it. */
 type Draft = { text: string; about: string; sent: boolean };
 
-/** The box for an answer or for feedback. It stays, with its text, when the card moves on under the person's hands. */
-export function Reply({ card, verb }: { card: CardDetail; verb: 'answer' | 'feedback' }): ReactNode {
+/** The box for an answer, feedback or a note. It stays, with its text, when the card moves on under the person's hands. */
+export function Reply({ card, verb }: { card: CardDetail; verb: keyof typeof WORDS }): ReactNode {
   const [draft, setDraft] = useDraft<Draft>(`${verb}:${card.id}`);
   const round = card.rounds.at(-1);
   const asked = { round: round?.number, question: round?.questions.length };
@@ -36,7 +37,7 @@ export function Reply({ card, verb }: { card: CardDetail; verb: 'answer' | 'feed
     mutationFn: (sent: Draft) =>
       verb === 'answer'
         ? client.tasks.answer({ id: card.id, text: sent.text, ...asked })
-        : client.tasks.feedback({ id: card.id, text: sent.text }),
+        : client.tasks[verb]({ id: card.id, text: sent.text }),
     meta: ERROR_IN_FORM,
     onSuccess: ({ pending }, sent) => setDraft(pending === verb ? { ...sent, sent: true } : null),
   });

@@ -20,6 +20,7 @@ import { EditCard } from './card-forms.tsx';
 import { Incidents } from './incidents.tsx';
 import { ColumnIcon, Pending } from './marks.tsx';
 import { AttachCommand, Need } from './need.tsx';
+import { Notes } from './notes.tsx';
 import { Reply } from './reply.tsx';
 import { Rounds } from './rounds.tsx';
 import { Verbs } from './verbs.tsx';
@@ -107,6 +108,7 @@ function CardStory({ card, settings }: { card: CardDetail; settings: Settings })
           </p>
         )}
       </Section>
+      <Notes card={card} />
       {card.status !== 'draft' && (
         <>
           <Rounds card={card} />

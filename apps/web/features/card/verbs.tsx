@@ -10,6 +10,8 @@ import { VERB_WORDS } from './words.ts';
 
 const AT_ONCE = [
   { verb: 'run', icon: Play, look: 'primary' },
+  { verb: 'confirm', icon: Play, look: 'primary' },
+  { verb: 'reject', icon: Ban, look: 'plain' },
   { verb: 'continue', icon: StepForward, look: 'primary' },
   { verb: 'retry', icon: RotateCw, look: 'primary' },
   { verb: 'stop', icon: Square, look: 'plain' },
@@ -60,7 +62,7 @@ export function Verbs({ card, onEdit, onGone }: VerbsProps): ReactNode {
           Edit
         </Button>
       )}
-      {verbs.includes('cancel') && (
+      {verbs.includes('cancel') && !verbs.includes('reject') && (
         <Confirm
           question={`Cancel #${card.number}?`}
           consequence={describeCancel(card, inPlace)}

@@ -19,4 +19,7 @@ export const VERB_WORDS: Record<Verb, string> = {
   cancel: 'Cancel',
   delete: 'Delete',
   continue: 'Continue',
+  note: 'Note',
+  confirm: 'Confirm',
+  reject: 'Reject',
 };

@@ -1,0 +1,1 @@
+export const channelRoles = (_steward, _inputs) => ({});

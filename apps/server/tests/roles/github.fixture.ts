@@ -1,0 +1,1 @@
+export const githubRoles = (_steward, _inputs) => ({});

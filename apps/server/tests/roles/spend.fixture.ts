@@ -1,0 +1,1 @@
+export const spendRoles = (_steward, _inputs) => ({});

@@ -1,0 +1,1 @@
+export const telegramRoles = (_steward, _inputs) => ({});

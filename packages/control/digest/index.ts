@@ -1,0 +1,2 @@
+export { getDigest } from './read.ts';
+export { sweepDigests } from './sweep.ts';

@@ -1,0 +1,1 @@
+export { listNotifications, markNotifications } from './web/inbox.ts';

@@ -1,0 +1,7 @@
+/** Where things are in the web app, for its own links and for those in messages. */
+export const boardPath = (project: { name: string }): string => `/p/${encodeURIComponent(project.name)}`;
+
+export const cardPath = (project: { name: string }, cardId: string): string => `${boardPath(project)}?card=${cardId}`;
+
+export const fleetPath = (sessionId: string | null = null): string =>
+  sessionId ? `/fleet?session=${sessionId}` : '/fleet';
