@@ -3,6 +3,8 @@ export * from './attribution.ts';
 export * from './board.ts';
 export * from './continuing.ts';
 export * from './decision.ts';
+export * from './forge.ts';
+export * from './forge-wording.ts';
 export * from './incident.ts';
 export * from './incident-changes.ts';
 export * from './limits.ts';

@@ -6,5 +6,6 @@ export * from './api/spend.ts';
 export * from './api/telegram.ts';
 export * from './api/views.ts';
 export * from './fields.ts';
+export * from './forge.ts';
 export * from './link.ts';
 export * from './records.ts';

@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { installStandInGh } from './github-cli.ts';
 
 const PINNED = fileURLToPath(new URL('../../.cache/agents/node_modules/.bin', import.meta.url));
 const AGENT_CLIS = ['claude', 'codex'];
@@ -60,6 +61,7 @@ function buildPath(root: string): string {
   }
   fs.mkdirSync(bin);
   for (const [name, target] of links) fs.symlinkSync(target, path.join(bin, name));
+  installStandInGh(bin);
   return [bin, ...safe].join(path.delimiter);
 }
 
@@ -80,6 +82,8 @@ function buildEnvironment(root: string, modelUrl: string, subscription: boolean)
     SHELL: '/bin/bash',
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
+    // A port that fetch refuses to dial, until a test names its own fake.
+    STEWARD_GITHUB_API: 'http://127.0.0.1:1',
     ANTHROPIC_BASE_URL: modelUrl,
     [subscription ? 'CLAUDE_CODE_OAUTH_TOKEN' : 'ANTHROPIC_API_KEY']: API_KEY,
     CLAUDE_CODE_MAX_RETRIES: '0',

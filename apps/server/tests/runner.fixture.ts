@@ -1,5 +1,6 @@
 /** A runner that says what a test tells it to, over the real WebSocket. */
 import { once } from 'node:events';
+import { NO_FORGE_WORK } from '@steward/core';
 import { decodeJson, encodeJson, fromRunner, LINK_PATH, LINK_VERSION, toRunner } from '@steward/protocol';
 import { vi } from 'vitest';
 import { WebSocket } from 'ws';
@@ -7,7 +8,7 @@ import { WebSocket } from 'ws';
 export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
 
 export const checkoutOf = (projectId, path, hindrances = []) => ({
-  ...{ projectId, path, hindrances },
+  ...{ projectId, path, hindrances, forge: null },
   ...{ remote: null, baseBranch: 'main', setup: ['npm ci'], copy: ['.env'] },
 });
 
@@ -84,6 +85,7 @@ export function admit({ id: commandId, taskId: id, projectId, by, order: { numbe
       proposed: false,
       notes: [],
       notesHeard: 0,
+      forge: NO_FORGE_WORK,
     },
   };
 }
@@ -196,7 +198,7 @@ export class ScriptedRunner {
     if (!path.startsWith('/')) return { ask: 'refused', reason: `${path} is not a repository. Give its full path.` };
     if (ask === 'inspect') {
       const found = { remote: null, baseBranch: 'main', install: 'npm ci', copy: ['.env'], hindrance: null };
-      return { ask, proposal: { ...found, path, agent: this.agent, name: path.split('/').at(-1) } };
+      return { ask, proposal: { ...found, path, forge: null, agent: this.agent, name: path.split('/').at(-1) } };
     }
     if (!this.checkouts.has(path)) this.checkouts.set(path, projectId);
     const checkout = checkoutOf(this.checkouts.get(path), path);

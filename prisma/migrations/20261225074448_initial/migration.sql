@@ -38,6 +38,9 @@ CREATE TABLE "Concern" (
     "key" TEXT NOT NULL,
     "text" TEXT NOT NULL,
     "settled" BOOLEAN NOT NULL DEFAULT false,
+    "pressed" TEXT,
+    "pressedBy" TEXT,
+    "pressedAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Concern_pkey" PRIMARY KEY ("id")
 );
@@ -67,9 +70,40 @@ CREATE TABLE "Channel" (
     "zone" TEXT,
     "problem" TEXT,
     "failingSince" TIMESTAMPTZ(3),
+    "setbacks" INTEGER NOT NULL DEFAULT 0,
+    "mendings" INTEGER NOT NULL DEFAULT 0,
+    "restsUntil" TIMESTAMPTZ(3),
+    "lease" TEXT,
+    "leasedUntil" TIMESTAMPTZ(3),
+    "carriedAt" TIMESTAMPTZ(3),
+    "soundedAt" TIMESTAMPTZ(3),
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Channel_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Post" (
+    "id" TEXT NOT NULL,
+    "seq" BIGSERIAL NOT NULL,
+    "channelId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "notificationId" BIGINT,
+    "message" JSONB,
+    "projectIds" TEXT[],
+    "isReminder" BOOLEAN NOT NULL DEFAULT false,
+    "pending" BOOLEAN NOT NULL DEFAULT true,
+    "changes" INTEGER NOT NULL DEFAULT 0,
+    "notBefore" TIMESTAMPTZ(3) NOT NULL,
+    "refused" BOOLEAN NOT NULL DEFAULT false,
+    "receipt" TEXT,
+    "carriedAt" TIMESTAMPTZ(3),
+    "shown" TEXT,
+    "concernIds" BIGINT[],
+    "snoozedUntil" TIMESTAMPTZ(3),
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Post_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -255,6 +289,20 @@ CREATE TABLE "Usage" (
 );
 
 -- CreateTable
+CREATE TABLE "TelegramBot" (
+    "id" INTEGER NOT NULL DEFAULT 1,
+    "botId" TEXT NOT NULL,
+    "username" TEXT NOT NULL,
+    "sealedToken" TEXT NOT NULL,
+    "problem" TEXT,
+    "failingSince" TIMESTAMPTZ(3),
+    "holder" TEXT,
+    "heldUntil" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "TelegramBot_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "LinkCode" (
     "hash" TEXT NOT NULL,
     "userId" TEXT NOT NULL,
@@ -262,6 +310,42 @@ CREATE TABLE "LinkCode" (
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "LinkCode_pkey" PRIMARY KEY ("hash")
+);
+
+-- CreateTable
+CREATE TABLE "TelegramUpdate" (
+    "id" BIGSERIAL NOT NULL,
+    "key" TEXT NOT NULL,
+    "heard" JSONB,
+    "begun" BOOLEAN NOT NULL DEFAULT false,
+    "receivedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "TelegramUpdate_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "TelegramAnswer" (
+    "id" BIGSERIAL NOT NULL,
+    "chatId" BIGINT NOT NULL,
+    "topicId" INTEGER,
+    "repliesTo" INTEGER,
+    "html" TEXT NOT NULL,
+    "failures" INTEGER NOT NULL DEFAULT 0,
+    "dueAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "TelegramAnswer_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "TelegramSplit" (
+    "receipt" TEXT NOT NULL,
+    "unfinished" TEXT,
+    "messageIds" INTEGER[],
+    "hashes" TEXT[],
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "TelegramSplit_pkey" PRIMARY KEY ("receipt")
 );
 
 -- CreateTable
@@ -278,6 +362,7 @@ CREATE TABLE "Card" (
     "permissionMode" TEXT,
     "runnerId" TEXT,
     "slotId" TEXT,
+    "issue" JSONB,
     "task" JSONB,
     "status" TEXT NOT NULL DEFAULT 'draft',
     "refusal" TEXT,
@@ -378,6 +463,18 @@ CREATE INDEX "Channel_userId_idx" ON "Channel"("userId");
 CREATE INDEX "Channel_projectId_idx" ON "Channel"("projectId");
 
 -- CreateIndex
+CREATE INDEX "Post_pending_channelId_idx" ON "Post"("pending", "channelId");
+
+-- CreateIndex
+CREATE INDEX "Post_channelId_receipt_idx" ON "Post"("channelId", "receipt");
+
+-- CreateIndex
+CREATE INDEX "Post_notificationId_idx" ON "Post"("notificationId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Post_channelId_key_key" ON "Post"("channelId", "key");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
 -- CreateIndex
@@ -427,6 +524,9 @@ CREATE UNIQUE INDEX "Command_runnerId_seq_key" ON "Command"("runnerId", "seq");
 
 -- CreateIndex
 CREATE INDEX "Usage_subjectId_idx" ON "Usage"("subjectId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "TelegramUpdate_key_key" ON "TelegramUpdate"("key");
 
 -- CreateIndex
 CREATE INDEX "Card_projectId_status_idx" ON "Card"("projectId", "status");
@@ -487,6 +587,12 @@ ALTER TABLE "Channel" ADD CONSTRAINT "Channel_userId_fkey" FOREIGN KEY ("userId"
 
 -- AddForeignKey
 ALTER TABLE "Channel" ADD CONSTRAINT "Channel_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Post" ADD CONSTRAINT "Post_channelId_fkey" FOREIGN KEY ("channelId") REFERENCES "Channel"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Post" ADD CONSTRAINT "Post_notificationId_fkey" FOREIGN KEY ("notificationId") REFERENCES "Notification"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
