@@ -19,6 +19,7 @@ import { StuckBanner } from '../fleet/stuck-banner.tsx';
 import { ProjectPage } from '../projects/project-page.tsx';
 import { COLUMN_FRAME, COLUMNS_FRAME } from './column.tsx';
 import { Columns } from './columns.tsx';
+import { PauseButton, PausedBanner } from './pause.tsx';
 
 const mayOperate = (project: ProjectView): boolean => hasRole(project.role, 'operator');
 
@@ -57,6 +58,7 @@ function ProjectBoard({ project }: { project: ProjectView }): ReactNode {
         </Banner>
       )}
       <StuckBanner project={project} />
+      <PausedBanner project={project} />
       {!project.settings.enabled && (
         <Banner tone="neutral" icon={EyeOff}>
           Steward is switched off here. Cards still run, and nothing watches them.
@@ -75,7 +77,17 @@ function ProjectBoard({ project }: { project: ProjectView }): ReactNode {
 
 export function Board(): ReactNode {
   return (
-    <ProjectPage tab="Board" actions={(project) => mayOperate(project) && <NewCardButton />}>
+    <ProjectPage
+      tab="Board"
+      actions={(project) =>
+        mayOperate(project) && (
+          <>
+            <PauseButton project={project} />
+            <NewCardButton />
+          </>
+        )
+      }
+    >
       {(project) => <ProjectBoard project={project} />}
     </ProjectPage>
   );
