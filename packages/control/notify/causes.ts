@@ -8,8 +8,17 @@ const CAUSE_WORDS = {
   outage: 'API outage',
 } as const;
 
-/** `scope` says among whom it is shared: an agent's sessions, or for a discovery one project's on one runner. */
-export type Cause = { name: keyof typeof CAUSE_WORDS | 'discovery'; scope: string; resetsAt: Instant | null };
+/**
+ * `scope` says among whom it is shared: an agent's sessions; for a discovery, one project's on one runner; for a budget,
+ * its project; and for the ceiling, everyone.
+ */
+export type Cause = {
+  name: keyof typeof CAUSE_WORDS | 'discovery' | 'budget' | 'ceiling';
+  scope: string;
+  resetsAt: Instant | null;
+};
+
+export const isAboutSpend = (cause: string | null): boolean => cause === 'budget' || cause === 'ceiling';
 
 /** How a retryable error goes to a person: in a round, once Steward cannot nudge it; elsewhere, as it is. */
 const UNFIXED: Reason[] = ['limit_reached', 'action_off', 'action_failed', 'shadow'];
@@ -23,8 +32,11 @@ function nameOf({ kind, reason, taskId }: Incident): Cause['name'] | null {
 }
 
 export function causeOf(incident: Incident): Cause | null {
+  const { reason, projectId, resetsAt } = incident;
+  if (reason === 'budget_spent') return { name: 'budget', scope: projectId, resetsAt };
+  if (reason === 'ceiling_spent') return { name: 'ceiling', scope: 'all', resetsAt };
   const name = nameOf(incident);
-  return name && incident.agent ? { name, scope: incident.agent, resetsAt: incident.resetsAt } : null;
+  return name && incident.agent ? { name, scope: incident.agent, resetsAt } : null;
 }
 
 export const discoveryOn = (projectId: string, runnerId: string): Cause => ({

@@ -29,6 +29,12 @@ export function escalationOf(incident: Incident, title: string, runnerName: stri
   return { key: `${incident.kind}:${incident.reason}`, text };
 }
 
+/** The round and the number of the question that a card's concern tells of, if it tells of one. */
+export function questionIn(key: string): { round: number; question: number } | null {
+  const [, round, question] = /^question:(\d+):(\d+)$/.exec(key) ?? [];
+  return round ? { round: Number(round), question: Number(question) } : null;
+}
+
 /** A proposal, an open question or a failed round. A session that died is left to its incident, which says more. */
 export function concernsOfTask(task: Task, runnerName: string): Concern[] {
   const round = lastRound(task);

@@ -6,8 +6,9 @@ import { loadCards } from '../cards/card.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import { announce } from '../live/changes.ts';
 import { iso, lockCauses, type Store } from '../store.ts';
-import type { Cause } from './causes.ts';
+import { type Cause, isAboutSpend } from './causes.ts';
 import { type Concern, concernsOfCheckout } from './concerns.ts';
+import { postNotification, refreshPosts } from './posts.ts';
 import { WEB } from './web/inbox.ts';
 
 const JOIN_MS = minutes(30);
@@ -16,10 +17,11 @@ export type About = { projectId: string; cardId: string | null; incidentId?: str
 
 /**
  * Which notifications of a cause take another concern. A limit lasts for hours, so it has no window. But a slot can show
- * one for days after it has reset, and the next limit must not hide behind that.
+ * one for days after it has reset, and the next limit must not hide behind that. A spent budget lasts too.
  */
 function openTo({ name, resetsAt }: Cause, now: Date): Prisma.NotificationWhereInput {
   const unsettled = { concerns: { some: { settled: false } } };
+  if (isAboutSpend(name)) return unsettled;
   if (name !== 'limit') return { ...unsettled, joinedAt: { gte: new Date(now.getTime() - JOIN_MS) } };
   if (resetsAt !== null && resetsAt <= now.getTime()) return unsettled;
   const path = ['resetsAt'];
@@ -37,7 +39,7 @@ async function join(tx: Store, cause: Cause, now: Date): Promise<bigint | null> 
   return latest.id;
 }
 
-async function notifyMembers(tx: Store, about: About, { key, text, cause }: Concern): Promise<void> {
+async function notifyMembers(tx: Store, about: About, { key, text, cause }: Concern): Promise<bigint> {
   const at = new Date();
   const notificationId =
     (cause && (await join(tx, cause, at))) ??
@@ -49,17 +51,26 @@ async function notifyMembers(tx: Store, about: About, { key, text, cause }: Conc
     data: members.map(({ userId }) => ({ notificationId, userId, channel: WEB, at, sentAt: at })),
     skipDuplicates: true,
   });
+  await postNotification(tx, notificationId, about.projectId);
+  return notificationId;
 }
 
 /** `concerns` are all that the subject has now. */
 export async function tell(tx: Store, about: About, concerns: Concern[]): Promise<void> {
   const { projectId, subject } = about;
-  const told = await tx.concern.findMany({ where: { projectId, subject } });
+  const told = await tx.concern.findMany({ where: { projectId, subject }, include: { notification: true } });
   const outdated = told.filter(({ key, settled }) => settled === concerns.some((concern) => concern.key === key));
   const untold = concerns.filter((concern) => !concern.quiet && !told.some(({ key }) => key === concern.key));
+  // A message also says when a limit resets and how an incident ended, which can change while its concern does not.
+  const reworded = about.incidentId ? told : outdated;
+  if (reworded.some(({ notification }) => notification.cause)) await lockCauses(tx);
+  const changed = reworded.map(({ notificationId }) => notificationId);
   // In this order, so that an incident whose reason changes within one cause stays in its notification.
-  for (const concern of untold) await notifyMembers(tx, about, concern);
-  for (const { id, settled } of outdated) await tx.concern.update({ where: { id }, data: { settled: !settled } });
+  for (const concern of untold) changed.push(await notifyMembers(tx, about, concern));
+  for (const { id, settled } of outdated) {
+    await tx.concern.update({ where: { id }, data: { settled: !settled, pressedAt: settled ? null : undefined } });
+  }
+  if (changed.length > 0) await refreshPosts(tx, changed);
   if (outdated.length + untold.length > 0) await announce(tx, { topic: 'notifications', projectId });
 }
 

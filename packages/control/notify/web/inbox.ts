@@ -45,7 +45,8 @@ export async function listNotifications(
     const wording = wordNotification(cause, concerns);
     if (!wording) return [];
     const reached = wording.settled ? [] : wording.incidentIds.filter((incidentId) => continuable.has(incidentId));
-    return { ...wording, id: String(id), at: iso(at), read: readAt !== null, continuable: reached.length };
+    const { foremost: _, sessions: __, ...shown } = wording;
+    return { ...shown, id: String(id), at: iso(at), read: readAt !== null, continuable: reached.length };
   });
   return { entries, next, unread: await prisma.delivery.count({ where: unreadByMe }) };
 }

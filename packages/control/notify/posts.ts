@@ -1,0 +1,55 @@
+/** What goes into the outbox. A post is written in the transaction that learns of its news, so none is lost. */
+import { hours, type Instant } from '@steward/core';
+import { newId } from '../ids.ts';
+import { announce, type Change } from '../live/changes.ts';
+import type { Store } from '../store.ts';
+import type { Message } from './message.ts';
+import { recipientsOf } from './recipients.ts';
+
+const KEPT_MS = hours(30 * 24);
+/** It is addressed to no person, so no browser hears of it. */
+const WAKE = { topic: 'channels', projectId: null, userId: 'the outbox' } satisfies Change;
+
+export const wakeOutbox = (store: Store): Promise<void> => announce(store, WAKE);
+export const wakesOutbox = ({ topic, userId }: Change): boolean => topic === 'hello' || userId === WAKE.userId;
+
+type Fixed = {
+  key: string;
+  channelIds: string[];
+  message: Message;
+  /** The projects that it tells of. It is dropped if its reader leaves one of them while it waits. */
+  projectIds?: string[];
+};
+
+/** Once per key and channel. */
+export async function postOnce(tx: Store, { channelIds, ...post }: Fixed): Promise<void> {
+  const data = channelIds.map((channelId) => ({ ...post, id: newId(), channelId, notBefore: new Date() }));
+  if ((await tx.post.createMany({ data, skipDuplicates: true })).count > 0) await wakeOutbox(tx);
+}
+
+/** Gives a post to each channel that hears of the project and has none yet. */
+export async function postNotification(tx: Store, notificationId: bigint, projectId: string): Promise<void> {
+  const post = { key: `notification:${notificationId}`, notificationId, notBefore: new Date() };
+  const data = (await recipientsOf(tx, [projectId])).map(({ channelId }) => ({ ...post, id: newId(), channelId }));
+  if (data.length > 0) await tx.post.createMany({ data, skipDuplicates: true });
+}
+
+/** Has their messages worded again. One that comes out the same is left alone. */
+export async function refreshPosts(store: Store, notificationIds: bigint[]): Promise<void> {
+  const { count } = await store.post.updateMany({
+    where: { notificationId: { in: notificationIds } },
+    data: { pending: true, changes: { increment: 1 } },
+  });
+  if (count > 0) await wakeOutbox(store);
+}
+
+/** News that is unsettled keeps its post, however old, and so does a message that has yet to say how it ended. */
+export async function prunePosts(store: Store, now: Instant): Promise<void> {
+  await store.post.deleteMany({
+    where: {
+      notBefore: { lte: new Date(now - KEPT_MS) },
+      OR: [{ pending: false }, { receipt: null }],
+      NOT: { notification: { concerns: { some: { settled: false } } } },
+    },
+  });
+}
