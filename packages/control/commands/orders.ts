@@ -57,10 +57,17 @@ async function orderFor(tx: Store, card: Card, wish: Wish): Promise<Order> {
   }
 }
 
-export async function commandCard(control: Control, caller: Caller, wish: Wish & { id: string }): Promise<CardDetail> {
+/** `check` runs in the command's own transaction, and may refuse it. */
+export async function commandCard(
+  control: Control,
+  caller: Caller,
+  wish: Wish & { id: string },
+  check?: (tx: Store, card: Card) => Promise<void>,
+): Promise<CardDetail> {
   const project = await enterCard(control.prisma, caller, wish.id, 'operator');
   const command = await changeProject(control.prisma, project.id, async (tx) => {
     const card = await loadCard(tx, wish.id);
+    await check?.(tx, card);
     return issue(tx, caller, card, await orderFor(tx, card, wish));
   });
   await requireAcceptance(control, command);

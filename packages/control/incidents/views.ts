@@ -44,7 +44,8 @@ export async function sessionsInNeed(store: Store, projectId: string): Promise<K
   return live.filter(({ incident }) => incident.status === 'escalated');
 }
 
-function offerOn({ taskId, status, kind, reason, resetsAt }: Incident, settings: Settings): IncidentView['offer'] {
+export function offerOn(incident: Incident, settings: Settings): IncidentView['offer'] {
+  const { taskId, status, kind, reason, resetsAt } = incident;
   if (taskId === null || status === 'resolved') return null;
   if (kind === 'quota' && resetsAt !== null && !settings.continueAtReset) return 'continueAtReset';
   const nudgesAreSpent = kind === 'api_error' && reason === 'limit_reached';

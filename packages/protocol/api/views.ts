@@ -271,6 +271,8 @@ export const notificationView = z.object({
   project: projectRef,
   /** Null when it covers several sessions, or a slot or run. */
   task: taskRef.nullable(),
+  /** Where it leads in the web app. */
+  path: z.string(),
   /** The incidents that it covers, of those that the reader may see. */
   incidentIds: z.array(id),
   /** Shown after the text, in the reader's own zone. */
