@@ -24,7 +24,9 @@ import { SmallModel } from './small-model/small-model.ts';
 import { TaskStore } from './tasks/store.ts';
 import { Accounts } from './watch/accounts.ts';
 import { Incidents } from './watch/incidents.ts';
+import { Lapses } from './watch/lapses.ts';
 
+export { checkHost } from './check-up/check-up.ts';
 export { missingPrograms } from './host/environment.ts';
 export { RunReporter } from './runs/reporter.ts';
 export { capturePane, captureReader } from './watch/inspect.ts';
@@ -62,6 +64,7 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
     settings: new SettingsCache(home.settings),
     tasks: new TaskStore(home, journal, env),
     incidents: new Incidents(journal),
+    lapses: new Lapses(journal, home.heartbeat),
     accounts: new Accounts(journal),
     slots: new Slots(() => parts, identity.secret),
     smallModel: new SmallModel(() => parts, options.env.STEWARD_MODEL_URL),

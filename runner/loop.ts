@@ -57,6 +57,7 @@ export class Loop {
     this.stopped = true;
     this.wake();
     await this.finished;
+    await this.attempt('lapses', async () => this.parts.lapses.settle());
     for (const reconciler of this.reconcilers.values()) reconciler.stop();
     this.parts.slots.close();
     await Promise.race([Promise.all(this.busy.values()), sleep(STOP_WITHIN_MS, undefined, { ref: false })]);
@@ -65,6 +66,7 @@ export class Loop {
   private async run(): Promise<void> {
     while (!this.stopped) {
       this.nap = new AbortController();
+      await this.attempt('lapses', async () => this.parts.lapses.beat());
       await this.attempt('runner.yaml', async () => this.reloadConfig());
       this.tendCheckouts();
       this.start('queue', () => startQueued(this.parts));
@@ -117,10 +119,12 @@ export class Loop {
     // Chosen before the survey: a step that ends during it may have changed the panes that it shows.
     const idle = this.parts.tasks.all().filter(({ id }) => !this.busy.has(`task ${id}`));
     if (!this.mayHavePanes && !idle.some((task) => this.reconcilerOf(task.id).hasWork(task))) return;
+    const askedAt = Date.now();
     const shown = await this.screens.survey(
       ({ tag, dead }) => tag !== '' && !dead,
       (pane) => this.reconcilers.get(taskIdOf(pane))?.needsScreen(pane) ?? true,
     );
+    if (!shown) this.parts.lapses.unanswered(askedAt);
     this.unanswered = shown ? 0 : this.unanswered + 1;
     if (this.unanswered === SURVEYS_BEFORE_TELLING) this.onProblem(TMUX_IS_SILENT);
     if (!shown) throw new Error(TMUX_IS_SILENT);

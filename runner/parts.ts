@@ -13,6 +13,7 @@ import type { SmallModel } from './small-model/small-model.ts';
 import type { TaskStore } from './tasks/store.ts';
 import type { Accounts } from './watch/accounts.ts';
 import type { Incidents } from './watch/incidents.ts';
+import type { Lapses } from './watch/lapses.ts';
 
 /** What the runner's jobs share. */
 export type Parts = {
@@ -25,6 +26,7 @@ export type Parts = {
   journal: Journal;
   tasks: TaskStore;
   incidents: Incidents;
+  lapses: Lapses;
   accounts: Accounts;
   slots: Slots;
   smallModel: SmallModel;

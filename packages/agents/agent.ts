@@ -75,6 +75,15 @@ export type OneLine = {
   answerIn(stdout: string): Answer;
 };
 
+/** Asks the CLI whether it has a login or a key, which costs no token. */
+export type Login = {
+  /** What a person runs to log in. */
+  command: string;
+  call(env: Environment): { argv: [string, ...string[]]; env: Environment };
+  /** Null when it cannot be told. */
+  isIn(outcome: { exitCode: number | null; stdout: string; stderr: string }, env: Environment): boolean | null;
+};
+
 /** All that the runner knows about one agent CLI. */
 export type Agent = {
   /** The executable, looked up on PATH. */
@@ -91,6 +100,7 @@ export type Agent = {
   follow(session: Followed): Follower;
   /** Absent where the CLI cannot be asked without its tools. */
   oneLine?: OneLine;
+  login: Login;
   /** Whether a session in a worktree of this repository would start without the trust dialog. */
   trusts(repository: string, env: Environment): Promise<boolean>;
   /** Whether this conversation exists on disk with at least one prompt. */

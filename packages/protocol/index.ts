@@ -5,6 +5,7 @@ export * from './api/github.ts';
 export * from './api/spend.ts';
 export * from './api/telegram.ts';
 export * from './api/views.ts';
+export * from './digest-link.ts';
 export * from './fields.ts';
 export * from './forge.ts';
 export * from './link.ts';

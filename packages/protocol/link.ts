@@ -9,6 +9,7 @@
  */
 import { INCIDENT_CHANGES, LIMITS, type Verb } from '@steward/core';
 import { z } from 'zod';
+import { digestReplies, digestRequests, lapseRecord } from './digest-link.ts';
 import { cardFields, filledText, hostPath, id, instant, settings, text } from './fields.ts';
 import {
   accountRecord,
@@ -77,6 +78,7 @@ export const runnerEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('run'), run: runRecord }),
   z.object({ type: z.literal('account'), account: accountRecord }),
   z.object({ type: z.literal('checkout'), checkout: checkoutRecord }),
+  z.object({ type: z.literal('lapse'), lapse: lapseRecord }),
   z.object({ type: z.literal('command_handled'), commandId: id, refusal: text(LIMITS.detailChars).nullable() }),
 ]);
 export type RunnerEvent = z.output<typeof runnerEvent>;
@@ -94,11 +96,13 @@ export const snapshot = z.object({
   slots: z.array(slotRecord),
   runs: z.array(runRecord),
   accounts: z.array(accountRecord),
+  lapses: z.array(lapseRecord).optional(),
 });
 export type Snapshot = z.output<typeof snapshot>;
 
 export const runnerRequest = z.discriminatedUnion('ask', [
   z.object({ ask: z.literal('suggest') }),
+  ...digestRequests,
   z.object({ ask: z.literal('inspect'), path: hostPath }),
   /**
    * Accepts parts of the proposal; the runner works out the install command again, so no shell text crosses the link.
@@ -118,6 +122,7 @@ export const runnerReply = z.discriminatedUnion('ask', [
   z.object({ ask: z.literal('suggest'), suggestions: z.array(suggestion) }),
   z.object({ ask: z.literal('inspect'), proposal }),
   z.object({ ask: z.literal('add_checkout'), checkout: checkoutRecord }),
+  ...digestReplies,
   z.object({ ask: z.literal('refused'), reason: text(LIMITS.detailChars) }),
 ]);
 export type RunnerReply = z.output<typeof runnerReply>;

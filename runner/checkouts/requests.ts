@@ -7,6 +7,7 @@ import type { Proposal, RunnerReply, RunnerRequest } from '@steward/protocol';
 import { Git } from '../host/git.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { commandLine } from '../host/shell.ts';
+import { answerForDigest, isForDigest } from '../link/digest-requests.ts';
 import type { Parts } from '../parts.ts';
 import { expandHome, type SetupStep } from './config.ts';
 import { proposeCopies, proposeInstall } from './proposal.ts';
@@ -71,6 +72,7 @@ async function addCheckout(parts: Parts, request: Extract<RunnerRequest, { ask: 
 
 export async function answerRequest(parts: Parts, request: RunnerRequest): Promise<RunnerReply> {
   try {
+    if (isForDigest(request)) return await answerForDigest(parts, request);
     if (request.ask === 'suggest') return { ask: 'suggest', suggestions: parts.slots.suggestions() };
     if (request.ask === 'inspect') return { ask: 'inspect', proposal: (await inspect(parts, request.path)).proposal };
     return { ask: 'add_checkout', checkout: await parts.checkouts.refresh(await addCheckout(parts, request)) };

@@ -6,6 +6,7 @@ export class Home {
   readonly state: string;
   readonly identity: string;
   readonly journal: string;
+  readonly heartbeat: string;
   readonly settings: string;
   readonly repositories: string;
   readonly glm: string;
@@ -16,6 +17,7 @@ export class Home {
     this.state = join(root, 'runner');
     this.identity = join(this.state, 'identity.json');
     this.journal = join(this.state, 'journal.jsonl');
+    this.heartbeat = join(this.state, 'heartbeat');
     this.settings = join(this.state, 'settings.json');
     this.repositories = join(this.state, 'repositories');
     this.glm = join(this.state, 'glm');

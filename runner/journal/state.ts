@@ -4,6 +4,7 @@ import {
   hours,
   type Incident,
   type Instant,
+  type Lapse,
   type Run,
   type Slot,
   type Task,
@@ -14,6 +15,7 @@ import {
   type CheckoutRecord,
   checkoutRecord,
   incidentRecord,
+  lapseRecord,
   type RunnerEvent,
   runRecord,
   slotRecord,
@@ -25,6 +27,7 @@ import { z } from 'zod';
 const REMEMBERED_COMMANDS = 1000;
 /** Of each subject's usage, a snapshot can restore this much. */
 const REMEMBERED_USAGE_MS = hours(24);
+const REMEMBERED_LAPSES = 200;
 
 export const storedState = z.object({
   incidents: z.array(incidentRecord),
@@ -33,6 +36,7 @@ export const storedState = z.object({
   slots: z.array(slotRecord),
   runs: z.array(runRecord),
   accounts: z.array(accountRecord),
+  lapses: z.array(lapseRecord),
   revisions: z.array(z.tuple([z.string(), z.number()])),
   commands: z.array(z.tuple([z.string(), z.string().nullable()])),
 });
@@ -52,12 +56,14 @@ export class JournalState {
   readonly revisions: Map<string, number>;
   /** Each handled command, with its refusal if it had one. */
   readonly commands: Map<string, string | null>;
+  private lapses: Lapse[];
   private readonly usage = new Map<string, Map<string, Usage>>();
   private readonly incidentIds = new Map<string, Set<string>>();
 
   constructor(stored?: StoredState) {
     this.revisions = new Map(stored?.revisions);
     this.commands = new Map(stored?.commands);
+    this.lapses = stored?.lapses ?? [];
     for (const slot of stored?.slots ?? []) this.slots.set(slot.id, slot);
     for (const run of stored?.runs ?? []) this.runs.set(run.id, run);
     for (const account of stored?.accounts ?? []) this.accounts.set(account.agent, account);
@@ -103,6 +109,12 @@ export class JournalState {
       case 'checkout':
         this.checkouts.set(event.checkout.projectId, event.checkout);
         break;
+      case 'lapse': {
+        const { lapse } = event;
+        const others = this.lapses.filter(({ cause, from }) => cause !== lapse.cause || from !== lapse.from);
+        this.lapses = [...others, lapse].slice(-REMEMBERED_LAPSES);
+        break;
+      }
       case 'command_handled': {
         this.commands.set(event.commandId, event.refusal);
         const [oldest] = this.commands.keys();
@@ -120,6 +132,7 @@ export class JournalState {
       slots: [...this.slots.values()],
       runs: [...this.runs.values()],
       accounts: [...this.accounts.values()],
+      lapses: this.lapses,
       revisions: [...this.revisions],
       commands: [...this.commands],
     };

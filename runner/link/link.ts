@@ -138,8 +138,8 @@ export class Link {
 
   private snapshot(): Snapshot {
     const { journal, tasks } = this.parts;
-    const { incidents, usage, checkouts, slots, runs, accounts } = journal.state.toStored();
-    return { seq: journal.seq, tasks: tasks.all(), incidents, usage, checkouts, slots, runs, accounts };
+    const { incidents, usage, checkouts, slots, runs, accounts, lapses } = journal.state.toStored();
+    return { seq: journal.seq, tasks: tasks.all(), incidents, usage, checkouts, slots, runs, accounts, lapses };
   }
 
   /** The only way out of the host. */

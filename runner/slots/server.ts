@@ -58,7 +58,9 @@ export class SlotServer {
       const taskId = slotIn(pane)?.slot.taskId;
       return taskId ? this.rounds.needsScreen(taskId, pane) : (slotIn(pane)?.needsScreen(pane) ?? true);
     };
+    const askedAt = Date.now();
     const shown = await this.screens.survey((pane) => slotIn(pane) !== null, needsNew);
+    if (!shown && this.slots.length > 0) this.parts.lapses.unanswered(askedAt);
     if (!shown) return;
 
     const byId = new Map(shown.map((one) => [one.pane.id, one]));

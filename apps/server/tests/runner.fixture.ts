@@ -112,6 +112,12 @@ export class ScriptedRunner {
     const task = { run: admit, adopt }[command.order.verb]?.(command);
     return task ? [{ type: 'task', task }, handled(command)] : [handled(command)];
   };
+  /** Its reply to each of these requests, less the `ask`. A promise may hold one back. */
+  answers = {
+    catch_up: () => ({ seq: 0 }),
+    summarize: () => ({ summary: null }),
+    check_up: () => ({ checks: [] }),
+  };
   #acks = [];
   #reports = Promise.resolve();
 
@@ -186,7 +192,13 @@ export class ScriptedRunner {
   #hear(message) {
     this.heard.push(message);
     if (message.type === 'ack') this.#acks.shift()?.(message.applied);
-    if (message.type === 'request') {
+    const answer = message.type === 'request' && this.answers[message.request.ask];
+    if (answer) {
+      const { requestId, request } = message;
+      Promise.resolve(answer(request)).then((reply) =>
+        this.send({ type: 'reply', requestId, reply: { ask: request.ask, ...reply } }),
+      );
+    } else if (message.type === 'request') {
       this.send({ type: 'reply', requestId: message.requestId, reply: this.#reply(message.request) });
     }
     const events = message.type === 'command' ? this.obey(message.command) : [];

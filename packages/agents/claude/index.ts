@@ -2,6 +2,7 @@ import type { Agent } from '../agent.ts';
 import { trusts } from './config.ts';
 import { follow } from './follow.ts';
 import { COMMAND, launch } from './launch.ts';
+import { login } from './login.ts';
 import { oneLine } from './one-line.ts';
 import { isSession } from './process.ts';
 import { progress } from './progress.ts';
@@ -16,6 +17,7 @@ export const claude: Agent = {
   holdsOnly,
   launch,
   follow,
+  login,
   oneLine,
   trusts,
   canResume,

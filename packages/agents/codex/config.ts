@@ -9,13 +9,17 @@ import type { Environment } from '../agent.ts';
 const userConfig = z.object({
   sandbox_mode: z.string().optional(),
   default_permissions: z.string().optional(),
+  model_provider: z.string().optional(),
+  model_providers: z
+    .record(z.string(), z.object({ env_key: z.string().optional(), requires_openai_auth: z.boolean().optional() }))
+    .optional(),
   projects: z.record(z.string(), z.object({ trust_level: z.string().optional() })).optional(),
 });
 
 export const homeOf = (env: Environment): string => env.CODEX_HOME || path.join(env.HOME || homedir(), '.codex');
 
 /** Null for a file that cannot be understood. Codex will say what is wrong with it. */
-function configOf(env: Environment): z.output<typeof userConfig> | null {
+export function configOf(env: Environment): z.output<typeof userConfig> | null {
   try {
     return userConfig.parse(parse(readFileSync(path.join(homeOf(env), 'config.toml'), 'utf8')));
   } catch (error) {

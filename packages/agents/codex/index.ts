@@ -3,6 +3,7 @@ import { isSession } from './command-line.ts';
 import { trusts } from './config.ts';
 import { follow } from './follow.ts';
 import { COMMAND, launch } from './launch.ts';
+import { login } from './login.ts';
 import { progress } from './progress.ts';
 import { holdsOnly, read, why } from './read.ts';
 import { canResume } from './rollout.ts';
@@ -16,6 +17,7 @@ export const codex: Agent = {
   holdsOnly,
   launch,
   follow,
+  login,
   trusts,
   canResume,
 };

@@ -7,6 +7,7 @@ import { type CheckoutRecord, checkoutRecord, type JournalEntry, type Snapshot }
 import { applyTask } from '../cards/report.ts';
 import { applyAnswer, inferAnswers } from '../commands/answers.ts';
 import { applyUsage } from '../digest/usage.ts';
+import { applyLapses } from '../digest/watch.ts';
 import { applyIncident, replaceIncidents } from '../incidents/report.ts';
 import { announce } from '../live/changes.ts';
 import { tellOfHindrances } from '../notify/tell.ts';
@@ -99,6 +100,8 @@ async function applyEntry(batch: Batch, { event, at }: JournalEntry): Promise<vo
       return applyUsage(tx, event.usage.filter(owns));
     case 'checkout':
       return owns(event.checkout) ? applyCheckout(batch, event.checkout) : undefined;
+    case 'lapse':
+      return applyLapses(tx, runner.id, [event.lapse]);
     case 'command_handled': {
       const projectId = await applyAnswer(tx, runner.id, event);
       if (projectId) touched.add(projectId);
@@ -128,6 +131,7 @@ export function ingestSnapshot(prisma: PrismaClient, journal: Journal, snapshot:
     await inferAnswers(tx, runner.id, tasks);
     const { slots, runs, accounts } = snapshot;
     await replaceSessions(tx, runner.id, { slots: slots.filter(owns), runs: runs.filter(owns), accounts });
+    await applyLapses(tx, runner.id, snapshot.lapses ?? []);
     await replaceIncidents(tx, runner, snapshot.incidents.filter(owns));
     await applyUsage(tx, snapshot.usage.filter(owns));
     for (const projectId of batch.own) touched.add(projectId);

@@ -4,6 +4,7 @@ import { encodeJson, type FromRunner, fromRunner, LINK_VERSION, type ToRunner, t
 import { hashSecret } from '../access/secrets.ts';
 import { reconcile, type Sent } from '../commands/reconcile.ts';
 import type { Control } from '../control.ts';
+import { noteContact } from '../digest/watch.ts';
 import { describeFault } from '../faults.ts';
 import { announce } from '../live/changes.ts';
 import { appliedFrom, ingestEntries, ingestSnapshot, type Journal } from './ingest.ts';
@@ -61,7 +62,10 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
     return turn;
   }
 
-  const catchUp = (): Promise<void> => reconcile(prisma, runnerId, sent, send);
+  async function catchUp(): Promise<void> {
+    await noteContact(prisma, runnerId, true);
+    await reconcile(prisma, runnerId, sent, send);
+  }
 
   async function welcome(journalId: string): Promise<void> {
     await links.get(runnerId)?.close('This runner has connected again.');
@@ -114,6 +118,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
     socket.close(reason);
     requests.abandon();
     await Promise.all([turn, stopReconciling()]);
+    if (wasConnected && !links.has(runnerId)) await noteContact(prisma, runnerId, false);
     if (wasConnected) await announceConnection(control, runnerId);
   }
 

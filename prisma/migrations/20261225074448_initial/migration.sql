@@ -18,6 +18,25 @@ CREATE TABLE "Digest" (
 );
 
 -- CreateTable
+CREATE TABLE "Lapse" (
+    "runnerId" TEXT NOT NULL,
+    "cause" TEXT NOT NULL,
+    "from" TIMESTAMPTZ(3) NOT NULL,
+    "to" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Lapse_pkey" PRIMARY KEY ("runnerId","cause","from")
+);
+
+-- CreateTable
+CREATE TABLE "Contact" (
+    "runnerId" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "open" BOOLEAN NOT NULL,
+
+    CONSTRAINT "Contact_pkey" PRIMARY KEY ("runnerId")
+);
+
+-- CreateTable
 CREATE TABLE "Notification" (
     "id" BIGSERIAL NOT NULL,
     "cause" TEXT,
@@ -433,6 +452,9 @@ CREATE TABLE "Activity" (
 CREATE INDEX "Digest_projectId_to_idx" ON "Digest"("projectId", "to");
 
 -- CreateIndex
+CREATE INDEX "Lapse_runnerId_to_idx" ON "Lapse"("runnerId", "to");
+
+-- CreateIndex
 CREATE INDEX "Notification_cause_scope_joinedAt_idx" ON "Notification"("cause", "scope", "joinedAt");
 
 -- CreateIndex
@@ -563,6 +585,12 @@ ALTER TABLE "Digest" ADD CONSTRAINT "Digest_projectId_fkey" FOREIGN KEY ("projec
 
 -- AddForeignKey
 ALTER TABLE "Digest" ADD CONSTRAINT "Digest_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Lapse" ADD CONSTRAINT "Lapse_runnerId_fkey" FOREIGN KEY ("runnerId") REFERENCES "Runner"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Contact" ADD CONSTRAINT "Contact_runnerId_fkey" FOREIGN KEY ("runnerId") REFERENCES "Runner"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Concern" ADD CONSTRAINT "Concern_notificationId_fkey" FOREIGN KEY ("notificationId") REFERENCES "Notification"("id") ON DELETE CASCADE ON UPDATE CASCADE;
