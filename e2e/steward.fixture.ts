@@ -2,12 +2,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
-import { startFakeModel } from '@steward/testkit';
+import { startFakeModel, startFakeTelegram } from '@steward/testkit';
 import { makeHost } from '../apps/cli/steward.fixture.ts';
 
 async function startSteward() {
   const model = await startFakeModel();
   const host = await makeHost({ modelUrl: model.url });
+  const telegram = await startFakeTelegram();
+  host.sandbox.env.STEWARD_TELEGRAM_API = telegram.url;
   const home = host.sandbox.env.STEWARD_HOME;
   let running = await host.up();
   const { url, signInUrl } = running;
@@ -25,6 +27,7 @@ async function startSteward() {
   return {
     ...host,
     model,
+    telegram,
     home,
     url,
     signInUrl,
@@ -62,6 +65,7 @@ export const test = base.extend({
     }
     await steward.remove();
     await steward.model.close();
+    await steward.telegram.close();
   },
   /** A page that is signed in as the owner. */
   owner: async ({ page, steward }, use) => {

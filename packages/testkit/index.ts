@@ -3,3 +3,4 @@ export * from './control-plane.ts';
 export * from './model.ts';
 export * from './sandbox.ts';
 export * from './steps.ts';
+export * from './telegram.ts';
