@@ -3,12 +3,17 @@ import type { Channel } from '@steward/db';
 import type { Control } from '../control.ts';
 import type { Message } from './message.ts';
 
+/** What a parcel is to its post: a fixed message, or a notification that is told, gains a session, changes or ends. */
+export type Turn = 'message' | 'opened' | 'grew' | 'changed' | 'settled';
+
 export type Parcel = {
   /** The post's id: the same on every attempt, and what a button or a reply names. */
   postId: string;
   message: Message;
   /** The receipt of the message that this one takes the place of, without a sound. Null for a new one. */
   replaces: string | null;
+  /** For a carrier that cannot edit. `id` is the same on every attempt to say this, and on no other. */
+  event?: { id: string; turn: Turn; notificationIds: string[] };
 };
 
 /** `problem` is one sentence for a person, with the next step, and holds no secret. */
@@ -27,6 +32,8 @@ export type Outcome =
 export type Carrier = {
   /** The shortest time between two messages to this channel. */
   gapMs(channel: Channel): number;
+  /** For a carrier that cannot edit: how long after a post's last message it says this turn. Null if it never does. */
+  followUpMs?(channel: Channel, turn: Turn): number | null;
   /** Never rejects. */
   carry(control: Control, channel: Channel, parcel: Parcel, signal: AbortSignal): Promise<Outcome>;
 };

@@ -11,6 +11,8 @@ import { CONCERN_FACTS, type Told, type Wording, wordNotification } from './word
 export type Reader = {
   zone: string | null;
   quietHours: QuietHours | null;
+  /** Whether they can press and reply there. */
+  answers: boolean;
   projects: { projectId: string; role: Role; muted: boolean }[];
 };
 
@@ -21,11 +23,14 @@ export type Story = Wording & {
   settings: Map<string, Settings>;
 };
 
-export async function readerOf(store: Store, { userId, projectId, zone }: Channel): Promise<Reader> {
-  if (projectId) return { zone, quietHours: null, projects: [{ projectId, role: 'administrator', muted: false }] };
+export async function readerOf(store: Store, { kind, userId, projectId, zone }: Channel): Promise<Reader> {
+  const answers = kind !== 'webhook';
+  if (projectId) {
+    return { zone, answers, quietHours: null, projects: [{ projectId, role: 'administrator', muted: false }] };
+  }
   const user = await store.user.findUniqueOrThrow({ where: { id: userId ?? '' }, include: { memberships: true } });
   const { quietFrom: from, quietUntil: until } = user;
-  return { zone: user.zone, quietHours: from && until ? { from, until } : null, projects: user.memberships };
+  return { zone: user.zone, answers, quietHours: from && until ? { from, until } : null, projects: user.memberships };
 }
 
 /** Null when none of it is the reader's. What a message said before its project was muted is still kept current. */

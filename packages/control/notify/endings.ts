@@ -1,0 +1,41 @@
+/** How a piece of news ended, for the message that told it. */
+import { describeResolution, describeTrouble, type Question, type Task } from '@steward/core';
+import { questionIn } from './concerns.ts';
+import type { Story } from './story.ts';
+import { incidentIn, type Told } from './wording.ts';
+
+export function questionOf({ cardId, key }: Told, { cards }: Story): Question | undefined {
+  const asked = questionIn(key);
+  return asked ? cards.get(cardId)?.task?.rounds[asked.round - 1]?.questions[asked.question - 1] : undefined;
+}
+
+const CLOSING_WORDS = {
+  merged: 'the card was merged',
+  marked_done: 'the card was marked done',
+  cancelled: 'the card was cancelled',
+  rejected: 'it was rejected',
+} as const;
+
+function endingOfTask({ closed, rounds }: Task, key: string): string {
+  if (key === 'proposed') return closed && rounds.length === 0 ? CLOSING_WORDS[closed.as] : 'it was confirmed';
+  const wasLast = key === `failed:${rounds.length}`;
+  return closed && wasLast ? CLOSING_WORDS[closed.as] : 'the card was started again';
+}
+
+function endingOf(concern: Told, story: Story): string {
+  const incident = incidentIn(concern);
+  if (incident?.status === 'resolved') return describeResolution(incident);
+  if (incident) return incident.status === 'open' ? 'Steward is on it again' : `now ${describeTrouble(incident)}`;
+  const question = questionOf(concern, story);
+  if (question && !question.answer) return 'the round ended without an answer';
+  if (question) return question.answer?.by ? `${question.answer.by} answered it` : 'it was answered in the terminal';
+  const task = story.cards.get(concern.cardId)?.task;
+  return task ? endingOfTask(task, concern.key) : 'it no longer applies';
+}
+
+/** Trouble that only became another is not called settled. */
+export function describeEnding(story: Story): { word: 'Settled' | 'Changed'; how: string } {
+  const lasts = story.concerns.some((concern) => (incidentIn(concern)?.status ?? 'resolved') !== 'resolved');
+  const endings = new Set(story.concerns.map((concern) => endingOf(concern, story)));
+  return { word: lasts ? 'Changed' : 'Settled', how: [...endings].join('; ') };
+}

@@ -1,0 +1,47 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import { type ChannelView, guessWebhookFormat, type NewWebhook } from '@steward/protocol';
+import type { Caller } from '../../access/caller.ts';
+import { enterProject } from '../../access/roles.ts';
+import { seal } from '../../access/sealed.ts';
+import { recordProjectActivity } from '../../activity/record.ts';
+import type { Control } from '../../control.ts';
+import { Refusal } from '../../refusal.ts';
+import { changeProject } from '../../store.ts';
+import { addChannel } from '../channels.ts';
+import { viewChannels } from '../manage.ts';
+import type { Address } from './address.ts';
+import { isOffLimits, OFF_LIMITS } from './guard.ts';
+import { SECRET_PREFIX } from './request.ts';
+
+export function parseWebhookUrl(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : null;
+  if (url?.protocol !== 'https:' && url?.protocol !== 'http:') {
+    throw new Refusal('BAD_REQUEST', 'url must start with https:// or http://. Paste the webhook’s whole URL.');
+  }
+  if (isOffLimits(url.hostname)) throw new Refusal('BAD_REQUEST', `url ${OFF_LIMITS}. Give another.`);
+  return url;
+}
+
+/** The same URL again is the same channel, with a new secret and the format that is given now. */
+export async function addWebhook(
+  control: Control,
+  caller: Caller,
+  input: NewWebhook,
+): Promise<{ channel: ChannelView; secret: string }> {
+  const { id: projectId, name: project } = await enterProject(control.prisma, caller, input.project, 'administrator');
+  const { href, host } = parseWebhookUrl(input.url);
+  const { name = host, format = guessWebhookFormat(href) } = input;
+  const secret = SECRET_PREFIX + randomBytes(32).toString('base64');
+  const sealed = { sealedUrl: seal(control.secret, href), sealedSecret: seal(control.secret, secret) };
+  const address: Address = { project, host, format, ...sealed };
+  const place = createHmac('sha256', control.secret).update(`webhook ${href}`).digest('base64url');
+
+  return changeProject(control.prisma, projectId, async (tx) => {
+    const { zone } = await tx.user.findUniqueOrThrow({ where: { id: caller.id } });
+    const { id } = await addChannel(tx, { kind: 'webhook', projectId, name, address, place, zone });
+    await recordProjectActivity(tx, projectId, 'settings', `Channel added: ${name}`, caller.name);
+    const [channel] = await viewChannels(tx, caller, { id });
+    if (!channel) throw new Refusal('NOT_FOUND', `You are no longer a member of ${project}.`);
+    return { channel, secret };
+  });
+}
