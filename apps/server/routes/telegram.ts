@@ -1,1 +1,15 @@
-export const telegramHandlers = {};
+import * as features from '@steward/control';
+import { confirming, returning, signedIn } from './binding.ts';
+
+const { telegram } = signedIn;
+
+export const telegramHandlers = {
+  telegram: {
+    get: telegram.get.handler(returning(features.getTelegram)),
+    setBot: telegram.setBot.handler(returning(features.setBot)),
+    removeBot: telegram.removeBot.handler(confirming(features.removeBot)),
+    link: telegram.link.handler(returning(features.makeChatLink)),
+    unlink: telegram.unlink.handler(confirming(features.unlinkChat)),
+    linkGroup: telegram.linkGroup.handler(returning(features.makeGroupLink)),
+  },
+};

@@ -1,0 +1,77 @@
+/**
+ * An update is stored before Telegram is told that it arrived, and marked as begun before it is acted on. So a crash
+ * loses none, and can leave one half done, which its sender is told, but never has one done twice.
+ */
+import { hours, type Instant } from '@steward/core';
+import { Prisma } from '@steward/db';
+import type { Update } from 'grammy/types';
+import { COMMAND_MENU } from '../../chat/commands.ts';
+import type { Control } from '../../control.ts';
+import { describeFault } from '../../faults.ts';
+import { type Store, transact } from '../../store.ts';
+import type { Line } from '../message.ts';
+import { queueAnswer } from './answers.ts';
+import type { Bot } from './client.ts';
+import { type Heard, hear, keyOf } from './heard.ts';
+import { callerOf, isGroup } from './places.ts';
+import { respond } from './respond.ts';
+
+/** Twice as long as Telegram could offer an update again. */
+const UPDATE_MS = hours(48);
+const ANSWER_MS = hours(24);
+const SPLIT_MS = hours(30 * 24);
+const UNSURE = 'It may not have been done: check with /status, and try again if need be.';
+
+export async function storeUpdates(store: Store, bot: Bot, updates: Update[]): Promise<void> {
+  const listener = { ...bot, commands: COMMAND_MENU.map(({ command }) => command) };
+  const data = updates.flatMap((update) => {
+    const heard = hear(update, listener);
+    return heard ? [{ key: keyOf(update), heard }] : [];
+  });
+  await store.telegramUpdate.createMany({ data, skipDuplicates: true });
+}
+
+/** False for what changes nothing when it is done again, and for a stranger, who can do nothing twice. */
+async function mustNotRepeat(control: Control, heard: Heard): Promise<boolean> {
+  if (heard.kind !== 'command' && heard.kind !== 'reply' && heard.kind !== 'press') return false;
+  return (await callerOf(control, heard.fromId)) !== null;
+}
+
+async function actOn(control: Control, bot: Bot, heard: Heard, wasBegun: boolean): Promise<Line[]> {
+  if (wasBegun && (await mustNotRepeat(control, heard))) return [[`Steward was interrupted during this. ${UNSURE}`]];
+  try {
+    return await respond(control, bot, heard);
+  } catch (error) {
+    control.log.error(describeFault(error), 'An update from Telegram could not be handled');
+    return [[`Something went wrong in Steward. ${UNSURE}`]];
+  }
+}
+
+/** Handles the oldest that waits. False if there is none. */
+export async function handleNext(control: Control, bot: Bot): Promise<boolean> {
+  const { prisma } = control;
+  const next = await prisma.telegramUpdate.findFirst({
+    where: { heard: { not: Prisma.DbNull } },
+    orderBy: { id: 'asc' },
+  });
+  if (!next) return false;
+  const { id } = next;
+  const heard = next.heard as Heard;
+  const { count } = await prisma.telegramUpdate.updateMany({ where: { id, begun: false }, data: { begun: true } });
+  const lines = await actOn(control, bot, heard, count === 0);
+  await transact(prisma, async (tx) => {
+    const done = await tx.telegramUpdate.updateMany({ where: { id }, data: { heard: Prisma.DbNull } });
+    if (done.count === 0 || lines.length === 0 || !('messageId' in heard)) return;
+    // In a group, or about a button, it would be unclear what is being answered.
+    const repliesTo = isGroup(heard) || heard.kind === 'press' ? heard.messageId : null;
+    await queueAnswer(tx, heard, repliesTo, lines);
+  });
+  return true;
+}
+
+export async function pruneTelegram(store: Store, now: Instant): Promise<void> {
+  await store.linkCode.deleteMany({ where: { expiresAt: { lte: new Date(now) } } });
+  await store.telegramUpdate.deleteMany({ where: { receivedAt: { lte: new Date(now - UPDATE_MS) } } });
+  await store.telegramAnswer.deleteMany({ where: { createdAt: { lte: new Date(now - ANSWER_MS) } } });
+  await store.telegramSplit.deleteMany({ where: { updatedAt: { lte: new Date(now - SPLIT_MS) } } });
+}
