@@ -1,4 +1,4 @@
-import { type Control, describeFault, type Log, prune, sweepDigests } from '@steward/control';
+import { type Control, describeFault, type Log, prune, startTelegram, sweepDigests } from '@steward/control';
 import { hours, minutes } from '@steward/core';
 
 const SWEEP_MS = minutes(1);
@@ -35,9 +35,11 @@ export function startWorker({ control, log }: { control: Control; log: Log }): W
     );
   }
 
+  const telegram = startTelegram(control);
   let sweeping = sweep();
   return {
     async stop(): Promise<void> {
+      await telegram.stop();
       await sweeping;
       clearTimeout(timer);
     },

@@ -1,6 +1,7 @@
 import { hours, type Instant } from '@steward/core';
 import type { Control } from './control.ts';
 import { prunePosts } from './notify/posts.ts';
+import { pruneTelegram } from './notify/telegram/inbox.ts';
 
 const HANDLED_COMMAND_MS = hours(7 * 24);
 const ENDED_SLOT_MS = hours(24);
@@ -14,6 +15,7 @@ export async function prune({ prisma }: Control, now: Instant): Promise<void> {
   await prisma.invitation.deleteMany(expired);
   await prisma.session.deleteMany(expired);
   await prunePosts(prisma, now);
+  await pruneTelegram(prisma, now);
   await prisma.command.deleteMany({ where: { handledAt: { lte: new Date(now - HANDLED_COMMAND_MS) } } });
 
   const stuck = await prisma.incident.findMany({ where: { live: true }, select: { sessionId: true } });
