@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
-import { startFakeModel, startFakeTelegram } from '@steward/testkit';
+import { startFakeGitHub, startFakeModel, startFakeTelegram } from '@steward/testkit';
 import { makeHost } from '../apps/cli/steward.fixture.ts';
 
 async function startSteward() {
@@ -10,6 +10,7 @@ async function startSteward() {
   const host = await makeHost({ modelUrl: model.url });
   const telegram = await startFakeTelegram();
   host.sandbox.env.STEWARD_TELEGRAM_API = telegram.url;
+  const github = await startFakeGitHub(host.sandbox);
   const home = host.sandbox.env.STEWARD_HOME;
   let running = await host.up();
   const { url, signInUrl } = running;
@@ -27,6 +28,7 @@ async function startSteward() {
   return {
     ...host,
     model,
+    github,
     telegram,
     home,
     url,
@@ -65,6 +67,7 @@ export const test = base.extend({
     }
     await steward.remove();
     await steward.model.close();
+    await steward.github.close();
     await steward.telegram.close();
   },
   /** A page that is signed in as the owner. */

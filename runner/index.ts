@@ -15,6 +15,7 @@ import { SettingsCache } from './link/settings.ts';
 import { Loop } from './loop.ts';
 import type { Parts } from './parts.ts';
 import { type AttributedCommit, findAttributed } from './publish/attributed.ts';
+import { Forges } from './publish/forges.ts';
 import { taskIdOf } from './rounds/session.ts';
 import { ToolAccess } from './rounds/tool-access.ts';
 import { startToolServer } from './rounds/tool-server.ts';
@@ -61,6 +62,7 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
     config,
     journal,
     checkouts: new Checkouts(config, journal, env, home),
+    forges: new Forges(() => parts, options.env),
     settings: new SettingsCache(home.settings),
     tasks: new TaskStore(home, journal, env),
     incidents: new Incidents(journal),
@@ -90,6 +92,7 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
   return {
     async stop(): Promise<void> {
       toolServer.close();
+      parts.forges.stop();
       await Promise.all([link.stop(), loop.stop(), parts.smallModel.stop()]);
       toolServer.closeAllConnections();
     },

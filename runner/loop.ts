@@ -91,6 +91,7 @@ export class Loop {
     const { config, checkouts } = this.parts;
     for (const { project } of config.checkouts) {
       this.start(`merges of ${project}`, () => this.merges.look(project));
+      this.start(`forge of ${project}`, () => this.parts.forges.tend(project));
       const everyMs = REFRESH_CHECKOUT_MS[this.isWaitedFor(project) ? 'hindered' : 'clear'];
       if (Date.now() - (this.refreshedAt.get(project) ?? 0) < everyMs) continue;
       this.refreshedAt.set(project, Date.now());

@@ -6,6 +6,7 @@ import type { Home } from './host/home.ts';
 import type { Tmux } from './host/tmux.ts';
 import type { Journal } from './journal/journal.ts';
 import type { SettingsCache } from './link/settings.ts';
+import type { Forges } from './publish/forges.ts';
 import type { ToolAccess } from './rounds/tool-access.ts';
 import type { Runs } from './runs/runs.ts';
 import type { Slots } from './slots/slots.ts';
@@ -22,6 +23,7 @@ export type Parts = {
   log: Logger;
   config: RunnerConfig;
   checkouts: Checkouts;
+  forges: Forges;
   settings: SettingsCache;
   journal: Journal;
   tasks: TaskStore;

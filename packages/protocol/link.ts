@@ -11,6 +11,7 @@ import { INCIDENT_CHANGES, LIMITS, type Verb } from '@steward/core';
 import { z } from 'zod';
 import { digestReplies, digestRequests, lapseRecord } from './digest-link.ts';
 import { cardFields, filledText, hostPath, id, instant, settings, text } from './fields.ts';
+import { forgeOrders, forgeReplies, forgeRequests, issueRecord } from './forge.ts';
 import {
   accountRecord,
   checkoutRecord,
@@ -33,9 +34,9 @@ const message = filledText(LIMITS.messageChars);
 
 /** `round` is how many rounds the person saw on the card; a command about an earlier round is stale. */
 export const order = z.discriminatedUnion('verb', [
-  z.object({ verb: z.literal('run'), number: count, fields: cardFields }),
+  z.object({ verb: z.literal('run'), number: count, fields: cardFields, issue: issueRecord.optional() }),
   /** Admits a card that waits for a person to confirm it. */
-  z.object({ verb: z.literal('propose'), number: count, fields: cardFields }),
+  z.object({ verb: z.literal('propose'), number: count, fields: cardFields, issue: issueRecord.optional() }),
   z.object({ verb: z.literal('confirm') }),
   z.object({ verb: z.literal('reject'), note: message.optional() }),
   z.object({ verb: z.literal('note'), text: message }),
@@ -50,11 +51,16 @@ export const order = z.discriminatedUnion('verb', [
   z.object({ verb: z.literal('done'), round: count }),
   z.object({ verb: z.literal('stop') }),
   z.object({ verb: z.literal('cancel'), note: message.optional() }),
+  ...forgeOrders,
 ]);
 export type Order = z.output<typeof order>;
 
-/** To a person, a card that is being adopted or proposed is being run. */
-export const verbOf = ({ verb }: Order): Verb => (verb === 'adopt' || verb === 'propose' ? 'run' : verb);
+/** To a person, adopting or proposing a card is running it, linking it is an edit, and sending it back is feedback. */
+export function verbOf({ verb }: Order): Verb {
+  if (verb === 'adopt' || verb === 'propose') return 'run';
+  if (verb === 'link') return 'edit';
+  return verb === 'send_back' ? 'feedback' : verb;
+}
 
 export const command = z.object({
   id,
@@ -115,6 +121,7 @@ export const runnerRequest = z.discriminatedUnion('ask', [
     install: z.boolean(),
     copy: z.array(hostPath).max(LIMITS.copiedFiles).nullable(),
   }),
+  ...forgeRequests,
 ]);
 export type RunnerRequest = z.output<typeof runnerRequest>;
 
@@ -124,6 +131,7 @@ export const runnerReply = z.discriminatedUnion('ask', [
   z.object({ ask: z.literal('add_checkout'), checkout: checkoutRecord }),
   ...digestReplies,
   z.object({ ask: z.literal('refused'), reason: text(LIMITS.detailChars) }),
+  ...forgeReplies,
 ]);
 export type RunnerReply = z.output<typeof runnerReply>;
 

@@ -6,6 +6,7 @@ import { eventIterator } from '@orpc/contract';
 import { LIMITS, ROLES, TASK_STATUSES } from '@steward/core';
 import { z } from 'zod';
 import { cardFields, filledText, hostPath, id, settings, text, zone } from '../fields.ts';
+import { issueReference } from '../forge.ts';
 import { proposal, suggestion } from '../records.ts';
 import { channelRoutes } from './channels.ts';
 import { digestRoutes, digestView } from './digests.ts';
@@ -93,6 +94,7 @@ export const contract = {
           /** Which of the proposed files to copy; all of them when absent. */
           copy: z.array(hostPath).max(LIMITS.copiedFiles).optional(),
           shipContent: z.boolean().default(false),
+          publish: settings.shape.publish.default('branch'),
         }),
       )
       .output(projectView),
@@ -142,7 +144,8 @@ export const contract = {
         z.strictObject({
           ...cardFields.partial().shape,
           ...inProject.shape,
-          title: cardFields.shape.title,
+          /** An open issue to link, whose title and body stand in for a title and a brief that are left out. */
+          issue: issueReference.optional(),
           draft: z.boolean().default(false),
           /** It then waits for a person to confirm it. */
           propose: z.boolean().default(false),
