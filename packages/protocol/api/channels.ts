@@ -3,7 +3,11 @@ import { z } from 'zod';
 import { id, isoTime, line } from '../fields.ts';
 import { byId, inProject, name, ok, projectRef, route } from './route.ts';
 
-export const WEBHOOK_URL_CHARS = 2000;
+export const webhookUrl = line(2000).refine(
+  (url) => /^https?:\/\//i.test(url) && URL.canParse(url),
+  'must be a whole address that starts with https:// or http://',
+);
+
 export const WEBHOOK_FORMATS = ['json', 'slack', 'discord', 'ntfy'] as const;
 export type WebhookFormat = (typeof WEBHOOK_FORMATS)[number];
 export const WEBHOOK_FORMAT_WORDS: Record<WebhookFormat, string> = {
@@ -38,9 +42,9 @@ const channelView = z.object({
 export type ChannelView = z.output<typeof channelView>;
 
 const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'must be a 24-hour time, such as 22:00');
-const quietHours = z
+export const quietHours = z
   .object({ from: timeOfDay, until: timeOfDay })
-  .refine(({ from, until }) => from !== until, 'must start and end at different times');
+  .refine(({ from, until }) => from !== until, { path: ['until'], message: 'must differ from the start' });
 
 const preferencesView = z.object({
   /** Their own, or else the server's. */
@@ -51,7 +55,7 @@ const preferencesView = z.object({
 export type PreferencesView = z.output<typeof preferencesView>;
 
 const newWebhook = inProject.extend({
-  url: line(WEBHOOK_URL_CHARS),
+  url: webhookUrl,
   format: z.enum(WEBHOOK_FORMATS, `must be one of: ${WEBHOOK_FORMATS.join(', ')}`).optional(),
   name: name.optional(),
 });

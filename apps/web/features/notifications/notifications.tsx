@@ -8,7 +8,7 @@ import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
-import { boardPath, cardPath, changeQuery, fleetPath } from '../../ui/address.tsx';
+import { changeQuery } from '../../ui/address.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Pager, useCursor } from '../../ui/pager.tsx';
@@ -21,12 +21,6 @@ import { OverviewLink } from '../shell/dead-end.tsx';
 import { Page } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
 import { ContinueAll } from './continue-all.tsx';
-
-/** One with no incident behind it tells what keeps a project's cards from starting, which its board explains. */
-function pathOf({ project, task, incidentIds }: NotificationView): string {
-  if (task) return cardPath(project, task.id);
-  return incidentIds.length > 0 ? fleetPath() : boardPath(project);
-}
 
 function Notification({ notification, allRead }: { notification: NotificationView; allRead: boolean }): ReactNode {
   const { id, project, settled, resetsAt } = notification;
@@ -43,7 +37,7 @@ function Notification({ notification, allRead }: { notification: NotificationVie
       </span>
       <div className="flex min-w-0 flex-1 gap-x-4 gap-y-1 max-sm:flex-col">
         <Link
-          href={pathOf(notification)}
+          href={notification.path}
           prefetch={false}
           onClick={open}
           onAuxClick={(event) => event.button === 1 && open()}

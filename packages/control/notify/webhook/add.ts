@@ -13,15 +13,6 @@ import type { Address } from './address.ts';
 import { isOffLimits, OFF_LIMITS } from './guard.ts';
 import { SECRET_PREFIX } from './request.ts';
 
-export function parseWebhookUrl(text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : null;
-  if (url?.protocol !== 'https:' && url?.protocol !== 'http:') {
-    throw new Refusal('BAD_REQUEST', 'url must start with https:// or http://. Paste the webhook’s whole URL.');
-  }
-  if (isOffLimits(url.hostname)) throw new Refusal('BAD_REQUEST', `url ${OFF_LIMITS}. Give another.`);
-  return url;
-}
-
 /** The same URL again is the same channel, with a new secret and the format that is given now. */
 export async function addWebhook(
   control: Control,
@@ -29,7 +20,8 @@ export async function addWebhook(
   input: NewWebhook,
 ): Promise<{ channel: ChannelView; secret: string }> {
   const { id: projectId, name: project } = await enterProject(control.prisma, caller, input.project, 'administrator');
-  const { href, host } = parseWebhookUrl(input.url);
+  const { href, host, hostname } = new URL(input.url);
+  if (isOffLimits(hostname)) throw new Refusal('BAD_REQUEST', `${host} ${OFF_LIMITS}. Give another URL.`);
   const { name = host, format = guessWebhookFormat(href) } = input;
   const secret = SECRET_PREFIX + randomBytes(32).toString('base64');
   const sealed = { sealedUrl: seal(control.secret, href), sealedSecret: seal(control.secret, secret) };

@@ -1,0 +1,1 @@
+export { Channels as default } from '../../../features/channels/channels.tsx';

@@ -1,0 +1,1 @@
+export { ProjectChannels as default } from '../../../../../../features/channels/project-channels.tsx';
