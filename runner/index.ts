@@ -22,6 +22,7 @@ import { startToolServer } from './rounds/tool-server.ts';
 import { Runs } from './runs/runs.ts';
 import { Slots } from './slots/slots.ts';
 import { SmallModel } from './small-model/small-model.ts';
+import { Budgets } from './spend/budgets.ts';
 import { TaskStore } from './tasks/store.ts';
 import { Accounts } from './watch/accounts.ts';
 import { Incidents } from './watch/incidents.ts';
@@ -68,6 +69,7 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
     incidents: new Incidents(journal),
     lapses: new Lapses(journal, home.heartbeat),
     accounts: new Accounts(journal),
+    budgets: new Budgets(home.state, () => parts),
     slots: new Slots(() => parts, identity.secret),
     smallModel: new SmallModel(() => parts, options.env.STEWARD_MODEL_URL),
     runs: new Runs(() => parts, identity.secret),

@@ -11,6 +11,7 @@ import type { ToolAccess } from './rounds/tool-access.ts';
 import type { Runs } from './runs/runs.ts';
 import type { Slots } from './slots/slots.ts';
 import type { SmallModel } from './small-model/small-model.ts';
+import type { Budgets } from './spend/budgets.ts';
 import type { TaskStore } from './tasks/store.ts';
 import type { Accounts } from './watch/accounts.ts';
 import type { Incidents } from './watch/incidents.ts';
@@ -30,6 +31,7 @@ export type Parts = {
   incidents: Incidents;
   lapses: Lapses;
   accounts: Accounts;
+  budgets: Budgets;
   slots: Slots;
   smallModel: SmallModel;
   runs: Runs;

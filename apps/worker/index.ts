@@ -1,4 +1,12 @@
-import { type Control, describeFault, type Log, prune, startTelegram, sweepDigests } from '@steward/control';
+import {
+  type Control,
+  describeFault,
+  type Log,
+  prune,
+  reviewBudgets,
+  startTelegram,
+  sweepDigests,
+} from '@steward/control';
 import { hours, minutes } from '@steward/core';
 
 const SWEEP_MS = minutes(1);
@@ -17,6 +25,7 @@ export function startWorker({ control, log }: { control: Control; log: Log }): W
   async function sweep(): Promise<void> {
     const now = Date.now();
     try {
+      await reviewBudgets(control, now);
       await sweepDigests(control, now);
       if (now - prunedAt >= PRUNE_MS) {
         await prune(control, now);

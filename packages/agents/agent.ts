@@ -45,6 +45,8 @@ export type Follower = {
   replies(): Promise<Reply[]>;
   /** The subscription's usage, where the CLI has reported it. */
   allowance(): Promise<Allowance | null>;
+  /** Whether a subscription pays for this session, as far as the CLI's files say. */
+  onSubscription(): Promise<boolean>;
 };
 
 export type Followed = {

@@ -18,6 +18,7 @@ export * from './redact.ts';
 export * from './run.ts';
 export * from './settings.ts';
 export * from './slot.ts';
+export * from './spend/index.ts';
 export * from './task.ts';
 export * from './task-changes.ts';
 export * from './time.ts';

@@ -1,5 +1,6 @@
 /** Which queued tasks start now: by priority and then first come, as far as there are places. */
 import type { Incident } from './incident.ts';
+import { isSpendHalt } from './spend/budget.ts';
 import { liveRound, type Task } from './task.ts';
 
 /** Why nothing new starts in a project. */
@@ -7,12 +8,13 @@ export type Halt = 'paused' | 'budget_spent' | 'ceiling_spent';
 
 /**
  * An adopted round takes no place, and one that waits on a person frees its own. One that is stuck on the API does not:
- * the next would be too.
+ * the next would be too. Nor does one that waits for budget, since it goes on first.
  */
 export function holdsAPlace(task: Task, incident: Incident | null): boolean {
   const round = liveRound(task);
   if (!round || round.phase === 'asking' || round.slotId) return false;
-  return incident?.status !== 'escalated' || incident.kind === 'api_error' || incident.kind === 'quota';
+  if (incident?.status !== 'escalated') return true;
+  return incident.kind === 'api_error' || incident.kind === 'quota' || isSpendHalt(incident.reason);
 }
 
 export function nextToStart(queued: Task[], freePlaces: number): Task[] {

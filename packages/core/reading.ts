@@ -108,4 +108,6 @@ export type Usage = {
   model: string;
   minute: Instant;
   tokens: Tokens;
+  /** It was paid for by a subscription, and not by the token. */
+  subscription?: boolean;
 };

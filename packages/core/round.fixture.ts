@@ -41,6 +41,7 @@ export class WatchedRound {
   attached = false;
   typing = false;
   isSlot = false;
+  spent = null;
   /** Every round on its host. */
   host = [this];
   task = workingTask();
@@ -73,7 +74,13 @@ export class WatchedRound {
     const all = [...this.incidents.values()];
     const incident = all.find(({ status }) => status !== 'resolved') ?? null;
     const neighbours = () => this.host.flatMap(({ incidents }) => [...incidents.values()]);
-    return { round: this.round, incident, actions: all.flatMap(({ actions }) => actions), neighbours };
+    return {
+      round: this.round,
+      incident,
+      actions: all.flatMap(({ actions }) => actions),
+      neighbours,
+      spent: this.spent,
+    };
   }
 
   get chip() {

@@ -3,6 +3,7 @@
  *
  * - It acts in four ways only, each with a limit that is counted from recorded attempts.
  * - An action that is switched off, used up or unsafe is replaced by telling a person.
+ * - So is a nudge or a resume while the budget is spent. That is no attempt, and is made once there is budget again.
  */
 import { dueAfterOutage, isDueAtReset } from './continuing.ts';
 import {
@@ -21,6 +22,7 @@ import {
 } from './decision.ts';
 import { type Incident, NUDGES_PER_ROUND, RESUMES_PER_ROUND } from './incident.ts';
 import type { Settings } from './settings.ts';
+import { isSpendHalt, type SpendHalt } from './spend/budget.ts';
 import { lastRound, type Round, type Task } from './task.ts';
 import { type Instant, minutes, seconds } from './time.ts';
 import { afterTrouble, onScreen, overTime, PATIENCE_MS, unlessTyping } from './trouble.ts';
@@ -33,12 +35,24 @@ export type Subject = History & {
   round: Round;
   /** The incidents of every session of the same agent on this host, this one's included. */
   neighbours: () => Incident[];
+  /** The limit that its project has reached today, if any. */
+  spent: SpendHalt | null;
 };
+
+function unlessSpent(decision: Decision, { spent }: Subject): Decision {
+  const wouldSpend = decision.verdict === 'act' && decision.deed.action !== 'dismiss';
+  return spent && wouldSpend ? escalate(decision.trouble, spent) : decision;
+}
+
+/** Whether the last thing to happen in it was that an action was withheld for want of budget. */
+const awaitsBudget = ({ reason, actions, escalatedAt }: Incident): boolean =>
+  isSpendHalt(reason) && actions.every(({ at }) => isAfter(escalatedAt, at));
 
 /** The decision about a round whose session is alive. */
 export function decide(subject: Subject, sight: Sight, settings: Settings, now: Instant): Decision {
   if (!settings.enabled) return subject.incident ? resolve('switched_off') : CARRY_ON;
-  return unlessTyping(afterScreen(subject, sight, settings, now) ?? afterCalm(subject, sight, settings, now), sight);
+  const decision = afterScreen(subject, sight, settings, now) ?? afterCalm(subject, sight, settings, now);
+  return unlessTyping(unlessSpent(decision, subject), sight);
 }
 
 function afterScreen(subject: Subject, sight: Sight, settings: Settings, now: Instant): Decision | null {
@@ -66,7 +80,8 @@ function afterCalm(subject: Subject, sight: Sight, settings: Settings, now: Inst
   if (outcome) return outcome;
   // A limit's banner can vanish while the limit lasts.
   if (incident?.kind === 'quota' && incident.resetsAt !== null && reading.state === 'idle') {
-    const { kind, reason, resetsAt } = incident;
+    const { kind, resetsAt } = incident;
+    const reason = isSpendHalt(incident.reason) ? 'usage_limit' : incident.reason;
     return afterQuota(subject, sight, { kind, reason, resetsAt }, settings, now);
   }
   const aboutCommits = !incident || incident.kind === 'trailer' ? afterAttribution(subject, sight) : null;
@@ -102,8 +117,9 @@ function afterNudges(
   settings: Settings,
   now: Instant,
 ): Decision {
-  const mayTry = settings.continueAfterOutage && reading.mayType && subject.incident?.kind === 'api_error';
-  const occasion = mayTry ? dueAfterOutage(subject, subject.neighbours(), now) : null;
+  const { incident } = subject;
+  if (!settings.continueAfterOutage || !reading.mayType || incident?.kind !== 'api_error') return escalate(trouble);
+  const occasion = awaitsBudget(incident) ? 'outage_probe' : dueAfterOutage(subject, subject.neighbours(), now);
   return occasion ? act(trouble, 'nudge', settings, occasion) : escalate(trouble);
 }
 
@@ -157,7 +173,7 @@ export function asksInProse(round: Round, { reading, progress, pulse, typing }: 
 
 /** A dead session is resumed twice in a round, unless it was a person's own, or interrupted, or its worktree is gone. */
 export function afterDeath(
-  { actions, round }: Subject,
+  { actions, round, spent }: Subject,
   { interrupted, worktreeExists }: { interrupted: boolean; worktreeExists: boolean },
   settings: Settings,
 ): Decision {
@@ -168,7 +184,7 @@ export function afterDeath(
   if (!worktreeExists) return escalate(trouble, 'worktree_gone');
   if (!settings.resume) return escalate(trouble, 'action_off');
   if (made(actions, 'resume').length >= RESUMES_PER_ROUND) return escalate(trouble, 'limit_reached');
-  return act(trouble, 'resume', settings);
+  return spent ? escalate(trouble, spent) : act(trouble, 'resume', settings);
 }
 
 /** A push with attribution is held. An agent that was told and finishes with it again goes to a person. */

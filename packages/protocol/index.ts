@@ -10,3 +10,4 @@ export * from './fields.ts';
 export * from './forge.ts';
 export * from './link.ts';
 export * from './records.ts';
+export * from './spend.ts';

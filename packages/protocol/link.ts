@@ -23,6 +23,7 @@ import {
   taskRecord,
   usageRecord,
 } from './records.ts';
+import { budgetTerms } from './spend.ts';
 
 export const LINK_PATH = '/api/v1/link';
 export const LINK_VERSION = 1;
@@ -152,6 +153,7 @@ export const toRunner = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ack'), applied: count }),
   /** Every project of this runner, whole, before any command that needs it. */
   z.object({ type: z.literal('settings'), projects: projectSettings }),
+  z.object({ type: z.literal('budgets'), terms: budgetTerms }),
   z.object({ type: z.literal('command'), command }),
   z.object({ type: z.literal('request'), requestId: id, request: runnerRequest }),
 ]);

@@ -28,6 +28,7 @@ import {
 } from '@steward/core';
 import { z } from 'zod';
 import { agentName, cardFields, commit, hostPath, id, instant, line, model, permissionMode, text } from './fields.ts';
+import { forgeRecord, forgeWork } from './forge.ts';
 
 const count = z.number().int().nonnegative();
 const person = text(LIMITS.nameChars);
@@ -98,6 +99,7 @@ export const taskRecord = z.object({
   proposed: z.boolean(),
   notes: z.array(z.object({ text: message, by: person, at: instant })).max(LIMITS.notesPerTask),
   notesHeard: count,
+  forge: forgeWork,
   next: roundRequest.nullable(),
   rounds: z.array(round).max(LIMITS.roundsPerTask),
   closed: z.object({ as: z.enum(CLOSINGS), at: instant, by: person.nullable(), note: message.nullable() }).nullable(),
@@ -187,6 +189,7 @@ export const usageRecord = z.object({
   model: text(LIMITS.modelChars),
   minute: instant,
   tokens,
+  subscription: z.boolean().optional(),
 }) satisfies z.ZodType<Usage>;
 
 /** Where a project lives on one runner, as `runner.yaml` has it. */
@@ -199,6 +202,8 @@ export const checkoutRecord = z.object({
   /** Each set-up command, as a person would type it. */
   setup: z.array(text(LIMITS.detailChars)),
   copy: z.array(hostPath).max(LIMITS.copiedFiles),
+  /** Null for a remote that is on no forge. */
+  forge: forgeRecord.nullable(),
   /** One for each agent whose cards could not start here. */
   hindrances: z.array(z.object({ agent: agentName, kind: z.enum(HINDRANCES), since: instant })),
 });

@@ -10,6 +10,7 @@ export const REPLY_USAGE = {
   output_tokens: 50,
   cache_read_input_tokens: 3000,
   cache_creation_input_tokens: 200,
+  cache_creation: { ephemeral_5m_input_tokens: 200, ephemeral_1h_input_tokens: 0 },
 } as const;
 
 type ReplyStep = Extract<Step, { kind: 'reply' }>;
@@ -49,7 +50,7 @@ export async function streamWords(
 }
 
 async function stream(response: ServerResponse, { opening, callId, closing }: Message, step: ReplyStep): Promise<void> {
-  const send = openStream(response, step.headers);
+  const send = openStream(response, { 'request-id': newId('req'), ...step.headers });
   const { block } = step;
   await send('message_start', { message: { ...opening, content: [], usage: { ...REPLY_USAGE, output_tokens: 1 } } });
   if (block.type === 'tool_use') {

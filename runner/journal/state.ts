@@ -22,6 +22,7 @@ import {
   usageRecord,
 } from '@steward/protocol';
 import { z } from 'zod';
+import { RecentUsage } from '../spend/recent-usage.ts';
 
 /** A command is sent again only until its answer is acknowledged, so the recent ones are enough. */
 const REMEMBERED_COMMANDS = 1000;
@@ -32,6 +33,7 @@ const REMEMBERED_LAPSES = 200;
 export const storedState = z.object({
   incidents: z.array(incidentRecord),
   usage: z.array(usageRecord),
+  recent: z.array(usageRecord),
   checkouts: z.array(checkoutRecord),
   slots: z.array(slotRecord),
   runs: z.array(runRecord),
@@ -57,10 +59,13 @@ export class JournalState {
   /** Each handled command, with its refusal if it had one. */
   readonly commands: Map<string, string | null>;
   private lapses: Lapse[];
+  /** What budgets are counted from. */
+  readonly recent: RecentUsage;
   private readonly usage = new Map<string, Map<string, Usage>>();
   private readonly incidentIds = new Map<string, Set<string>>();
 
   constructor(stored?: StoredState) {
+    this.recent = new RecentUsage(stored?.recent);
     this.revisions = new Map(stored?.revisions);
     this.commands = new Map(stored?.commands);
     this.lapses = stored?.lapses ?? [];
@@ -104,6 +109,7 @@ export class JournalState {
         this.accounts.set(event.account.agent, event.account);
         break;
       case 'usage':
+        this.recent.add(event.usage);
         for (const usage of event.usage) this.putUsage(usage);
         break;
       case 'checkout':
@@ -128,6 +134,7 @@ export class JournalState {
     return {
       incidents: [...this.incidents.values()],
       usage: [...this.usage.values()].flatMap((minutes) => [...minutes.values()]),
+      recent: this.recent.all(),
       checkouts: [...this.checkouts.values()],
       slots: [...this.slots.values()],
       runs: [...this.runs.values()],

@@ -105,6 +105,9 @@ export class Link {
       case 'settings':
         this.parts.settings.replace(message.projects);
         return this.onSettings();
+      case 'budgets':
+        this.parts.budgets.replace(message.terms);
+        return this.onSettings();
       case 'command':
         return this.commandsInOrder(async () => {
           // After a failure the socket is dropped, and the commands behind it wait to be sent again, in order.
@@ -138,7 +141,8 @@ export class Link {
 
   private snapshot(): Snapshot {
     const { journal, tasks } = this.parts;
-    const { incidents, usage, checkouts, slots, runs, accounts, lapses } = journal.state.toStored();
+    const { incidents, checkouts, slots, runs, accounts, lapses, ...stored } = journal.state.toStored();
+    const usage = [...stored.recent, ...stored.usage];
     return { seq: journal.seq, tasks: tasks.all(), incidents, usage, checkouts, slots, runs, accounts, lapses };
   }
 

@@ -7,7 +7,7 @@ import { decodeJson } from '@steward/protocol';
 import { hasCode, messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { judgeAgentsPush } from '../publish/hold.ts';
-import { RUNS_PATH, runReport } from '../runs/report.ts';
+import { RUN_STATUSES, RUNS_PATH, runReport } from '../runs/report.ts';
 import { toolsFor } from './tools.ts';
 
 const BODY_BYTES = 1024 * 1024;
@@ -24,8 +24,8 @@ async function serve(parts: Parts, request: IncomingMessage, response: ServerRes
 
   const body = await text(request);
   if (request.url === RUNS_PATH || !caller) {
-    const hasProject = await parts.runs.hear(decodeJson(runReport, body));
-    return response.writeHead(hasProject ? 204 : 404).end();
+    const answer = await parts.runs.hear(decodeJson(runReport, body));
+    return response.writeHead(RUN_STATUSES[answer]).end(answer);
   }
   if (request.url === '/pre-push') {
     const instruction = await judgeAgentsPush(parts, caller, body);

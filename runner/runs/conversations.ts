@@ -16,6 +16,7 @@ type Conversation = {
   follower: Follower;
   pid: number | null;
   sessionId: string | null;
+  /** Its transcript holds a reply, if only one from before the job. */
   hasReplies: boolean;
   printed: { at: Instant; totals: Mention['totals'] } | null;
 };
@@ -36,6 +37,7 @@ export class Conversations {
   agent: AgentName | null = null;
   activeAt: Instant | null = null;
   answeredAt: Instant = 0;
+  subscription = false;
   readonly replies = new Map<string, Reply>();
   private readonly followed: Conversation[] = [];
   private livePids: number[] = [];
@@ -66,7 +68,7 @@ export class Conversations {
   private async findAgents(jobPid: number): Promise<void> {
     const agents = agentsUnder(jobPid, await allProcesses(this.env));
     for (const [process, agent] of agents.filter(([{ pid }]) => !this.livePids.includes(pid))) {
-      this.follow(agent, agentFoldersOf(process) ?? this.env, process.pid, null);
+      this.follow(agent, { ...this.env, ...agentFoldersOf(process) }, process.pid, null);
       this.agent = agent;
     }
     this.livePids = agents.map(([{ pid }]) => pid);
@@ -87,6 +89,9 @@ export class Conversations {
     conversation.sessionId ??= sessionId;
     const activeAt = Math.max(promptedAt ?? 0, movedAt ?? 0);
     if (activeAt > (this.activeAt ?? this.since)) this.activeAt = activeAt;
+    // A resumed conversation prints the totals of its whole life.
+    if (movedAt !== null && movedAt < this.since) conversation.hasReplies = true;
+    this.subscription ||= await follower.onSubscription();
     for (const reply of (await follower.replies()).filter(({ at }) => at >= this.since)) {
       this.replies.set(reply.id, reply);
       this.answeredAt = Math.max(this.answeredAt, reply.at);

@@ -1,11 +1,21 @@
 /** All that `steward run` tells the runner: closed codes, times and counts, and never output or arguments. */
 import { createHash, createHmac, randomBytes } from 'node:crypto';
-import { INCIDENT_KINDS, LIMITS, REASONS } from '@steward/core';
+import { type Halt, INCIDENT_KINDS, LIMITS, REASONS } from '@steward/core';
 import { hostPath, id, instant, runRecord, text, tokens } from '@steward/protocol';
 import { z } from 'zod';
 import type { Process } from '../host/processes.ts';
 
 export const RUNS_PATH = '/runs';
+
+/** What the runner says to a report, in its answer's body. */
+export type RunAnswer = 'heard' | 'no_project' | Halt;
+export const RUN_STATUSES: Record<RunAnswer, number> = {
+  heard: 200,
+  no_project: 404,
+  paused: 423,
+  budget_spent: 423,
+  ceiling_spent: 423,
+};
 
 const trouble = z.object({
   kind: z.enum(INCIDENT_KINDS),
@@ -18,6 +28,9 @@ export const runReport = z.object({
   version: z.literal(1),
   run: runRecord.omit({ projectId: true }),
   project: z.union([z.object({ id }), z.object({ folder: hostPath })]),
+  /** The job has yet to start, and will not if its project is halted. */
+  asksToStart: z.boolean().optional(),
+  subscription: z.boolean().optional(),
   activeAt: instant.nullable(),
   failure: z.object({ trouble, at: instant, certain: z.boolean() }).nullable(),
   /** Whole totals, each of one model in one minute. */

@@ -2,14 +2,13 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentStartedBy, OutputReader, type Stream } from '@steward/agents';
-import { type Instant, LIMITS, type Run, seconds } from '@steward/core';
+import { addTokens, type Halt, type Instant, isSpendHalt, LIMITS, type Run, seconds } from '@steward/core';
 import { encodeJson } from '@steward/protocol';
 import { buildEnvironment } from '../host/environment.ts';
 import { Home } from '../host/home.ts';
 import { readIdentity } from '../host/identity.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import { allProcesses } from '../host/processes.ts';
-import { sumOf } from '../watch/usage.ts';
 import { Conversations } from './conversations.ts';
 import { leaveReport } from './left-reports.ts';
 import { newRunId, RUNS_PATH, type RunReport, runReport, runsAuthorization } from './report.ts';
@@ -34,6 +33,8 @@ export type RunRequest = {
 };
 
 export class RunReporter {
+  /** Why the job must not start. */
+  halt: Halt | null = null;
   private readonly home: Home;
   private readonly reader: OutputReader;
   private readonly conversations: Conversations;
@@ -67,7 +68,7 @@ export class RunReporter {
       exitCode: null,
       signal: null,
     });
-    await reporter.report();
+    await reporter.report({ asksToStart: true });
     return reporter;
   }
 
@@ -116,22 +117,26 @@ export class RunReporter {
     this.run.agent = isGlm ? 'glm' : reader.agent;
   }
 
-  private async report(): Promise<void> {
+  private async report({ asksToStart = false } = {}): Promise<void> {
     this.project ??= await this.request.findProject();
     const report = this.project && this.compose(this.project);
     const isLast = this.run.endedAt !== null;
     // More usage than one request takes is left for the runner to read, with the run's end.
-    const part = report && { ...report, usage: report.usage.slice(0, MINUTES_PER_REPORT) };
+    const part = report && { ...report, asksToStart, usage: report.usage.slice(0, MINUTES_PER_REPORT) };
     const isTooLong = isLast && part?.usage.length !== report?.usage.length;
-    const status = part && !isTooLong ? await this.send(part) : null;
-    if (part && status === 404) {
+    const answer = part && !isTooLong ? await this.send(part) : null;
+    if (answer === 'paused' || isSpendHalt(answer)) {
+      this.halt = answer;
+      return;
+    }
+    if (part && answer === 'no_project') {
       const what =
         'folder' in part.project
           ? `No project holds ${part.project.folder}`
           : 'The project has no checkout on this host';
       throw new RunnerProblem(`${what}. Name one with --project, or add this one with \`steward project add .\`.`);
     }
-    if (part && status === 204) {
+    if (part && answer === 'heard') {
       for (const usage of part.usage) this.delivered.set(keyOf(usage), JSON.stringify(usage.tokens));
       return;
     }
@@ -147,17 +152,18 @@ export class RunReporter {
     const minutes = new Map<string, RunReport['usage'][number]>();
     for (const { at, model, tokens } of conversations.replies.values()) {
       const usage = { at: minuteOf(at), model: plain(model, LIMITS.modelChars), tokens };
-      minutes.set(keyOf(usage), { ...usage, tokens: sumOf(tokens, minutes.get(keyOf(usage))?.tokens) });
+      minutes.set(keyOf(usage), { ...usage, tokens: addTokens(tokens, minutes.get(keyOf(usage))?.tokens) });
     }
     const usage = [...minutes.values()].filter((one) => this.delivered.get(keyOf(one)) !== JSON.stringify(one.tokens));
     // An agent that exits well had no final error, whatever its answer looked like.
     const isVouchedFor = run.exitCode === 0 && agentStartedBy(this.request.argv) !== null;
     const activeAt = Math.max(reader.activeAt ?? 0, conversations.activeAt ?? 0) || null;
-    return { version: 1, run, project, activeAt, failure: isVouchedFor ? null : reader.failure, usage };
+    const { subscription } = conversations;
+    return { version: 1, run, project, activeAt, failure: isVouchedFor ? null : reader.failure, usage, subscription };
   }
 
-  /** The answer's status, or null when there was none. The port is read each time, since a restart can move it. */
-  private async send(report: RunReport): Promise<number | null> {
+  /** The runner's answer, or null when there was none. The port is read each time, since a restart can move it. */
+  private async send(report: RunReport): Promise<string | null> {
     try {
       const identity = readIdentity(this.home);
       if (!identity?.toolsPort) return null;
@@ -168,8 +174,7 @@ export class RunReporter {
         redirect: 'manual',
         signal: AbortSignal.timeout(ANSWER_MS),
       });
-      await response.body?.cancel();
-      return response.status;
+      return await response.text();
     } catch {
       return null;
     }

@@ -17,7 +17,7 @@ import type { Parts } from '../parts.ts';
 import { realFolder, repositoryAt } from '../slots/discovery.ts';
 import { reportUsage } from '../watch/usage.ts';
 import { takeLeftReports } from './left-reports.ts';
-import { isWrapperOf, type RunReport, runsAuthorization } from './report.ts';
+import { isWrapperOf, type RunAnswer, type RunReport, runsAuthorization } from './report.ts';
 
 /** After this long without a report, the wrapper's process is looked for. */
 const UNHEARD_MS = seconds(4);
@@ -38,25 +38,29 @@ export class Runs {
     return given.length === expected.length && timingSafeEqual(given, expected);
   }
 
-  /** False when the run belongs to no project on this host. */
-  async hear({ project, activeAt, failure, usage, ...report }: RunReport): Promise<boolean> {
-    const { journal, accounts } = this.parts();
+  async hear({ project, activeAt, failure, usage, subscription, ...report }: RunReport): Promise<RunAnswer> {
+    const { journal, accounts, budgets } = this.parts();
     const projectId = journal.state.runs.get(report.run.id)?.projectId ?? (await this.projectOf(project));
-    if (!projectId) return false;
+    if (!projectId) return 'no_project';
+    if (report.asksToStart) {
+      await budgets.catchUp(projectId);
+      const halt = budgets.haltOf(projectId);
+      if (halt) return halt;
+    }
     const known = journal.state.runs.get(report.run.id);
-    if (known?.endedAt) return true;
+    if (known?.endedAt) return 'heard';
 
     const run = { ...report.run, projectId };
     if (known?.agent !== run.agent)
       journal.append({ type: 'run', run: { ...run, endedAt: null, exitCode: null, signal: null } });
-    reportUsage(journal, { projectId, subjectId: run.id, round: 0 }, usage);
+    reportUsage(journal, { projectId, subjectId: run.id, round: 0, subscription }, usage);
     if (run.agent) for (const { at } of usage) accounts.noticeMovement(run.agent, at);
 
     const watched = this.watch(run);
     if (activeAt !== watched.activeAt) watched.quietMs = 0;
     Object.assign(watched, { activeAt, failure, unheardMs: 0, heard: true });
     if (run.endedAt !== null) this.end(run, failure);
-    return true;
+    return 'heard';
   }
 
   async step(): Promise<void> {

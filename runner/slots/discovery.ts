@@ -8,6 +8,7 @@ import { Git } from '../host/git.ts';
 import type { Pane } from '../host/pane.ts';
 import { agentFoldersOf, allProcesses, folderOf, type Process } from '../host/processes.ts';
 import type { Tmux } from '../host/tmux.ts';
+import { isWrapperOf } from '../runs/report.ts';
 
 /** GLM cannot be told from Claude Code from outside, and reads the same. */
 const DISCOVERABLE: AgentName[] = ['claude', 'codex'];
@@ -24,8 +25,8 @@ export type Whereabouts = {
 export const slotIdOf = (secret: string, { pid, started }: Process): string =>
   `s${createHmac('sha256', secret).update(`${pid} ${started}`).digest('hex').slice(0, 9)}`;
 
-/** The outermost agent in each pane: one that an agent started for itself is part of its work. */
-export async function findAgents(panes: Pane[], env: Environment): Promise<Found[]> {
+/** The outermost agent in each pane: one that an agent started for itself is part of its work, and a run's is the run's. */
+export async function findAgents(panes: Pane[], env: Environment, runIds: string[] = []): Promise<Found[]> {
   const processes = await allProcesses(env);
   const byPid = new Map(processes.map((one) => [one.pid, one]));
   const children = new Map<number, Process[]>();
@@ -35,6 +36,7 @@ export async function findAgents(panes: Pane[], env: Environment): Promise<Found
     const root = byPid.get(pane.pid);
     const line = root ? [root] : [];
     for (const process of line) {
+      if (runIds.some((id) => isWrapperOf(id, process))) continue;
       const argv = process.inForeground ? process.argv() : [];
       const agent = DISCOVERABLE.find((name) => AGENTS[name].isSession(argv));
       if (agent) return [{ pane, agent, process }];

@@ -109,7 +109,8 @@ export class SlotServer {
     this.searchedAt = Date.now();
     // A window that is linked into several sessions is listed once for each.
     const distinct = [...new Map(stirred.map((pane) => [pane.id, pane])).values()];
-    for (const found of distinct.length > 0 ? await findAgents(distinct, this.parts.env) : []) {
+    const runIds = [...this.parts.journal.state.runs.keys()];
+    for (const found of distinct.length > 0 ? await findAgents(distinct, this.parts.env, runIds) : []) {
       const whereabouts = await locate(found, this.tmux, this.parts.env);
       const resident = {
         ...found,

@@ -2,11 +2,12 @@ import { type AgentName, holdsAPlace, nextToStart, startRound, type Task } from 
 import type { Parts } from '../parts.ts';
 
 /** Starts queued tasks while there are places. A task that is hindered, or whose account is held, holds up no other. */
-export async function startQueued({ tasks, incidents, accounts, config, checkouts, settings }: Parts): Promise<void> {
+export async function startQueued(parts: Parts): Promise<void> {
+  const { tasks, incidents, accounts, budgets, config, checkouts, settings } = parts;
   accounts.refresh();
   const agentOf = ({ agent, projectId }: Task): AgentName => agent ?? settings.of(projectId).agent;
   const mayStart = (task: Task): boolean =>
-    !settings.of(task.projectId).paused &&
+    !budgets.haltOf(task.projectId) &&
     !checkouts.isHindered(task.projectId, agentOf(task)) &&
     !accounts.isHeld(task, agentOf(task), settings.of(task.projectId));
   const all = tasks.all();
@@ -16,6 +17,7 @@ export async function startQueued({ tasks, incidents, accounts, config, checkout
   const freePlaces = config.roundsAtOnce - all.filter((task) => holdsAPlace(task, incidents.live(task.id))).length;
   for (const task of nextToStart(queued, freePlaces)) {
     if (config.checkoutOf(task.projectId)) await checkouts.refresh(task.projectId);
+    await budgets.catchUp(task.projectId);
     await tasks.update(task.id, (latest) =>
       mayStart(latest) ? startRound(latest, settings.of(task.projectId), Date.now()) : null,
     );

@@ -1,5 +1,14 @@
 /** What follows when a live round's agent is gone: a clean exit ends the round, and a death may be resumed. */
-import { afterDeath, changeRound, describeReason, ended, excerpt, type Round, type Task } from '@steward/core';
+import {
+  afterDeath,
+  changeRound,
+  describeReason,
+  ended,
+  excerpt,
+  isSpendHalt,
+  type Round,
+  type Task,
+} from '@steward/core';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import { messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
@@ -45,8 +54,11 @@ export async function afterSessionEnded(
   }
 
   const facts = { interrupted: progress.interrupted, worktreeExists: worktreeExists(task) };
-  const decision = afterDeath(parts.incidents.subject(task, round), facts, parts.settings.of(task.projectId));
+  const subject = parts.incidents.subject(task, round, parts.budgets.spentIn(task.projectId));
+  const decision = afterDeath(subject, facts, parts.settings.of(task.projectId));
   parts.incidents.record(aboutRound(task, round), decision, details);
+  // The round stays live, and is resumed once there is budget again.
+  if (decision.verdict === 'escalate' && isSpendHalt(decision.trouble.reason)) return;
   if (decision.verdict !== 'act') {
     const why = 'trouble' in decision ? describeReason(decision.trouble) : 'Steward is switched off in this project';
     return failRound(parts, task, round.number, {

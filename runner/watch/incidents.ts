@@ -35,10 +35,10 @@ export class Incidents {
     return named.find((incident) => incident.status !== 'resolved' && subjectOf(incident) === subjectId) ?? null;
   }
 
-  subject(task: Task, round: Round): Subject {
+  subject(task: Task, round: Round, spent: Subject['spent']): Subject {
     const neighbours = (): Incident[] =>
       [...this.journal.state.incidents.values()].filter(({ agent }) => agent === round.agent);
-    return { ...this.history(aboutRound(task, round)), round, neighbours };
+    return { ...this.history(aboutRound(task, round)), round, neighbours, spent };
   }
 
   /** Returns once the decision is on disk, which is what permits its action. `details` is asked only if there is news. */

@@ -16,7 +16,7 @@ import {
 import type { Pane } from '../host/pane.ts';
 import type { Parts } from '../parts.ts';
 import type { Details } from './incidents.ts';
-import { countFrom, reportUsage, type Spender } from './usage.ts';
+import { countFrom, countUntil, reportUsage, type Spender } from './usage.ts';
 
 const TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 /** A CLI's files can lag its screen, so a reading is kept only once both have been still for this long. */
@@ -72,6 +72,7 @@ export class Observer {
     this.agent = AGENTS[observed.agent];
     this.since = countFrom(parts.journal, observed.spender, observed.since);
     this.follower = this.agent.follow({ ...observed, since: this.since });
+    parts.budgets.counters.add(this);
   }
 
   /**
@@ -120,15 +121,19 @@ export class Observer {
     // A turn's last reply and its usage figures are written a moment after it ends, so that is counted twice.
     const mayHaveGrown =
       progress.movedAt !== this.counted.movedAt || (progress.turnEndedAt ?? 0) + SETTLED_MS > this.counted.at;
-    const everyMs = COUNT_USAGE_EVERY_MS[reading.state === 'working' ? 'working' : 'otherwise'];
+    const canWait = reading.state === 'working' && !this.parts.budgets.limits(this.observed.spender.projectId);
+    const everyMs = COUNT_USAGE_EVERY_MS[canWait ? 'working' : 'otherwise'];
     if (mayHaveGrown && now - this.counted.at >= everyMs) await this.count();
     return { reading, progress, pulse, attached: pane?.attached ?? false, typing: isTyping(pane) };
   }
 
   async count(): Promise<void> {
     this.counted = { at: Date.now(), movedAt: this.last?.progress.movedAt ?? null };
-    const replies = (await this.follower.replies()).filter(({ at }) => at >= this.since);
-    reportUsage(this.parts.journal, this.observed.spender, replies);
+    const replies = await this.follower.replies();
+    const spender = { ...this.observed.spender, subscription: await this.follower.onSubscription() };
+    const until = countUntil(this.parts.tasks.all(), spender, this.since);
+    const own = replies.filter(({ at }) => at >= this.since && at < until);
+    reportUsage(this.parts.journal, spender, own);
     this.parts.accounts.noticeAllowance(this.observed.agent, await this.follower.allowance());
   }
 
@@ -140,6 +145,7 @@ export class Observer {
 
   close(): void {
     this.closed = true;
+    this.parts.budgets.counters.delete(this);
     this.watchFiles();
   }
 

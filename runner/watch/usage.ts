@@ -1,14 +1,11 @@
 import type { Reply } from '@steward/agents';
-import { type Instant, LIMITS, minutes, type Tokens, type Usage } from '@steward/core';
+import { addTokens, type Instant, LIMITS, minutes, type Task, TOKEN_KINDS, type Usage } from '@steward/core';
 import type { Journal } from '../journal/journal.ts';
 import { usageKey } from '../journal/state.ts';
 
-const KINDS = ['input', 'output', 'cacheRead', 'cacheWrite5m', 'cacheWrite1h'] as const;
+export type Spender = Pick<Usage, 'projectId' | 'subjectId' | 'round' | 'subscription'>;
 
-export type Spender = Pick<Usage, 'projectId' | 'subjectId' | 'round'>;
-
-export const sumOf = (some: Tokens, more: Tokens | undefined): Tokens =>
-  Object.fromEntries(KINDS.map((kind) => [kind, some[kind] + (more?.[kind] ?? 0)])) as Tokens;
+export const sumOf = addTokens;
 
 export const usageOf = (spender: Spender, { at, model, tokens }: Omit<Reply, 'id'>): Usage => ({
   ...spender,
@@ -23,15 +20,25 @@ export function countFrom(journal: Journal, { subjectId, round }: Spender, start
   return Math.max(start, ...reported.map(({ minute }) => minute));
 }
 
+/** Where counting stops, because the same conversation goes on as another subject: a slot, its adopter or the next round. */
+export function countUntil(tasks: Task[], { subjectId, round }: Spender, since: Instant): Instant {
+  if (round === 0) {
+    const adopters = tasks.flatMap(({ rounds }) => rounds).filter(({ slotId }) => slotId === subjectId);
+    return Math.min(...adopters.flatMap(({ startedAt }) => (startedAt >= since ? startedAt : [])));
+  }
+  const [own, next] = tasks.find(({ id }) => id === subjectId)?.rounds.slice(round - 1) ?? [];
+  return (own?.slotId ? own.ending?.at : next?.startedAt) ?? Number.POSITIVE_INFINITY;
+}
+
 /** Reports each minute whose totals have grown. Totals replace, so nothing is ever counted twice. */
 export function reportUsage(journal: Journal, spender: Spender, replies: Omit<Reply, 'id'>[]): void {
   const totals = new Map<string, Usage>();
   for (const usage of replies.map((reply) => usageOf(spender, reply))) {
-    totals.set(usageKey(usage), { ...usage, tokens: sumOf(usage.tokens, totals.get(usageKey(usage))?.tokens) });
+    totals.set(usageKey(usage), { ...usage, tokens: addTokens(usage.tokens, totals.get(usageKey(usage))?.tokens) });
   }
   const reported = journal.state.usageOf(spender.subjectId);
   const grown = [...totals]
-    .filter(([key, { tokens }]) => KINDS.some((kind) => tokens[kind] > (reported.get(key)?.tokens[kind] ?? 0)))
+    .filter(([key, { tokens }]) => TOKEN_KINDS.some((kind) => tokens[kind] > (reported.get(key)?.tokens[kind] ?? 0)))
     .map(([, usage]) => usage);
   if (grown.length > 0) journal.append({ type: 'usage', usage: grown });
 }

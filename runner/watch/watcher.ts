@@ -1,6 +1,6 @@
 /** Watches one round's session: capture → read → decide → record → act → confirm. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { decide, type Instant, liveRound, type Round, type Sight, type Task } from '@steward/core';
+import { type Decision, decide, type Instant, liveRound, type Round, type Sight, type Task } from '@steward/core';
 import type { Pane } from '../host/pane.ts';
 import type { Parts } from '../parts.ts';
 import { noticeRewrite } from '../publish/hold.ts';
@@ -60,6 +60,7 @@ export class Watcher {
     const details = (): Details => ({ ...observer.detailsOf(look), evidence: null });
     const last = exited ? { ...look, progress: { ...look.progress, exited } } : look;
     await this.withRound((task, round) => noticeTerminal(this.session, task, round, look));
+    await this.withRound(({ projectId }) => this.parts.budgets.catchUp(projectId));
     await this.withRound((task, round) => afterSessionEnded(this.parts, task, round, last, details));
   }
 
@@ -91,8 +92,16 @@ export class Watcher {
   }
 
   private async judge(task: Task, round: Round, pane: Pane, look: Look, sight: Sight): Promise<void> {
-    const { incidents, settings } = this.parts;
-    const decision = decide(incidents.subject(task, round), sight, settings.of(task.projectId), Date.now());
+    const { incidents, settings, budgets } = this.parts;
+    const { projectId } = task;
+    const decideNow = (): Decision =>
+      decide(incidents.subject(task, round, budgets.spentIn(projectId)), sight, settings.of(projectId), Date.now());
+    let decision = decideNow();
+    if (decision.verdict === 'act' && budgets.limits(projectId)) {
+      await budgets.catchUp(projectId);
+      if (!this.session.isLive) return;
+      decision = decideNow();
+    }
     if (decision.verdict === 'carry_on') return;
     incidents.record(aboutRound(task, round), decision, () => this.session.observer.detailsOf(look));
     describeUnknown(this.parts, task.id, look.capture);

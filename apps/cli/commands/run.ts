@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ORPCError } from '@orpc/client';
-import { LIMITS, seconds } from '@steward/core';
+import { HALT_WORDS, type Halt, LIMITS, seconds } from '@steward/core';
 import { line } from '@steward/protocol';
 import { type Command, InvalidArgumentError } from 'commander';
 import { api } from '../api.ts';
@@ -11,6 +11,14 @@ import { Problem } from '../problem.ts';
 import { define } from './define.ts';
 
 const ANSWER_MS = seconds(5);
+/** sysexits' "try again later". */
+const HALTED_STATUS = 75;
+
+const WAYS_ON: Record<Halt, string> = {
+  paused: 'Resume it with `steward resume`',
+  budget_spent: 'See `steward spend`, then raise it with `steward project set` or wait for the day to turn',
+  ceiling_spent: 'The owner can raise it with `steward spend ceiling`, or wait for the day to turn',
+};
 
 type Options = Format & { project?: string; kind: string };
 
@@ -43,6 +51,13 @@ async function run(argv: string[], { project, kind, json }: Options): Promise<vo
     findProject: async () => (project === undefined ? { folder } : projectNamed(project)),
     warn: (warning) => remark(`steward: ${oneLine(warning)}`),
   });
+  const { halt } = reporter;
+  if (halt) {
+    process.exitCode = HALTED_STATUS;
+    return remark(
+      json ? toJson({ halt }) : `steward: The job was not started, because ${HALT_WORDS[halt]}. ${WAYS_ON[halt]}.`,
+    );
+  }
   const { status, ...ending } = await runJob(argv, reporter);
   process.exitCode = status;
   const { id } = await reporter.end(ending);

@@ -14,12 +14,26 @@ function meanings(text: string): unknown[] {
   return [/^\d:\d\d$/.test(text) ? `0${text}` : text];
 }
 
+/** `12.50`, `$5` or `1,000,000`. Anything else is left as it is. */
+export function parseAmount(text: string): number | string {
+  const isAmount = /^\$?(\d{1,3}([,_]\d{3})+|\d+|(?=\.))(\.\d+)?$/.test(text);
+  return isAmount ? Number(text.replace(/[$,_]/g, '')) : text;
+}
+
+function parseBudget(key: 'budgetUsd' | 'budgetTokens', text: string): unknown {
+  // A shell turns an unquoted `$5` into nothing, which must not pass for "no budget".
+  if (text === '') throw new Problem(`${key} is empty. Write a number with no $, or none to remove the budget.`);
+  if (meansUnset(text) || /^(none|off)$/i.test(text)) return null;
+  return key === 'budgetTokens' && text.startsWith('$') ? text : parseAmount(text);
+}
+
 function parseAssignment(assignment: string): [string, unknown] {
   const [, name, text = ''] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
   if (!name) throw new Problem(`"${assignment}" is not KEY=VALUE. Write it as in silenceMinutes=20.`);
   const key = SETTING_KEYS.find((candidate) => candidate === name);
   if (!key) throw new Problem(`There is no setting named ${name}. Choose from: ${SETTING_KEYS.join(', ')}.`);
   if (key === 'slotPattern' && text.trim() === 'none') return [key, null];
+  if (key === 'budgetUsd' || key === 'budgetTokens') return [key, parseBudget(key, text.trim())];
   const candidates = meanings(key === 'reservePercent' ? text.trim().replace(/(?<=\d)%$/, '') : text.trim());
   const fitting = candidates.filter((value) => settings.shape[key].safeParse(value).success);
   return [key, fitting.length > 0 ? fitting[0] : text];

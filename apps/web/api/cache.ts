@@ -44,7 +44,8 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
   ],
   notifications: [api.notifications.key()],
   channels: EVERYTHING,
-  spend: EVERYTHING,
+  // Usage comes every few seconds, so it leaves alone what it cannot change.
+  spend: [api.spend.key(), api.budgets.key(), api.prices.key(), api.tasks.get.key(), api.sessions.key()],
   me: EVERYTHING,
 };
 

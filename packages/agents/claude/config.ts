@@ -8,6 +8,9 @@ import { parseJson, readJson } from '../json-files.ts';
 const trustList = z.object({
   projects: z.record(z.string(), z.object({ hasTrustDialogAccepted: z.boolean().optional() })).default({}),
 });
+const login = z.object({ oauthAccount: z.object({}), primaryApiKey: z.undefined().optional() });
+/** Each of these goes before a login. */
+const PAID_BY_TOKEN = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY))$/;
 const editorSetting = z.object({ editorMode: z.string() });
 
 const homeOf = (env: Environment): string => env.HOME || homedir();
@@ -33,4 +36,11 @@ export async function editorModeOf(env: Environment): Promise<string | undefined
     if (data) return data.editorMode;
   }
   return undefined;
+}
+
+/** A login to the Console leaves a key beside its account, and pays by the token. */
+export async function hasSubscription(env: Environment): Promise<boolean> {
+  if (Object.entries(env).some(([name, value]) => value && PAID_BY_TOKEN.test(name))) return false;
+  if (env.CLAUDE_CODE_OAUTH_TOKEN) return true;
+  return login.safeParse(parseJson(await readFile(stateFileOf(env), 'utf8').catch(() => ''))).success;
 }

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import type { Evidence } from '@steward/core';
 import type { Followed, Follower, Reply } from '../agent.ts';
-import { configFolderOf, editorModeOf } from './config.ts';
+import { configFolderOf, editorModeOf, hasSubscription } from './config.ts';
 import type { Hook } from './events.ts';
 import { followHooks, hookFolderOf } from './hooks.ts';
 import { followStatus, statusFileOf } from './status-file.ts';
@@ -19,6 +19,7 @@ export function follow({ folder, sessionId, env, since, onlyReads = false }: Fol
   const sessionIds = new Set(sessionId ? [sessionId] : []);
   let ownFiles: string[] = [];
   let editorMode: Promise<string | undefined> | undefined;
+  let subscription: Promise<boolean> | undefined;
   let lastCall: Promise<unknown> = Promise.resolve();
 
   /** Calls share their places in the files, so they take turns. */
@@ -60,6 +61,7 @@ export function follow({ folder, sessionId, env, since, onlyReads = false }: Fol
   return {
     wakePaths: () => (hookFolder ? [hookFolder] : ownFiles),
     allowance: async () => (folder ? allowanceIn(folder) : null),
+    onSubscription: () => (subscription ??= hasSubscription(env)),
     evidence: (pid) => inTurn(() => evidence(pid)),
     replies: () => inTurn(replies),
   };

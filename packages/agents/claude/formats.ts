@@ -52,6 +52,7 @@ const usage = z.object({
   output_tokens: number,
   cache_read_input_tokens: number,
   cache_creation_input_tokens: number,
+  speed: text,
   cache_creation: lenient(z.object({ ephemeral_1h_input_tokens: number })),
 });
 

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { type Instant, minutes, type Tokens } from '@steward/core';
+import { billedModel, countTokens, type Instant, minutes } from '@steward/core';
 import type { Environment, Reply } from '../agent.ts';
 import { offsetSince } from '../file-search.ts';
 import { followJsonLines, namesIn } from '../json-files.ts';
@@ -34,10 +34,8 @@ function replyIn({ type, message, timestamp }: TranscriptRecord): Reply | null {
     cacheWrite5m: Math.max(0, (usage.cache_creation_input_tokens ?? 0) - cacheWrite1h),
     cacheWrite1h,
   };
-  return { id, at: Date.parse(timestamp), model, tokens };
+  return { id, at: Date.parse(timestamp), model: billedModel(model, tokens, usage.speed === 'fast'), tokens };
 }
-
-const totalOf = (tokens: Tokens): number => Object.values(tokens).reduce((sum, count) => sum + count, 0);
 
 /** Follows the transcripts of one round's conversations and of their subagents. */
 export class Transcripts {
@@ -126,7 +124,8 @@ export class Transcripts {
     if (!reply) return;
     // Each content block repeats its message's usage, as far as it had got. The first block's time stands.
     const known = this.#replies.get(reply.id) ?? reply;
-    if (totalOf(reply.tokens) >= totalOf(known.tokens)) this.#replies.set(reply.id, { ...known, tokens: reply.tokens });
+    if (countTokens(reply.tokens) >= countTokens(known.tokens))
+      this.#replies.set(reply.id, { ...known, tokens: reply.tokens });
   }
 }
 

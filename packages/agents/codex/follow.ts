@@ -58,6 +58,11 @@ class CodexFollower implements Follower {
     });
   }
 
+  /** Only a ChatGPT plan has usage windows to report. */
+  async onSubscription(): Promise<boolean> {
+    return (await this.allowance()) !== null;
+  }
+
   /** Calls share their places in the files. */
   #inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
     const result = this.#queue.then(call);

@@ -1,5 +1,5 @@
 /** The records of a rollout, which is Codex's log of one thread, cut down to the fields that Steward reads. */
-import type { Allowance, Instant, UsageWindow } from '@steward/core';
+import { type Allowance, billedModel, type Instant, type UsageWindow } from '@steward/core';
 import { z } from 'zod';
 import type { Reply } from '../agent.ts';
 
@@ -27,6 +27,7 @@ const rolloutRecord = z.object({
       }),
     ),
     rate_limits: maybe(z.object({ limit_id: maybe(z.string()), primary: limitWindow, secondary: limitWindow })),
+    thread_settings: maybe(z.object({ service_tier: maybe(z.string()) })),
     thread_id: maybe(z.string()),
     response_id: maybe(z.string()),
     model: maybe(z.string()),
@@ -95,16 +96,21 @@ export function allowanceIn(events: Event[]): Allowance | null {
   return allowance;
 }
 
+/** Whether the replies after this record are on the fast tier. Undefined for a record that does not say. */
+export const fastTierIn = ({ payload: { thread_settings: settings } }: RolloutRecord): boolean | undefined =>
+  settings && ['priority', 'fast'].includes(settings.service_tier ?? '');
+
 /** A fork repeats its parent's records, which keep the parent's thread id. `input_tokens` includes the cached ones. */
-export function replyIn({ type, timestamp, payload }: RolloutRecord, threadId: string): Reply | null {
+export function replyIn({ type, timestamp, payload }: RolloutRecord, threadId: string, isFast: boolean): Reply | null {
   const { usage, model, response_id: response, thread_id: thread } = payload;
   if (type !== 'token_usage_record' || !usage || thread !== threadId) return null;
   const { cached_input_tokens: cacheRead = 0, cache_write_input_tokens: cacheWrite5m = 0 } = usage;
   const input = Math.max(0, (usage.input_tokens ?? 0) - cacheRead - cacheWrite5m);
+  const tokens = { input, output: usage.output_tokens ?? 0, cacheRead, cacheWrite5m, cacheWrite1h: 0 };
   return {
     id: `${thread} ${response} ${timestamp}`,
     at: Date.parse(timestamp),
-    model: model ?? 'unknown',
-    tokens: { input, output: usage.output_tokens ?? 0, cacheRead, cacheWrite5m, cacheWrite1h: 0 },
+    model: billedModel(model ?? 'unknown', tokens, isFast),
+    tokens,
   };
 }

@@ -1,12 +1,14 @@
 /** One thread's rollout: where it is, whose it is, and what has been added to it. */
+import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import path from 'node:path';
+import { createInterface } from 'node:readline';
 import { hours, type Instant } from '@steward/core';
 import type { Environment, Reply } from '../agent.ts';
 import { offsetSince } from '../file-search.ts';
-import { followJsonLines, namesIn } from '../json-files.ts';
+import { followJsonLines, namesIn, parseJson } from '../json-files.ts';
 import { homeOf } from './config.ts';
-import { type EventKind, kindOf, parseRecord, type RolloutRecord, replyIn } from './records.ts';
+import { type EventKind, fastTierIn, kindOf, parseRecord, type RolloutRecord, replyIn } from './records.ts';
 
 /** How far back a first look goes to learn how the last turn stands. */
 const TAIL_BYTES = 1024 * 1024;
@@ -45,6 +47,17 @@ export async function originOf(file: string): Promise<{ isSubagent: boolean; fol
   return source ? { isSubagent: source === '{', folder } : null;
 }
 
+/** The tier is recorded only when it is set, which can be long before the part that is followed. */
+async function wasFastAt(file: string, offset: number): Promise<boolean> {
+  let isFast = false;
+  if (offset === 0) return isFast;
+  for await (const line of createInterface(createReadStream(file, { end: offset - 1 }))) {
+    const record = line.includes('"thread_settings"') && parseRecord(parseJson(line));
+    if (record) isFast = fastTierIn(record) ?? isFast;
+  }
+  return isFast;
+}
+
 export class Rollout {
   readonly threadId: string;
   readonly catchUp: () => Promise<void>;
@@ -59,14 +72,20 @@ export class Rollout {
     onReply: (reply: Reply) => void,
   ) {
     this.threadId = threadIdOf(file);
+    let isFast = false;
     const take = (value: unknown): void => {
       const record = parseRecord(value);
       if (!record) return;
       this.#note(record);
-      const reply = replyIn(record, this.threadId);
+      isFast = fastTierIn(record) ?? isFast;
+      const reply = replyIn(record, this.threadId, isFast);
       if (reply && reply.at >= since) onReply(reply);
     };
-    this.catchUp = followJsonLines(file, take, () => offsetSince(file, since, TAIL_BYTES));
+    this.catchUp = followJsonLines(file, take, async () => {
+      const offset = await offsetSince(file, since, TAIL_BYTES);
+      isFast = await wasFastAt(file, offset);
+      return offset;
+    });
   }
 
   /** The newest record of each kind, in the order in which they were written. */

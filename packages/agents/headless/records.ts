@@ -51,7 +51,12 @@ const codexRecord = z.discriminatedUnion('type', [
   z.object({ type: z.literal('turn.failed'), error: z.object({ message: text }) }),
   z.object({
     type: z.literal('turn.completed'),
-    usage: z.object({ input_tokens: count, cached_input_tokens: count, output_tokens: count }),
+    usage: z.object({
+      input_tokens: count,
+      cached_input_tokens: count,
+      cache_write_input_tokens: count,
+      output_tokens: count,
+    }),
   }),
 ]);
 
@@ -90,7 +95,9 @@ function codexNews(record: z.output<typeof codexRecord>, sighting: Sighting): Ne
       return { agent: 'codex', trouble: codexTrouble(record.error.message, sighting) };
     case 'turn.completed': {
       const { input_tokens: all, cached_input_tokens: cacheRead, output_tokens: output } = record.usage;
-      const tokens = { input: Math.max(0, all - cacheRead), output, cacheRead, cacheWrite5m: 0, cacheWrite1h: 0 };
+      const cacheWrite5m = record.usage.cache_write_input_tokens;
+      const input = Math.max(0, all - cacheRead - cacheWrite5m);
+      const tokens = { input, output, cacheRead, cacheWrite5m, cacheWrite1h: 0 };
       return { agent: 'codex', trouble: null, totals: [[UNNAMED_MODEL, tokens]] };
     }
   }

@@ -4,8 +4,10 @@ import { type CardDetail, type CardView, type RoundView, verbOf } from '@steward
 import type { Caller } from '../access/caller.ts';
 import { enterCard, inProjects, type Membership, operatesIn, readableProjects } from '../access/roles.ts';
 import type { Control } from '../control.ts';
+import { viewForge, viewForgeWork } from '../github/views.ts';
 import { viewIncidents } from '../incidents/views.ts';
 import { viewRunner } from '../link/runners.ts';
+import { spendOfCard } from '../spend/totals.ts';
 import { iso, isoOrNull, type Store } from '../store.ts';
 import { briefOf, type Card, loadCard, loadCards } from './card.ts';
 import { standingOf } from './standing.ts';
@@ -20,6 +22,7 @@ export function viewCard(card: Card, mayOperate: boolean): CardView {
     verbs: mayOperate ? verbs : [],
     pending: newest ? verbOf(newest.order) : null,
     branch: card.task?.branch ?? null,
+    ...viewForgeWork(card),
     createdAt: iso(card.createdAt),
     updatedAt: iso(card.updatedAt),
   };
@@ -90,9 +93,11 @@ export async function getCard(control: Control, caller: Caller, { id }: { id: st
     runner: card.runner && viewRunner(control, card.runner),
     base: card.task?.base ?? null,
     worktree: card.task?.worktree ?? null,
+    forge: viewForge(card),
     notes: card.task ? viewNotes(card.task) : [],
     closingNote: card.task?.closed?.note ?? null,
     rounds: card.task?.rounds.map(viewRound) ?? [],
+    spend: await spendOfCard(prisma, card),
     incidents: await viewIncidents(prisma, { cardId: id }),
   };
 }

@@ -1,4 +1,4 @@
-/** The daily template: done, stuck and why, waiting on you, spend. */
+/** The template: done, stuck and why, waiting on you, the spend, and the receipt. */
 import {
   describeAction,
   describeResolution,
@@ -6,6 +6,7 @@ import {
   gistOf,
   type Incident,
   type Instant,
+  type Period,
   type Run,
 } from '@steward/core';
 import { type DigestView, digestView, runRecord } from '@steward/protocol';
@@ -13,11 +14,21 @@ import type { z } from 'zod';
 import { loadCards, UNFINISHED } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
 import { type KnownIncident, loadIncidents, sessionsInNeed } from '../incidents/views.ts';
+import { spendIn } from '../spend/totals.ts';
 import { CARD_REF, iso, type Store } from '../store.ts';
-import type { Window } from './due.ts';
-import { spendIn } from './usage.ts';
+import { receiptFor } from './receipt.ts';
+import type { Watcher } from './watch.ts';
 
-export const digestContent = digestView.pick({ done: true, stuck: true, waiting: true, spend: true });
+const MOST_LINES = 30;
+
+export const digestContent = digestView.pick({
+  done: true,
+  stuck: true,
+  waiting: true,
+  spend: true,
+  more: true,
+  receipt: true,
+});
 
 type Line = DigestView['done'][number];
 
@@ -32,7 +43,7 @@ function lineAboutIncident({ task, sessionId, subject }: KnownIncident, text: st
 }
 
 /** One line for each card: the last thing that happened to it. One that was sent back or cancelled since is not done. */
-async function doneIn(store: Store, projectId: string, { from, to }: Window): Promise<Line[]> {
+async function doneIn(store: Store, projectId: string, { from, to }: Period): Promise<Line[]> {
   const entries = await store.activity.findMany({
     where: {
       ...{ projectId, type: 'card', event: { in: ['finished', 'merged', 'marked_done'] } },
@@ -47,7 +58,7 @@ async function doneIn(store: Store, projectId: string, { from, to }: Window): Pr
 }
 
 /** One line for each kind of run. */
-async function runsDoneIn(store: Store, projectId: string, { from, to }: Window): Promise<Line[]> {
+async function runsDoneIn(store: Store, projectId: string, { from, to }: Period): Promise<Line[]> {
   const rows = await store.run.findMany({
     where: {
       projectId,
@@ -75,12 +86,7 @@ function tellStory(incident: Incident): string {
   return [troubles, actions.map(describeAction).join(', '), endings[status]].filter(Boolean).join(' · ');
 }
 
-async function stuckIn(store: Store, projectId: string, { from, to }: Window): Promise<DigestView['stuck']> {
-  const incidents = await loadIncidents(store, {
-    projectId,
-    openedAt: { lt: new Date(to) },
-    OR: [{ live: true }, { recordedAt: { gte: new Date(from) } }],
-  });
+function stuckLines(incidents: KnownIncident[]): DigestView['stuck'] {
   const lines = incidents.toReversed().map((known) => {
     const { id: incidentId, kind, status, openedAt } = known.incident;
     return { ...lineAboutIncident(known, tellStory(known.incident), openedAt), incidentId, kind, status };
@@ -104,12 +110,24 @@ async function waitingNow(store: Store, projectId: string): Promise<Line[]> {
 export async function composeDigest(
   store: Store,
   projectId: string,
-  window: Window,
+  window: Period,
+  watchers: Watcher[],
 ): Promise<z.output<typeof digestContent>> {
+  const incidents = await loadIncidents(store, {
+    projectId,
+    openedAt: { lt: new Date(window.to) },
+    OR: [{ live: true }, { recordedAt: { gte: new Date(window.from) } }],
+  });
+  const done = [...(await doneIn(store, projectId, window)), ...(await runsDoneIn(store, projectId, window))];
+  const stuck = stuckLines(incidents);
+  const waiting = await waitingNow(store, projectId);
+  const beyond = (lines: Line[]): number => Math.max(lines.length - MOST_LINES, 0);
   return {
-    done: [...(await doneIn(store, projectId, window)), ...(await runsDoneIn(store, projectId, window))],
-    stuck: await stuckIn(store, projectId, window),
-    waiting: await waitingNow(store, projectId),
+    done: done.slice(0, MOST_LINES),
+    stuck: stuck.slice(0, MOST_LINES),
+    waiting: waiting.slice(0, MOST_LINES),
+    more: { done: beyond(done), stuck: beyond(stuck), waiting: beyond(waiting) },
     spend: await spendIn(store, projectId, window),
+    receipt: await receiptFor(store, window, incidents, watchers),
   };
 }

@@ -13,9 +13,11 @@ import { type KnownIncident, loadIncidents } from './views.ts';
 const UNKNOWN = 'There is no such incident in your projects. Check the list of incidents.';
 const A_SLOT = 'Skipped: it is a slot, and Steward never types into one. Continue it in its terminal, or adopt it.';
 const A_RUN = 'Skipped: it is a run, which takes no input. Start it again once it has ended.';
+const A_BUDGET = 'Skipped: it is about a budget, not a session. Raise the limit, or wait for the day to turn.';
 const OVER = 'Skipped: that incident is over.';
 
 async function carryOn(tx: Store, caller: Caller, { incident, task }: KnownIncident): ReturnType<Target['command']> {
+  if (incident.kind === 'budget') throw new Refusal('CONFLICT', A_BUDGET);
   if (incident.taskId === null) throw new Refusal('CONFLICT', incident.runId === null ? A_SLOT : A_RUN);
   const card = task && (await loadCard(tx, task.id));
   if (!card?.task || card.incident?.id !== incident.id) throw new Refusal('CONFLICT', OVER);

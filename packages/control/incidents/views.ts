@@ -16,7 +16,7 @@ export type KnownIncident = {
   task: IncidentView['task'];
   /** The slot or run that it is about, if it is about no card. */
   sessionId: string | null;
-  /** The name of its card, slot or run. */
+  /** The name of its card, slot or run, or else of its project. */
   subject: string;
 };
 
@@ -33,14 +33,15 @@ export async function loadIncidents(
     return {
       ...{ incident, sessionId, task: card, settings: settingsOf(project) },
       project: { id: project.id, name: project.name },
-      subject: card?.title ?? sessionName ?? subjectOf(incident),
+      subject: card?.title ?? sessionName ?? (subjectOf(incident) || project.name),
     };
   });
 }
 
-/** The escalated incidents of a project's slots and runs. */
+/** The escalated incidents of a project's slots and runs, and of the project itself. */
 export async function sessionsInNeed(store: Store, projectId: string): Promise<KnownIncident[]> {
-  const live = await loadIncidents(store, { projectId, live: true, sessionId: { not: null } });
+  const OR = [{ sessionId: { not: null } }, { runnerId: null }];
+  const live = await loadIncidents(store, { projectId, live: true, OR });
   return live.filter(({ incident }) => incident.status === 'escalated');
 }
 

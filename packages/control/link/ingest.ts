@@ -6,12 +6,12 @@ import type { PrismaClient } from '@steward/db';
 import { type CheckoutRecord, checkoutRecord, type JournalEntry, type Snapshot } from '@steward/protocol';
 import { applyTask } from '../cards/report.ts';
 import { applyAnswer, inferAnswers } from '../commands/answers.ts';
-import { applyUsage } from '../digest/usage.ts';
 import { applyLapses } from '../digest/watch.ts';
 import { applyIncident, replaceIncidents } from '../incidents/report.ts';
 import { announce } from '../live/changes.ts';
 import { tellOfHindrances } from '../notify/tell.ts';
 import { applyAccount, applyRun, applySlot, replaceSessions } from '../sessions/report.ts';
+import { applyUsage } from '../spend/usage.ts';
 import { lockProjects, type Store, toJson, transact } from '../store.ts';
 import type { RunnerRef } from './runners.ts';
 
@@ -20,6 +20,7 @@ export type Journal = { runnerId: string; journalId: string };
 type Batch = {
   tx: Store;
   runner: RunnerRef;
+  journalId: string;
   /** Null for a journal that is new to us. */
   applied: number | null;
   /** The runner's projects. */
@@ -51,6 +52,7 @@ function inBatch(
     const appliedSeq = await apply({
       tx,
       runner,
+      journalId,
       applied,
       own,
       touched,
@@ -97,7 +99,7 @@ async function applyEntry(batch: Batch, { event, at }: JournalEntry): Promise<vo
       for (const projectId of batch.own) touched.add(projectId);
       return applyAccount(tx, runner.id, event.account);
     case 'usage':
-      return applyUsage(tx, event.usage.filter(owns));
+      return applyUsage(tx, event.usage.filter(owns), batch.journalId);
     case 'checkout':
       return owns(event.checkout) ? applyCheckout(batch, event.checkout) : undefined;
     case 'lapse':
@@ -133,7 +135,7 @@ export function ingestSnapshot(prisma: PrismaClient, journal: Journal, snapshot:
     await replaceSessions(tx, runner.id, { slots: slots.filter(owns), runs: runs.filter(owns), accounts });
     await applyLapses(tx, runner.id, snapshot.lapses ?? []);
     await replaceIncidents(tx, runner, snapshot.incidents.filter(owns));
-    await applyUsage(tx, snapshot.usage.filter(owns));
+    await applyUsage(tx, snapshot.usage.filter(owns), batch.journalId);
     for (const projectId of batch.own) touched.add(projectId);
     return snapshot.seq;
   });

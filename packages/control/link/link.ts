@@ -7,6 +7,8 @@ import type { Control } from '../control.ts';
 import { noteContact } from '../digest/watch.ts';
 import { describeFault } from '../faults.ts';
 import { announce } from '../live/changes.ts';
+import { reviewBudgets } from '../spend/review.ts';
+import { termsSender } from '../spend/terms.ts';
 import { appliedFrom, ingestEntries, ingestSnapshot, type Journal } from './ingest.ts';
 import { openRequests, type Requests } from './requests.ts';
 
@@ -62,7 +64,9 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
     return turn;
   }
 
+  const sendTerms = termsSender(prisma, send);
   async function catchUp(): Promise<void> {
+    if (journal) await sendTerms(journal);
     await noteContact(prisma, runnerId, true);
     await reconcile(prisma, runnerId, sent, send);
   }
@@ -102,12 +106,16 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
         return refuse('Say hello only once.');
       case 'reply':
         return requests.answer(message.requestId, message.reply);
-      case 'entries':
-        return send({ type: 'ack', applied: await ingestEntries(prisma, journal, message.entries) });
+      case 'entries': {
+        const applied = await ingestEntries(prisma, journal, message.entries);
+        if (message.entries.some(({ event }) => event.type === 'usage')) await reviewBudgets(control);
+        return send({ type: 'ack', applied });
+      }
       case 'snapshot':
         send({ type: 'ack', applied: await ingestSnapshot(prisma, journal, message.snapshot) });
         // The answers to what we sent may be among the entries that the snapshot stands for.
         sent.seq = 0;
+        await reviewBudgets(control);
         return catchUp();
     }
   }

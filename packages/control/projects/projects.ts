@@ -10,6 +10,7 @@ import { sessionsInNeed } from '../incidents/views.ts';
 import { type RunnerRef, viewRunner } from '../link/runners.ts';
 import { announce } from '../live/changes.ts';
 import { tellOfHindrances } from '../notify/tell.ts';
+import { reviewBudgets } from '../spend/review.ts';
 import { changeProject, RUNNER_REF } from '../store.ts';
 import { describeDifferences, settingsOf } from './settings.ts';
 
@@ -114,6 +115,7 @@ async function applySettings(
     for (const { runner } of checkouts) await tellOfHindrances(tx, runner, membership.id);
     await announce(tx, { topic: 'tasks', projectId: membership.id });
   });
+  await reviewBudgets(control);
   const view = await viewProject(control, membership);
   for (const { runner } of view.checkouts) control.queues.wake(runner.id);
   return view;

@@ -1,5 +1,5 @@
 /** The Fleet page: every session in a person's projects, whoever started it. */
-import { belongsToOrchestrator, hours, liveRound, type Slot } from '@steward/core';
+import { belongsToOrchestrator, hours, liveRound, type Slot, type Spend } from '@steward/core';
 import type { Prisma } from '@steward/db';
 import { runRecord, type SessionView, slotRecord } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
@@ -7,10 +7,10 @@ import { inProjects, type Membership, operatesIn, readableProjects } from '../ac
 import { type Card, holdsSlot, loadCards, UNFINISHED } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
 import type { Control } from '../control.ts';
-import { type Spent, tokensSpent } from '../digest/usage.ts';
 import { type KnownIncident, loadIncidents, viewIncident } from '../incidents/views.ts';
 import { viewRunner } from '../link/runners.ts';
 import { settingsOf } from '../projects/settings.ts';
+import { type Spent, spendOfSessions } from '../spend/totals.ts';
 import { iso, isoOrNull, PROJECT_REF, RUNNER_REF } from '../store.ts';
 import { runChip, slotChip } from './chips.ts';
 
@@ -34,6 +34,11 @@ const PLAIN = { state: null, endedAt: null, task: null, pane: null, run: null, a
 
 const paneOf = ({ paneId: id, target, socket, folder }: Slot): SessionView['pane'] => ({ id, target, socket, folder });
 
+const viewSpend = (spend: Spend): Pick<SessionView, 'spend' | 'totalTokens'> => ({
+  spend,
+  totalTokens: spend.totalTokens,
+});
+
 function viewRound({ control, slots, incidents, spent }: Fleet, card: Card): SessionView[] {
   const { id, number, project, runner, task, fields } = card;
   const round = task && liveRound(task);
@@ -43,7 +48,7 @@ function viewRound({ control, slots, incidents, spent }: Fleet, card: Card): Ses
   const live = incidents.find(({ incident }) => incident.id === card.incident?.id);
   const view: SessionView = {
     ...{ ...PLAIN, id, type: 'round', project, runner: viewRunner(control, runner), agent: round.agent, chip },
-    ...{ name: fields.title, startedAt: iso(round.startedAt), totalTokens: spent(id, round.number) },
+    ...{ name: fields.title, startedAt: iso(round.startedAt), ...viewSpend(spent(id, round.number)) },
     task: { id, number, title: fields.title },
     pane: slot ? paneOf(slot) : null,
     incident: live ? viewIncident(live) : null,
@@ -61,7 +66,7 @@ function viewSlot(fleet: Fleet, { project, runner, record }: Prisma.SlotGetPaylo
   const view: SessionView = {
     ...{ ...PLAIN, id, type: 'slot', agent, state, orchestrated, name: slot.target, pane: paneOf(slot) },
     ...{ project: { id: project.id, name: project.name }, runner: viewRunner(fleet.control, runner) },
-    ...{ startedAt: iso(slot.foundAt), endedAt: isoOrNull(endedAt), totalTokens: fleet.spent(id) },
+    ...{ startedAt: iso(slot.foundAt), endedAt: isoOrNull(endedAt), ...viewSpend(fleet.spent(id)) },
     chip: slotChip(slot, live?.incident),
     incident: live ? viewIncident(live) : null,
     adoptable: endedAt === null && !orchestrated && !adopter && operatesIn(fleet.projects, project.id),
@@ -75,7 +80,7 @@ function viewRun(fleet: Fleet, { project, runner, record }: Prisma.RunGetPayload
   const live = fleet.incidents.find(({ sessionId }) => sessionId === id);
   return {
     ...{ ...PLAIN, id, type: 'run', project, runner: viewRunner(fleet.control, runner), agent, name: run.kind },
-    ...{ startedAt: iso(run.startedAt), endedAt: isoOrNull(run.endedAt), totalTokens: fleet.spent(id) },
+    ...{ startedAt: iso(run.startedAt), endedAt: isoOrNull(run.endedAt), ...viewSpend(fleet.spent(id)) },
     chip: runChip(run, live?.incident),
     run: { program, exitCode, signal },
     incident: live ? viewIncident(live) : null,
@@ -106,7 +111,7 @@ export async function viewSessions(control: Control, projects: Membership[]): Pr
   const runRows = [...liveRuns, ...endedRuns];
 
   const slots = new Map(slotRows.map(({ id, record }) => [id, slotRecord.parse(record)]));
-  const spent = await tokensSpent(prisma, projects, [...cards, ...slotRows, ...runRows]);
+  const spent = await spendOfSessions(prisma, projects, [...cards, ...slotRows, ...runRows]);
   const fleet = { control, projects, cards, slots, incidents, spent };
   return [
     ...cards.flatMap((card) => viewRound(fleet, card)),

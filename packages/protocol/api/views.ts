@@ -23,8 +23,11 @@ import {
 } from '@steward/core';
 import { z } from 'zod';
 import { cardFields, id, isoTime, settings } from '../fields.ts';
+import { forgeRecord, issueRecord, pullRequestRecord } from '../forge.ts';
 import { failure } from '../records.ts';
+import { spendFigure } from '../spend.ts';
 import { projectRef, taskRef } from './route.ts';
+import { cardSpend } from './spend.ts';
 
 const role = z.enum(ROLES);
 
@@ -63,6 +66,8 @@ export const checkoutView = z.object({
   baseBranch: z.string(),
   setup: z.array(z.string()),
   copy: z.array(z.string()),
+  /** Its repository on GitHub, if it is there. */
+  forge: forgeRecord.nullable(),
   /** What keeps the project's own agent, or a queued card's, from starting. */
   hindrance: z.object({ kind: z.enum(HINDRANCES), instruction: z.string() }).nullable(),
 });
@@ -143,6 +148,7 @@ export const sessionView = z.object({
   pane: z.object({ id: z.string(), target: z.string(), socket: z.string(), folder: z.string() }).nullable(),
   run: z.object({ program: z.string(), exitCode: z.number().nullable(), signal: z.string().nullable() }).nullable(),
   totalTokens: z.number(),
+  spend: spendFigure,
   incident: incidentView.nullable(),
   /** Whether the reader may adopt it now. */
   adoptable: z.boolean(),
@@ -194,6 +200,14 @@ export const cardView = cardFields.omit({ brief: true }).extend({
   /** Why the runner refused the newest command, if it did. */
   refusal: z.string().nullable(),
   branch: z.string().nullable(),
+  issue: issueRecord.nullable(),
+  /** `hasFindings` when there is something to send back; `outrun` when a round pushed more after it was merged. */
+  pullRequest: pullRequestRecord
+    .omit({ mergedAt: true })
+    .extend({ hasFindings: z.boolean(), outrun: z.boolean() })
+    .nullable(),
+  /** Why its issue or pull request is behind. Steward keeps trying. */
+  forgeProblem: z.string().nullable(),
   createdAt: isoTime,
   updatedAt: isoTime,
 });
@@ -230,11 +244,16 @@ export const cardDetail = cardView.extend({
   runner: runnerRef.nullable(),
   base: z.object({ branch: z.string(), commit: z.string() }).nullable(),
   worktree: z.object({ state: z.enum(WORKTREE_STATES), path: z.string() }).nullable(),
+  /** Null unless the project is on GitHub. `compareUrl` is where a person can open the pull request by hand. */
+  forge: forgeRecord
+    .extend({ creatingIssue: z.boolean(), openingPullRequest: z.boolean(), compareUrl: z.string().nullable() })
+    .nullable(),
   /** `heard` once the agent has been given it. */
   notes: z.array(z.object({ text: z.string(), by: z.string(), at: isoTime, heard: z.boolean() })),
   /** What a person said as they cancelled or rejected it. */
   closingNote: z.string().nullable(),
   rounds: z.array(roundView),
+  spend: cardSpend,
   /** Newest first. */
   incidents: z.array(incidentView),
 });
