@@ -31,6 +31,8 @@ function findAccess(): Access {
   );
 }
 
+export const stewardUrl = (): string => findAccess().url;
+
 async function send(request: Request): Promise<Response> {
   const { origin } = new URL(request.url);
   const signal = AbortSignal.timeout(seconds(ANSWER_SECONDS));

@@ -159,7 +159,7 @@ test('a run that died is listed among the sessions and incidents, and in the dig
     .toMatchObject([{ type: 'run', name: 'planner', run: { signal: 'SIGKILL' }, incident: { reason: 'died' } }]);
   expect((await host.run(['sessions', '--project', 'jobs'])).stdout).toMatch(/jobs +run +planner .*needs you/);
   expect((await host.run(['incidents', '--project', 'jobs'])).stdout).toMatch(/jobs run planner +escalated/);
-  expect((await host.run(['digest', '--project', 'jobs', '--preview'])).stdout).toMatch(/Stuck\n +planner/);
+  expect((await host.run(['digest', '--project', 'jobs', '--preview'])).stdout).toMatch(/Stuck and why\n +planner/);
 });
 
 test('a session that was just started is adopted by its name, and attached to in its own pane', async () => {

@@ -21,12 +21,13 @@ export type Worker = { /** Resolves once the sweep under way, if any, has ended.
 export function startWorker({ control, log }: { control: Control; log: Log }): Worker {
   let timer: NodeJS.Timeout | undefined;
   let prunedAt = 0;
+  const stopping = new AbortController();
 
   async function sweep(): Promise<void> {
     const now = Date.now();
     try {
       await reviewBudgets(control, now);
-      await sweepDigests(control, now);
+      await sweepDigests(control, now, { signal: stopping.signal });
       if (now - prunedAt >= PRUNE_MS) {
         await prune(control, now);
         prunedAt = now;
@@ -48,6 +49,7 @@ export function startWorker({ control, log }: { control: Control; log: Log }): W
   let sweeping = sweep();
   return {
     async stop(): Promise<void> {
+      stopping.abort();
       await telegram.stop();
       await sweeping;
       clearTimeout(timer);

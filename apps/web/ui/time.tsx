@@ -4,12 +4,6 @@ import { clockTime } from './clock.ts';
 
 const RELATIVE = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
 const EXACT = new Intl.DateTimeFormat(undefined, { dateStyle: 'full', timeStyle: 'long' });
-const SHORT = new Intl.DateTimeFormat(undefined, {
-  month: 'short',
-  day: 'numeric',
-  hour: 'numeric',
-  minute: '2-digit',
-});
 
 export function relativeTime(at: Instant, now: Instant): string {
   const gap = at - now;
@@ -69,5 +63,3 @@ export function Resets({ at }: { at: string }): ReactNode {
     </span>
   );
 }
-
-export const describePeriod = (from: string, to: string): string => SHORT.formatRange(new Date(from), new Date(to));

@@ -9,6 +9,7 @@ import { api } from '../../api/client.ts';
 import { Chip } from '../../ui/chip.tsx';
 import { CONTROL, ONE_LINE } from '../../ui/fields.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
+import { Publishing } from './publishing.tsx';
 import { type Amount, type Editing, Setting, SettingsForm, SwitchSetting } from './settings-form.tsx';
 import { SettingsPage } from './settings-page.tsx';
 import { describeSwitch, SWITCH_WORDS, type Switch } from './switches.ts';
@@ -60,7 +61,7 @@ function Watching({ editing }: { editing: Editing }): ReactNode {
         />
         <Setting
           label="Digest time"
-          about="When the day’s digest is written, by the server’s clock."
+          about="When the day’s digest is written, in each member’s own time zone."
           problem={problems.digestTime}
         >
           {(wiring) => (
@@ -160,6 +161,7 @@ export function StewardSettings(): ReactNode {
             <>
               <Watching editing={editing} />
               <Actions project={project} editing={editing} />
+              <Publishing project={project} editing={editing} />
               <Sharing editing={editing} />
               <Section title="Privacy">
                 <div className={ROWS}>

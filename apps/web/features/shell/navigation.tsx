@@ -13,7 +13,8 @@ type Count = { value: number; words: string; className: string };
 type Place = { href: string; icon: LucideIcon; name: string; label?: string; count?: Count };
 
 function Places({ places, onLeave }: { places: Place[]; onLeave?: () => void }): ReactNode {
-  const path = usePathname();
+  // Digests are part of Overview.
+  const path = usePathname().replace(/^\/digest(\/.*)?$/, '/');
   return (
     <ul className="flex flex-col gap-px">
       {places.map(({ href, icon: Icon, name, label, count }) => (
