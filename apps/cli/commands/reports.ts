@@ -1,7 +1,7 @@
-import { ACTIVITY_TYPES, type ActivityView, type DigestView, STEWARD_EVENTS } from '@steward/protocol';
+import { ACTIVITY_TYPES, type ActivityView, STEWARD_EVENTS } from '@steward/protocol';
 import { type Command, Option } from 'commander';
 import { api } from '../api.ts';
-import { align, type Format, indent, localTime, paragraphs, print, remark, table } from '../output.ts';
+import { type Format, localTime, print, remark, table } from '../output.ts';
 import { define, wholeNumberFrom } from './define.ts';
 import { describeIncidents } from './describe-task.ts';
 import { findTaskId } from './find-task.ts';
@@ -47,23 +47,6 @@ async function listActivity({ json, task, limit, ...filters }: ActivityOptions):
   if (before && !json) remark('There is more. Raise --limit to see it.');
 }
 
-function describeSpend({ totalTokens, costMicroUsd }: DigestView['spend']): string {
-  const cost = costMicroUsd === null ? 'cost unknown' : `$${(costMicroUsd / 1_000_000).toFixed(2)}`;
-  return `${totalTokens.toLocaleString('en')} tokens, ${cost}`;
-}
-
-function describeDigest(digest: DigestView): string {
-  const section = (heading: string, lines: DigestView['done']): string =>
-    `${heading}\n${indent(align(lines.map(({ number, title, text }) => [number === null ? '' : `#${number}`, title, text])) || 'Nothing')}`;
-  return paragraphs(
-    `${digest.project.name}, ${localTime(digest.from)} to ${localTime(digest.to)}${digest.preview ? ' (so far)' : ''}`,
-    section('Done', digest.done),
-    section('Stuck', digest.stuck),
-    section('Waiting on you', digest.waiting),
-    `Spend\n${indent(describeSpend(digest.spend))}`,
-  );
-}
-
 export function addReportCommands(program: Command): void {
   define(program, 'incidents', 'List what is stuck, and what Steward did about it', 'steward incidents --all')
     .option('--project <name>', 'only this project’s')
@@ -81,11 +64,4 @@ export function addReportCommands(program: Command): void {
     .option('--search <text>', 'only entries that hold this text')
     .option('--limit <number>', 'how many entries', wholeNumberFrom({ min: 1, max: 10_000 }), 50)
     .action(listActivity);
-
-  define(program, 'digest', 'Show a project’s latest digest', 'steward digest --project shop --preview')
-    .requiredOption('--project <name>', 'the project')
-    .option('--preview', 'the day so far instead')
-    .action(async ({ project, preview, ...format }: Format & { project: string; preview?: boolean }) => {
-      print(format, await api.digests.get({ project, preview }), describeDigest);
-    });
 }
