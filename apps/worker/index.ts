@@ -4,6 +4,7 @@ import {
   type Log,
   prune,
   reviewBudgets,
+  startOutbox,
   startTelegram,
   sweepDigests,
 } from '@steward/control';
@@ -46,11 +47,12 @@ export function startWorker({ control, log }: { control: Control; log: Log }): W
   }
 
   const telegram = startTelegram(control);
+  const outbox = startOutbox(control);
   let sweeping = sweep();
   return {
     async stop(): Promise<void> {
       stopping.abort();
-      await telegram.stop();
+      await Promise.all([telegram.stop(), outbox.stop()]);
       await sweeping;
       clearTimeout(timer);
     },

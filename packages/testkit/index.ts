@@ -5,3 +5,4 @@ export * from './model.ts';
 export * from './sandbox.ts';
 export * from './steps.ts';
 export * from './telegram.ts';
+export * from './webhook.ts';

@@ -1,5 +1,16 @@
 import { clsx } from 'clsx';
-import { Activity, Bell, CircleUser, House, type LucideIcon, Menu, Plus, Radar, SquareKanban } from 'lucide-react';
+import {
+  Activity,
+  Bell,
+  CircleUser,
+  House,
+  type LucideIcon,
+  Menu,
+  Plus,
+  Radar,
+  Send,
+  SquareKanban,
+} from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
@@ -72,7 +83,10 @@ export function Navigation({ onLeave }: { onLeave?: () => void }): ReactNode {
         <Places places={boards} onLeave={onLeave} />
       </div>
       <Places
-        places={[{ href: '/account', icon: CircleUser, name: me.name, label: `Account: ${me.name}` }]}
+        places={[
+          { href: '/channels', icon: Send, name: 'Channels' },
+          { href: '/account', icon: CircleUser, name: me.name, label: `Account: ${me.name}` },
+        ]}
         onLeave={onLeave}
       />
     </nav>

@@ -9,6 +9,7 @@ import { useLive } from '../../api/use-live.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Logo } from '../../ui/logo.tsx';
 import { Failed } from '../../ui/states.tsx';
+import { ChannelBanner } from '../channels/channel-banner.tsx';
 import { Navigation } from './navigation.tsx';
 import { useAddressedProject, useViewer, ViewerContext } from './viewer.ts';
 
@@ -70,6 +71,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           ) : (
             <RunnerBanner />
           )}
+          <ChannelBanner />
           {children}
         </main>
       </div>
