@@ -7,6 +7,7 @@ import { Button } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { SendTest, Traffic } from '../channels/health.tsx';
 import { BotRow } from './bot-row.tsx';
 import { OpenLink } from './open-link.tsx';
 import { Row } from './row.tsx';
@@ -40,6 +41,7 @@ function Linked({ chat }: { chat: NonNullable<TelegramView['chat']> }): ReactNod
   const unlink = useMutation(api.telegram.unlink.mutationOptions());
   const actions = (
     <>
+      <SendTest id={chat.channelId} name={chat.name} failing={chat.problem !== null} />
       <Confirm
         question={`Unlink ${chat.name}?`}
         consequence="Steward stops writing to you in Telegram, and no longer hears you there, in groups too."
@@ -57,7 +59,12 @@ function Linked({ chat }: { chat: NonNullable<TelegramView['chat']> }): ReactNod
       label="Your chat"
       icon={Send}
       title={chat.name}
-      about="Linked to you"
+      about={
+        <>
+          Linked to you
+          <Traffic id={chat.channelId} />
+        </>
+      }
       problem={chat.problem}
       actions={actions}
     />
