@@ -1,4 +1,4 @@
-import type { Settings } from '@steward/core';
+import { parseAmount, type Settings } from '@steward/core';
 import { settings } from '@steward/protocol';
 import { Problem } from '../problem.ts';
 import { meansUnset } from './define.ts';
@@ -14,17 +14,11 @@ function meanings(text: string): unknown[] {
   return [/^\d:\d\d$/.test(text) ? `0${text}` : text];
 }
 
-/** `12.50`, `$5` or `1,000,000`. Anything else is left as it is. */
-export function parseAmount(text: string): number | string {
-  const isAmount = /^\$?(\d{1,3}([,_]\d{3})+|\d+|(?=\.))(\.\d+)?$/.test(text);
-  return isAmount ? Number(text.replace(/[$,_]/g, '')) : text;
-}
-
 function parseBudget(key: 'budgetUsd' | 'budgetTokens', text: string): unknown {
   // A shell turns an unquoted `$5` into nothing, which must not pass for "no budget".
   if (text === '') throw new Problem(`${key} is empty. Write a number with no $, or none to remove the budget.`);
   if (meansUnset(text) || /^(none|off)$/i.test(text)) return null;
-  return key === 'budgetTokens' && text.startsWith('$') ? text : parseAmount(text);
+  return key === 'budgetTokens' && text.startsWith('$') ? text : (parseAmount(text) ?? text);
 }
 
 function parseAssignment(assignment: string): [string, unknown] {

@@ -1,4 +1,7 @@
 -- CreateEnum
+CREATE TYPE "DigestKind" AS ENUM ('daily', 'bridge', 'away');
+
+-- CreateEnum
 CREATE TYPE "Role" AS ENUM ('viewer', 'operator', 'administrator');
 
 -- CreateEnum
@@ -6,15 +9,21 @@ CREATE TYPE "ActivityType" AS ENUM ('steward', 'card', 'project');
 
 -- CreateTable
 CREATE TABLE "Digest" (
+    "id" TEXT NOT NULL,
     "projectId" TEXT NOT NULL,
+    "kind" "DigestKind" NOT NULL,
+    "key" TEXT NOT NULL,
     "userId" TEXT,
+    "readers" TEXT[],
     "zone" TEXT NOT NULL,
     "localDate" TEXT NOT NULL,
     "from" TIMESTAMPTZ(3) NOT NULL,
     "to" TIMESTAMPTZ(3) NOT NULL,
     "content" JSONB NOT NULL,
+    "summary" TEXT,
+    "sendAt" TIMESTAMPTZ(3),
 
-    CONSTRAINT "Digest_pkey" PRIMARY KEY ("projectId","zone","localDate")
+    CONSTRAINT "Digest_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -303,8 +312,30 @@ CREATE TABLE "Usage" (
     "cacheRead" BIGINT NOT NULL,
     "cacheWrite5m" BIGINT NOT NULL,
     "cacheWrite1h" BIGINT NOT NULL,
+    "subscription" BOOLEAN NOT NULL DEFAULT false,
+    "journalId" TEXT NOT NULL DEFAULT '',
 
     CONSTRAINT "Usage_pkey" PRIMARY KEY ("projectId","minute","subjectId","round","model")
+);
+
+-- CreateTable
+CREATE TABLE "Price" (
+    "model" TEXT NOT NULL,
+    "rates" JSONB NOT NULL,
+    "date" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+
+    CONSTRAINT "Price_pkey" PRIMARY KEY ("model")
+);
+
+-- CreateTable
+CREATE TABLE "Ceiling" (
+    "id" INTEGER NOT NULL,
+    "microUsd" BIGINT,
+    "tokens" BIGINT,
+    "zone" TEXT,
+
+    CONSTRAINT "Ceiling_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -452,6 +483,12 @@ CREATE TABLE "Activity" (
 CREATE INDEX "Digest_projectId_to_idx" ON "Digest"("projectId", "to");
 
 -- CreateIndex
+CREATE INDEX "Digest_sendAt_idx" ON "Digest"("sendAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Digest_projectId_key_key" ON "Digest"("projectId", "key");
+
+-- CreateIndex
 CREATE INDEX "Lapse_runnerId_to_idx" ON "Lapse"("runnerId", "to");
 
 -- CreateIndex
@@ -546,6 +583,9 @@ CREATE UNIQUE INDEX "Command_runnerId_seq_key" ON "Command"("runnerId", "seq");
 
 -- CreateIndex
 CREATE INDEX "Usage_subjectId_idx" ON "Usage"("subjectId");
+
+-- CreateIndex
+CREATE INDEX "Usage_minute_idx" ON "Usage"("minute");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "TelegramUpdate_key_key" ON "TelegramUpdate"("key");

@@ -1,4 +1,4 @@
-import { AGENT_WORDS } from '@steward/core';
+import { AGENT_WORDS, describeSpend } from '@steward/core';
 import type { SessionView } from '@steward/protocol';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
@@ -9,7 +9,6 @@ import { Facts, ROWS } from '../../ui/section.tsx';
 import { Code } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { Incident } from '../card/incidents.tsx';
-import { describeTokens } from '../overview/spend.ts';
 import { attachCommand } from './sessions.ts';
 
 function describeEnd({ run, endedAt }: SessionView): ReactNode {
@@ -43,7 +42,7 @@ function OnlyWatched({ session }: { session: SessionView }): ReactNode {
 
 /** What an open row shows: its incident, and where to find the session. */
 export function Details({ session }: { session: SessionView }): ReactNode {
-  const { type, task, incident, pane, run, runner, agent, totalTokens } = session;
+  const { type, task, incident, pane, run, runner, agent, spend } = session;
   return (
     <div className="grid animate-appear items-start gap-x-6 gap-y-4 border-t bg-sunken p-4 md:has-[>ol]:grid-cols-[3fr_2fr]">
       {incident && (
@@ -63,7 +62,7 @@ export function Details({ session }: { session: SessionView }): ReactNode {
             Runner: `${runner.name}${runner.connected ? '' : ' (disconnected)'}`,
             [type === 'slot' ? 'Found' : 'Started']: <Time at={session.startedAt} />,
             Ended: describeEnd(session),
-            Used: totalTokens > 0 && describeTokens(totalTokens),
+            Used: spend.totalTokens > 0 && describeSpend(spend),
           }}
         />
         {task && (

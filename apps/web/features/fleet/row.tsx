@@ -1,4 +1,4 @@
-import { AGENT_WORDS } from '@steward/core';
+import { AGENT_WORDS, describeCost, describeSpend } from '@steward/core';
 import type { SessionView } from '@steward/protocol';
 import { clsx } from 'clsx';
 import { ChevronRight, Lock } from 'lucide-react';
@@ -52,7 +52,7 @@ function Name({ session: { task, project, name, type } }: { session: SessionView
 }
 
 function SessionRow({ session, open, selected, onSelect }: RowProps): ReactNode {
-  const { id, name, type, agent, runner, project, chip, incident } = session;
+  const { id, name, type, agent, runner, project, chip, incident, spend } = session;
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (open) row.current?.scrollIntoView({ block: 'nearest' });
@@ -81,6 +81,12 @@ function SessionRow({ session, open, selected, onSelect }: RowProps): ReactNode 
             {trouble?.resetsAt && <Resets at={trouble.resetsAt} />}
           </p>
           <p className="min-w-0 truncate text-faint text-xs max-md:flex-1 md:w-40 md:shrink-0 xl:w-52">{where}</p>
+          <p
+            title={describeSpend(spend)}
+            className="relative z-10 shrink-0 truncate text-right text-soft text-xs md:w-16"
+          >
+            {spend.totalTokens > 0 && describeCost(spend).replace(' plus unpriced', '+')}
+          </p>
           <Time
             at={trouble?.openedAt ?? session.endedAt ?? session.startedAt}
             className="relative z-10 w-13 shrink-0 text-right text-faint text-xs"

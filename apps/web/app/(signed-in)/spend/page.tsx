@@ -1,0 +1,1 @@
+export { SpendPage as default } from '../../../features/spend/spend.tsx';

@@ -1,0 +1,62 @@
+/** Usage as runners report it, and the one query by which it is read. */
+import { type Instant, type Spend, spendOf, type Tokens, type Usage } from '@steward/core';
+import { Prisma } from '@steward/db';
+import { announce } from '../live/changes.ts';
+import { iso, type Store } from '../store.ts';
+import { loadPriceList } from './price-list.ts';
+
+/** A minute that is reported again replaces the one before. One statement, since a snapshot can hold thousands. */
+export async function applyUsage(tx: Store, usage: Usage[], journalId = ''): Promise<void> {
+  if (usage.length === 0) return;
+  const latest = new Map<string, object>();
+  for (const { projectId, minute, subjectId, round, model, tokens, subscription = false } of usage) {
+    const key = { projectId, minute: iso(minute), subjectId, round, model };
+    latest.set(JSON.stringify(key), { ...key, ...tokens, subscription, journalId });
+  }
+  await tx.$executeRaw`
+    INSERT INTO "Usage"
+    SELECT * FROM jsonb_populate_recordset(NULL::"Usage", ${JSON.stringify([...latest.values()])}::jsonb)
+    ON CONFLICT ("projectId", minute, "subjectId", round, model) DO UPDATE
+    SET (input, output, "cacheRead", "cacheWrite5m", "cacheWrite1h", subscription, "journalId") =
+      (excluded.input, excluded.output, excluded."cacheRead", excluded."cacheWrite5m", excluded."cacheWrite1h",
+       excluded.subscription, excluded."journalId")`;
+  for (const projectId of new Set(usage.map((one) => one.projectId))) await announce(tx, { topic: 'spend', projectId });
+}
+
+/** What one round, slot or run used of one model in one span of time. Every total is a sum of these, so they agree. */
+export type Item = Pick<Usage, 'projectId' | 'subjectId' | 'round' | 'model' | 'tokens'> & Spend & { span: number };
+
+type Selection = {
+  projectIds?: string[];
+  subjectIds?: string[];
+  /** Where each span begins, and then where the last one ends. Without it, all time is span 0. */
+  bounds?: Instant[];
+  exceptJournal?: string;
+};
+
+type Row = Omit<Item, 'tokens' | keyof Spend> & Record<keyof Tokens, bigint> & { subscription: boolean };
+
+export async function loadItems(store: Store, selection: Selection): Promise<Item[]> {
+  const { projectIds, subjectIds, exceptJournal } = selection;
+  const bounds = selection.bounds?.map(iso);
+  const conditions = [
+    Prisma.sql`input + output + "cacheRead" + "cacheWrite5m" + "cacheWrite1h" > 0`,
+    projectIds && Prisma.sql`"projectId" = ANY(${projectIds}::text[])`,
+    subjectIds && Prisma.sql`"subjectId" = ANY(${subjectIds}::text[])`,
+    bounds && Prisma.sql`minute >= ${bounds[0]}::timestamptz AND minute < ${bounds.at(-1)}::timestamptz`,
+    exceptJournal === undefined ? undefined : Prisma.sql`"journalId" <> ${exceptJournal}`,
+  ].filter((condition) => condition !== undefined);
+  const span = bounds ? Prisma.sql`width_bucket(minute, ${bounds}::timestamptz[]) - 1` : Prisma.sql`0`;
+  const rows = await store.$queryRaw<Row[]>`
+    SELECT ${span} AS span, "projectId", "subjectId", round, model, bool_or(subscription) AS subscription,
+      sum(input)::bigint AS input, sum(output)::bigint AS output, sum("cacheRead")::bigint AS "cacheRead",
+      sum("cacheWrite5m")::bigint AS "cacheWrite5m", sum("cacheWrite1h")::bigint AS "cacheWrite1h"
+    FROM "Usage" WHERE ${Prisma.join(conditions, ' AND ')}
+    GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5`;
+  if (rows.length === 0) return [];
+  const prices = await loadPriceList(store);
+  return rows.map(({ span, projectId, subjectId, round, model, subscription, ...sums }) => {
+    const tokens = Object.fromEntries(Object.entries(sums).map(([kind, sum]) => [kind, Number(sum)])) as Tokens;
+    return { span, projectId, subjectId, round, model, tokens, ...spendOf({ model, tokens, subscription }, prices) };
+  });
+}

@@ -1,0 +1,4 @@
+export * from './budget.ts';
+export * from './cost.ts';
+export * from './prices.ts';
+export * from './wording.ts';
