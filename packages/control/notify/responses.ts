@@ -70,7 +70,8 @@ export async function press(
   const [first] = reached;
   if (!first) {
     for (const project of projects) if (project.id === applicable[0]?.projectId) requireRole(project, roleFor(button));
-    throw stale();
+    const isOn = button === 'continue_at_reset' && story.settings.get(story.foremost.projectId)?.continueAtReset;
+    throw isOn ? new Refusal('CONFLICT', 'Continue at reset is already on, so nothing more was done.') : stale();
   }
   if (button === 'continue_at_reset') return continueAtReset(control, caller, reached);
   if (story.sessions > 1) return continueAll(control, caller, reached, story.live);
