@@ -44,7 +44,7 @@ async function send(request: Request): Promise<Response> {
       `Cannot reach Steward at ${origin} (${cause}). Start it with \`steward up\`, or check STEWARD_URL.`,
     );
   });
-  if (response.headers.get('content-type')?.includes('json')) return response;
+  if (/json|text\/csv/.test(response.headers.get('content-type') ?? '')) return response;
   throw new Problem(
     `${origin} answered with HTTP ${response.status}, but not as Steward's API does. Check STEWARD_URL, and that Steward has started.`,
   );

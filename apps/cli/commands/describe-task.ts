@@ -1,6 +1,7 @@
-import { describeAction, FAILURE_WORDS } from '@steward/core';
+import { describeAction, describeSpend, FAILURE_WORDS } from '@steward/core';
 import type { CardDetail, CardView, IncidentView, RoundView } from '@steward/protocol';
 import { fields, indent, localTime, paragraphs, table } from '../output.ts';
+import { describeIssue, describePullRequest } from './task-github.ts';
 
 const stateOf = ({ chip, pending }: CardView): string =>
   [chip?.text, pending && `${pending} is pending`].filter(Boolean).join(' · ');
@@ -22,9 +23,10 @@ export const describeTasks = (cards: CardView[]): string =>
   );
 
 export const resetOf = ({ kind, resetsAt }: IncidentView): string =>
-  kind === 'quota' && resetsAt ? ` · resets ${localTime(resetsAt)}` : '';
+  (kind === 'quota' || kind === 'budget') && resetsAt ? ` · resets ${localTime(resetsAt)}` : '';
 
-function subjectOf({ project, task, runId, subject }: IncidentView): string {
+function subjectOf({ project, task, runId, subject, kind }: IncidentView): string {
+  if (kind === 'budget') return project.name;
   return `${project.name} ${task ? `#${task.number}` : `${runId ? 'run' : 'slot'} ${subject}`}`;
 }
 
@@ -48,9 +50,11 @@ export const describeIncidents = (incidents: IncidentView[], whenEmpty: string):
 const quote = (label: string, text: string | null | undefined): string[] =>
   text ? [`${label}:\n${indent(text)}`] : [];
 
-function describeRound(round: RoundView): string {
+function describeRound(round: RoundView, card: CardDetail): string {
+  const spend = card.spend.rounds.find(({ number }) => number === round.number);
   const { number, cause, by, startedAt, outcome, phase, failure, candidate } = round;
   const details = [
+    ...(spend ? [`Spend: ${describeSpend(spend)}`] : []),
     ...quote('Feedback', round.feedback),
     ...round.questions.flatMap(({ text, excerpt, answer }) => [
       ...quote('Asked', text),
@@ -99,18 +103,24 @@ export function describeTask(card: CardDetail): string {
       Model: card.model,
       'Permission mode': card.permissionMode,
       Runner: card.runner && `${card.runner.name}${card.runner.connected ? '' : ' (not connected)'}`,
+      Spend: card.spend.totalTokens > 0 ? describeSpend(card.spend) : null,
       Branch: card.branch,
+      Issue: describeIssue(card),
+      'Pull request': describePullRequest(card),
+      'Open one at': card.status === 'review' ? card.forge?.compareUrl : null,
+      GitHub: card.forgeProblem,
       Worktree:
         card.worktree &&
         `${card.worktree.path} (${card.worktree.state === 'none' ? 'not set up' : card.worktree.state})`,
     }),
+    ...quote('Checks', card.pullRequest?.checks.map(({ name, state }) => `${state.padEnd(7)}  ${name}`).join('\n')),
     ...quote('Needs you', card.need?.text),
     ...quote('Brief', card.brief),
     ...card.notes.flatMap(({ by, text, heard }) =>
       quote(`Note from ${by}${heard ? '' : ', not given to the agent yet'}`, text),
     ),
     ...quote(card.chip?.text ?? '', card.closingNote),
-    ...card.rounds.map(describeRound),
+    ...card.rounds.map((round) => describeRound(round, card)),
     describeIncidents(card.incidents, ''),
     ...card.incidents.map(explainIncident),
   );

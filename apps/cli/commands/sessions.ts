@@ -1,4 +1,4 @@
-import { AGENT_WORDS } from '@steward/core';
+import { AGENT_WORDS, describeLabelledCost } from '@steward/core';
 import type { AccountView, SessionView } from '@steward/protocol';
 import type { Command } from 'commander';
 import { api } from '../api.ts';
@@ -20,6 +20,7 @@ const describeSessions = (sessions: SessionView[]): string =>
       runner: ({ runner }) => `${runner.name}${runner.connected ? '' : ' (not connected)'}`,
       started: ({ startedAt }) => localTime(startedAt),
       tokens: ({ totalTokens }) => totalTokens.toLocaleString('en'),
+      cost: ({ spend }) => describeLabelledCost(spend),
       state: ({ chip, incident }) => `${chip.text}${incident ? resetOf(incident) : ''}`,
     },
     'No sessions. Start an agent in tmux inside a project’s repository, or add a task with `steward task add`.',

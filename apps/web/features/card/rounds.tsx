@@ -1,4 +1,4 @@
-import { FAILURE_WORDS } from '@steward/core';
+import { describeSpend, FAILURE_WORDS, type Spend } from '@steward/core';
 import type { CardDetail, RoundView } from '@steward/protocol';
 import type { ReactNode } from 'react';
 import { Chip } from '../../ui/chip.tsx';
@@ -33,7 +33,7 @@ function Said({ who, at, children }: { who: string; at?: string | null; children
 }
 
 /** `atTop` is for the round whose open question, failure or summary already heads the sheet. */
-function Round({ round, atTop }: { round: RoundView; atTop: boolean }): ReactNode {
+function Round({ round, spend, atTop }: { round: RoundView; spend?: Spend; atTop: boolean }): ReactNode {
   const questions = round.questions.filter(({ answer }) => answer || !(atTop && round.phase === 'asking'));
   return (
     <li aria-label={`Round ${round.number}`} className="flex flex-col gap-3 px-4 py-3">
@@ -43,6 +43,7 @@ function Round({ round, atTop }: { round: RoundView; atTop: boolean }): ReactNod
         <p className="wrap-anywhere text-faint text-xs sm:ml-auto">
           {CAUSE_WORDS[round.cause]} by {round.by} <Time at={round.startedAt} />
           {round.model && ` · ${round.model}`}
+          {spend && ` · ${describeSpend(spend)}`}
         </p>
       </div>
       {round.feedback && (
@@ -89,7 +90,12 @@ export function Rounds({ card }: { card: CardDetail }): ReactNode {
       ) : (
         <ol className={ROWS}>
           {card.rounds.toReversed().map((round, index) => (
-            <Round key={round.number} round={round} atTop={headsSheet && index === 0} />
+            <Round
+              key={round.number}
+              round={round}
+              spend={card.spend.rounds.find(({ number }) => number === round.number)}
+              atTop={headsSheet && index === 0}
+            />
           ))}
         </ol>
       )}

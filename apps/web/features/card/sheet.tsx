@@ -1,4 +1,4 @@
-import { AGENT_WORDS, type Settings } from '@steward/core';
+import { AGENT_WORDS, describeSpend, type Settings } from '@steward/core';
 import type { CardDetail, ProjectView } from '@steward/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { Ban, CircleAlert } from 'lucide-react';
@@ -18,9 +18,11 @@ import { Time } from '../../ui/time.tsx';
 import { MODE_WORDS } from '../settings/words.tsx';
 import { EditCard } from './card-forms.tsx';
 import { Incidents } from './incidents.tsx';
+import { CardIssue } from './issue.tsx';
 import { ColumnIcon, Pending } from './marks.tsx';
 import { AttachCommand, Need } from './need.tsx';
 import { Notes } from './notes.tsx';
+import { PullRequest } from './pull-request.tsx';
 import { Reply } from './reply.tsx';
 import { Rounds } from './rounds.tsx';
 import { Verbs } from './verbs.tsx';
@@ -62,6 +64,7 @@ function Details({ card }: { card: CardDetail }): ReactNode {
           Agent: card.agent && AGENT_WORDS[card.agent],
           Model: card.model,
           'Permission mode': card.permissionMode && MODE_WORDS[card.permissionMode],
+          Spend: card.spend.totalTokens > 0 && describeSpend(card.spend),
           Created: <Time at={card.createdAt} />,
         }}
       />
@@ -72,7 +75,13 @@ function Details({ card }: { card: CardDetail }): ReactNode {
 
 function CardStory({ card, settings }: { card: CardDetail; settings: Settings }): ReactNode {
   const inTrouble = card.incidents.some(({ status }) => status !== 'resolved');
-  const incidents = <Incidents incidents={card.incidents} watched={settings.enabled} />;
+  const isDraft = card.status === 'draft';
+  const steward = (!isDraft || card.issue || (card.forge && card.verbs.length > 0)) && (
+    <Section level={3} title="Steward">
+      {!isDraft && <Incidents incidents={card.incidents} watched={settings.enabled} />}
+      <CardIssue card={card} createsOne={settings.publish === 'pull_request'} />
+    </Section>
+  );
   return (
     <div className="flex flex-col gap-7 p-4 pb-10 sm:px-6 sm:pt-5">
       <div className="flex flex-col gap-4">
@@ -93,10 +102,11 @@ function CardStory({ card, settings }: { card: CardDetail; settings: Settings })
         )}
         <Need card={card} />
         <Reply card={card} verb="answer" />
+        <PullRequest card={card} />
         <Verbs card={card} onEdit={() => setEditing(true)} onGone={close} />
         <Reply card={card} verb="feedback" />
       </div>
-      {inTrouble && incidents}
+      {inTrouble && steward}
       <Section level={3} title="Brief">
         {card.brief.trim() ? (
           <PlainText text={card.brief} />
@@ -109,12 +119,8 @@ function CardStory({ card, settings }: { card: CardDetail; settings: Settings })
         )}
       </Section>
       <Notes card={card} />
-      {card.status !== 'draft' && (
-        <>
-          <Rounds card={card} />
-          {!inTrouble && incidents}
-        </>
-      )}
+      {!isDraft && <Rounds card={card} />}
+      {!inTrouble && steward}
       <Details card={card} />
     </div>
   );

@@ -14,9 +14,11 @@ import { capitalized, counted, Sentence } from '../../ui/text.tsx';
 import { Resets } from '../../ui/time.tsx';
 import { CardName, ColumnIcon, WhereAndWhen } from '../card/marks.tsx';
 import { FirstRun } from '../projects/add-project.tsx';
-import { Headline, Page, Reading } from '../shell/page.tsx';
+import { Headline } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
+import { BudgetNeed, useBudgetNeeds } from '../spend/needs.tsx';
 import { Digests } from './digests.tsx';
+import { OverviewPage } from './overview-page.tsx';
 
 const ROW = 'flex gap-3 px-4 py-2.5 -outline-offset-2 hover:bg-hover [&>svg]:mt-0.5';
 const LIST = `${ROWS} overflow-hidden`;
@@ -120,11 +122,12 @@ function ObstacleRow({ project, text }: Obstacle): ReactNode {
 function Summary({ projects }: { projects: ProjectView[] }): ReactNode {
   const overview = useQuery(api.overview.queryOptions());
   const obstacles = projects.flatMap(obstaclesOf);
+  const budgets = useBudgetNeeds();
 
   return (
     <Loaded query={overview} what="the overview">
       {({ needsYou, sessions, review, working, digests }) => {
-        const needs = needsYou.length + sessions.length + obstacles.length;
+        const needs = needsYou.length + sessions.length + obstacles.length + budgets.length;
         return (
           <>
             <Headline needs={needs} noun="thing">
@@ -134,6 +137,9 @@ function Summary({ projects }: { projects: ProjectView[] }): ReactNode {
             {needs > 0 && (
               <Section title="Needs you">
                 <ul className={LIST}>
+                  {budgets.map((incident) => (
+                    <BudgetNeed key={incident.id} incident={incident} className={ROW} />
+                  ))}
                   {obstacles.map((obstacle) => (
                     <ObstacleRow key={obstacle.project.id + obstacle.text} {...obstacle} />
                   ))}
@@ -167,10 +173,8 @@ export function Overview(): ReactNode {
   const { projects } = useViewer();
   if (projects.length === 0) return <FirstRun />;
   return (
-    <Page title="Overview">
-      <Reading width="list">
-        <Summary projects={projects} />
-      </Reading>
-    </Page>
+    <OverviewPage tab="Now">
+      <Summary projects={projects} />
+    </OverviewPage>
   );
 }

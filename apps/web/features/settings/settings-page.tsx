@@ -6,7 +6,7 @@ import { Banner } from '../../ui/banner.tsx';
 import { ProjectPage } from '../projects/project-page.tsx';
 import { Reading, Tabs } from '../shell/page.tsx';
 
-const PARTS = ['Steward', 'Agent', 'Members', 'Channels'] as const;
+const PARTS = ['Steward', 'Agent', 'Budget', 'Members', 'Channels'] as const;
 
 export const mayAdminister = (project: ProjectView): boolean => project.role === 'administrator';
 

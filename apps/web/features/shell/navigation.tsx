@@ -10,6 +10,7 @@ import {
   Radar,
   Send,
   SquareKanban,
+  Wallet,
 } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
@@ -61,6 +62,7 @@ export function Navigation({ onLeave }: { onLeave?: () => void }): ReactNode {
   const everywhere: Place[] = [
     { href: '/', icon: House, name: 'Overview' },
     { href: '/fleet', icon: Radar, name: 'Fleet' },
+    { href: '/spend', icon: Wallet, name: 'Spend' },
     { href: '/notifications', icon: Bell, name: 'Notifications', count: unreadCount },
     { href: '/activity', icon: Activity, name: 'Activity' },
   ];

@@ -1,0 +1,1 @@
+export { BudgetSettings as default } from '../../../../../../features/spend/budget-settings.tsx';
