@@ -75,7 +75,7 @@ export function pollerFor(control: Control, shift: Shift, onStored: () => void):
       state = 'well';
       failures = 0;
     }
-    hasMenu ||= await bot.api.setMyCommands(COMMAND_MENU, {}, forGrammy(signal)).catch(() => false);
+    if (!hasMenu) hasMenu = await bot.api.setMyCommands(COMMAND_MENU, {}, forGrammy(signal)).catch(() => false);
     return 0;
   };
 }

@@ -14,6 +14,8 @@ import { pollerFor } from './poll.ts';
 
 const PACE = { leaseMs: seconds(15), pollSeconds: 25, retryMs: seconds(1) };
 const NO_BOT_MS = minutes(5);
+/** An answer on its way is given this long at a stop, since cutting it off could send it twice. */
+const GRACE_MS = seconds(3);
 
 type Pace = typeof PACE;
 type Running = { /** Resolves once the update in hand, if any, is handled. */ stop(): Promise<void> };
@@ -31,11 +33,11 @@ function startShift(
   const bot = openBot(control, row);
   const listener = openBot(control, row, pollSeconds);
   if (!bot || !listener) return null;
-  const stopper = new AbortController();
+  const [stopper, cutOff] = [new AbortController(), new AbortController()];
   const { signal } = stopper;
   const repeat = (step: () => Promise<number>) => startLoop(step, control.log, retryMs, signal);
 
-  const answering = repeat(() => sendAnswers(control, bot, retryMs, signal));
+  const answering = repeat(() => sendAnswers(control, bot, retryMs, cutOff.signal));
   const handling = repeat(async () => {
     if (!(await handleNext(control, bot))) return Number.POSITIVE_INFINITY;
     answering.wake();
@@ -46,7 +48,9 @@ function startShift(
   return {
     async stop(): Promise<void> {
       stopper.abort();
+      const timer = setTimeout(() => cutOff.abort(), GRACE_MS);
       await Promise.all([answering.ended, handling.ended, polling.ended]);
+      clearTimeout(timer);
     },
   };
 }
