@@ -50,6 +50,10 @@ async function makeHost(setting, { byVariable = false, timeoutMs = undefined } =
     sandbox,
     warnings,
     see,
+    summarize(text, { halt = null, waitMs = 60_000 } = {}) {
+      parts.budgets = { haltOf: () => halt };
+      return parts.smallModel.summarize('shop', 'claude', text, waitMs);
+    },
     restart: () => parts.smallModel.stop().then(start),
     // A blank screen asks nothing, and waits its turn behind the calls that do.
     untilQuiet: () => parts.smallModel.describe({}, { screen: '' }),
@@ -153,4 +157,26 @@ test.each(['http://model.invalid/v1', 'http://127.0.0.1.invalid', 'http://localh
 
 test.each(['', '/', '/v1', '/v1/', '/v1/chat/completions'])('an address that ends in “%s” finds the route', (end) => {
   expect(completionsUrl(`http://[::1]:8080${end}`).href).toBe('http://[::1]:8080/v1/chat/completions');
+});
+
+test('a digest’s summary is redacted both ways, bounded, and charged to the project', async () => {
+  const host = await makeHost(endpoint);
+  host.chat.script(`Fix login\nneeds you. ${KEY} ${'More. '.repeat(200)}`);
+  const summary = await host.summarize(`#1 Fix login · is ${KEY} the key?`);
+  expect(summary).toMatch(/^Fix login needs you\. .*…$/);
+  expect(summary).toHaveLength(500);
+  expect(summary + JSON.stringify(host.chat.requests)).not.toContain(KEY);
+  expect(host.usage()).toMatchObject([{ projectId: 'shop', model: 'tiny', tokens: { input: 300, output: 20 } }]);
+});
+
+test('no summary is asked for once a budget is spent, or once nobody waits for it; a pause changes nothing', async () => {
+  const host = await makeHost(endpoint);
+  host.chat.script('All is well.');
+  expect(await host.summarize('Done', { halt: 'budget_spent' })).toBeNull();
+  expect(await host.summarize('Done', { halt: 'ceiling_spent' })).toBeNull();
+  expect(await host.summarize('Done', { waitMs: -1 })).toBeNull();
+  expect(host.chat.requests).toEqual([]);
+  expect(await host.summarize('Done', { halt: 'paused' })).toBe('All is well.');
+  expect(await host.summarize('Done')).toBeNull();
+  expect(host.warnings).toEqual(['it answered with status 500']);
 });

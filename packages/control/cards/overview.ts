@@ -30,6 +30,6 @@ export async function getOverview(control: Control, caller: Caller): Promise<Ove
       .sort((a, b) => escalatedAt(a) - escalatedAt(b)),
     review: cards.filter(({ column }) => column === 'review'),
     working: cards.filter(({ column }) => column === 'working').length,
-    digests: await currentDigests(prisma, projects),
+    digests: await currentDigests(control, caller, projects),
   };
 }

@@ -39,7 +39,7 @@ function lineAbout(card: { id: string; number: number; title: string }, text: st
 function lineAboutIncident({ task, sessionId, subject }: KnownIncident, text: string, at: Instant): Line {
   return task
     ? lineAbout(task, text, at)
-    : { taskId: null, number: null, sessionId, title: subject, text, at: iso(at) };
+    : { taskId: null, number: null, sessionId, title: subject || 'The project', text, at: iso(at) };
 }
 
 /** One line for each card: the last thing that happened to it. One that was sent back or cancelled since is not done. */

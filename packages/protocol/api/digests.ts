@@ -1,8 +1,9 @@
-import { INCIDENT_KINDS, INCIDENT_STATUSES } from '@steward/core';
+import { INCIDENT_KINDS, INCIDENT_STATUSES, LAPSE_CAUSES } from '@steward/core';
 import { z } from 'zod';
+import { check } from '../digest-link.ts';
 import { id, isoTime } from '../fields.ts';
-import { tokens } from '../records.ts';
-import { flag, inProject, projectRef, route } from './route.ts';
+import { byId, flag, inProject, name, page, projectRef, route } from './route.ts';
+import { spendSummary } from './spend.ts';
 
 /** `taskId` and `number` are null for a slot or a run. */
 const digestLine = z.object({
@@ -14,8 +15,26 @@ const digestLine = z.object({
   at: isoTime,
 });
 
+const receipt = z.object({
+  /** Automatic fixes that took. */
+  fixes: z.number(),
+  /** Added up over sessions. */
+  stalledMinutes: z.number(),
+  /** The time in which some runner knows that it was not watching. */
+  unwatchedMinutes: z.number(),
+  /** That time by runner and cause, and how long any runner has been `unreported`. */
+  unwatched: z.array(z.object({ runner: z.string(), cause: z.enum(LAPSE_CAUSES), minutes: z.number() })),
+});
+
 export const digestView = z.object({
+  /** Null for a preview. */
+  id: id.nullable(),
+  kind: z.enum(['daily', 'away']),
   project: projectRef,
+  /** The time zone that it was written for. */
+  zone: z.string(),
+  /** By the small model, and only ever displayed. */
+  summary: z.string().nullable(),
   /** True for the day so far, which is worked out on request and never stored. */
   preview: z.boolean(),
   from: isoTime,
@@ -28,23 +47,40 @@ export const digestView = z.object({
   ),
   /** Questions, blocked and stuck cards, and reviews, as of the period's end. */
   waiting: z.array(digestLine),
-  spend: z.object({
-    totalTokens: z.number(),
-    /** Null while any model in it has no price: an unknown cost is never zero. */
-    costMicroUsd: z.number().nullable(),
-    models: z.array(z.object({ model: z.string(), tokens })),
-  }),
+  spend: spendSummary,
+  /** How many lines of each list are left out. */
+  more: z.object({ done: z.number(), stuck: z.number(), waiting: z.number() }),
+  receipt,
 });
 export type DigestView = z.output<typeof digestView>;
+
+const awayView = z.object({
+  awaySince: isoTime.nullable(),
+  /** The bedtime check, on switching on. */
+  checks: z.array(check),
+  /** "While you were away" for each project, on switching off. */
+  digests: z.array(digestView),
+});
+export type AwayView = z.output<typeof awayView>;
 
 export const digestRoutes = {
   digests: {
     get: route(
       'GET',
       '/projects/{project}/digest',
-      'The latest digest; the day so far if asked, or if there is none yet',
+      'Your latest digest; the day so far if asked, or if there is none yet',
     )
       .input(inProject.extend({ preview: flag.default(false) }))
       .output(digestView),
+    list: route('GET', '/digests', 'Your digests, newest first')
+      .input(z.object({ project: name.optional(), ...page }))
+      .output(z.object({ entries: z.array(digestView), next: z.string().nullable() })),
+    open: route('GET', '/digests/{id}', 'One digest').input(byId).output(digestView),
+  },
+  away: {
+    set: route('PUT', '/me/away', 'Switch away mode on, which runs the bedtime check, or off, which makes a digest')
+      .input(z.object({ on: z.boolean('must be true or false') }))
+      .output(awayView),
+    check: route('GET', '/me/checks', 'Run the bedtime check').output(z.array(check)),
   },
 };

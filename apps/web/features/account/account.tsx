@@ -19,6 +19,7 @@ import { Sentence } from '../../ui/text.tsx';
 import { Page, Reading } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
 import { Tokens } from './tokens.tsx';
+import { Zone } from './zone.tsx';
 
 const PANEL = 'flex flex-col gap-4 rounded-lg border bg-raised p-4 shadow-card';
 
@@ -122,6 +123,7 @@ export function Account(): ReactNode {
     >
       <Reading>
         <Profile me={me} />
+        <Zone me={me} />
         <Password me={me} />
         <Tokens />
       </Reading>

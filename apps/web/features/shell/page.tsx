@@ -1,13 +1,16 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { counted } from '../../ui/text.tsx';
+import { useToldZone } from '../account/zone.tsx';
+import { AwaySwitch } from '../away/away-switch.tsx';
 import { NavigationButton } from './navigation.tsx';
 import { useViewer } from './viewer.ts';
 
 type PageProps = { title: string; tabs?: ReactNode; actions?: ReactNode; children: ReactNode };
 
 export function Page({ title, tabs, actions, children }: PageProps): ReactNode {
-  const { unread } = useViewer();
+  const { me, unread } = useViewer();
+  useToldZone(me);
   return (
     <>
       <title>{`${unread > 0 ? `(${unread}) ` : ''}${title} · Steward`}</title>
@@ -16,6 +19,7 @@ export function Page({ title, tabs, actions, children }: PageProps): ReactNode {
         <h1 className="truncate font-semibold text-base">{title}</h1>
         {tabs}
         <div className="ml-auto flex items-center gap-2">{actions}</div>
+        <AwaySwitch />
       </header>
       <div data-scrolls className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
         {children}

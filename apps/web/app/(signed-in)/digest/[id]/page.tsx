@@ -1,0 +1,1 @@
+export { OneDigest as default } from '../../../../features/overview/digest-pages.tsx';

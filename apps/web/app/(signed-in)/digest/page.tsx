@@ -1,0 +1,1 @@
+export { DigestList as default } from '../../../features/overview/digest-pages.tsx';

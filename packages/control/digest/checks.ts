@@ -1,0 +1,110 @@
+/** The bedtime check: whether a night of work can go on unattended, and a person would hear if it did not. */
+import { type AgentName, describeMinutes, gistOf, seconds, wholeMinutes } from '@steward/core';
+import type { Check } from '@steward/protocol';
+import type { Caller } from '../access/caller.ts';
+import { inProjects, membershipsOf, type ProjectRef } from '../access/roles.ts';
+import { loadCards, UNFINISHED } from '../cards/card.ts';
+import { standingOf } from '../cards/standing.ts';
+import type { Control } from '../control.ts';
+import { sessionsInNeed } from '../incidents/views.ts';
+import { probeChannels } from '../notify/health.ts';
+import { settingsOf } from '../projects/settings.ts';
+import { budgetsLeft } from '../spend/budgets.ts';
+import type { Store } from '../store.ts';
+import { within } from './asking.ts';
+import { type Watcher, watchersOf } from './watch.ts';
+
+const ANSWER_MS = seconds(15);
+const NAMED_WAITS = 3;
+
+/** Each project's own agent, and those of its cards that are under way. */
+async function agentsOn(store: Store, runnerId: string, projects: ProjectRef[]): Promise<AgentName[]> {
+  const checkouts = await store.checkout.findMany({
+    where: { runnerId, ...inProjects(projects) },
+    include: { project: true },
+  });
+  const cards = await loadCards(store, { runnerId, ...inProjects(projects), ...UNFINISHED });
+  const own = checkouts.map(({ project }) => settingsOf(project).agent);
+  return [...new Set([...own, ...cards.map(({ agent }) => agent)])];
+}
+
+async function checkRunner(
+  control: Control,
+  runner: Watcher,
+  projects: ProjectRef[],
+  isOneOfSeveral: boolean,
+): Promise<Check[]> {
+  const name = `Runner ${runner.name}`;
+  const failed = (text: string): Check[] => [{ name, ok: false, text }];
+  if (runner.silentSince !== null) {
+    const length = describeMinutes(wholeMinutes(Date.now() - runner.silentSince));
+    return failed(`Disconnected for ${length}, so its agents and disk are unchecked. Start Steward on it.`);
+  }
+  const agents = await agentsOn(control.prisma, runner.id, projects);
+  const checks = await within({ waitMs: ANSWER_MS }, async () =>
+    control.links.get(runner.id)?.ask({ ask: 'check_up', agents }, async (reply) => reply.checks),
+  );
+  if (!checks)
+    return failed('It gave no answer, so its agents and disk are unchecked. Check again, then look at its log.');
+  const where = isOneOfSeveral ? ` on ${runner.name}` : '';
+  return [{ name, ok: true, text: 'Connected.' }, ...checks.map((check) => ({ ...check, name: check.name + where }))];
+}
+
+async function checkRunners(control: Control, projects: ProjectRef[]): Promise<Check[]> {
+  const runners = await watchersOf(control.prisma, control, inProjects(projects).projectId.in);
+  return (
+    await Promise.all(runners.map((runner) => checkRunner(control, runner, projects, runners.length > 1)))
+  ).flat();
+}
+
+async function checkSwitches(store: Store, projects: ProjectRef[]): Promise<Check[]> {
+  if (projects.length === 0) {
+    return [
+      { name: 'Projects', ok: true, text: 'None yet, so no agent is checked. Add one with `steward project add`.' },
+    ];
+  }
+  const rows = await store.project.findMany({
+    where: { id: inProjects(projects).projectId },
+    orderBy: { name: 'asc' },
+  });
+  return rows.flatMap((project) => {
+    const { enabled, paused } = settingsOf(project);
+    const texts = [
+      ...(enabled ? [] : ['Steward is switched off, so nothing is watched. Switch it on in the project’s settings.']),
+      ...(paused ? ['Paused, so no queued card will start. Resume it on its board, or with `steward resume`.'] : []),
+    ];
+    return texts.map((text) => ({ name: `Project ${project.name}`, ok: false, text }));
+  });
+}
+
+async function checkChannels(control: Control, caller: Caller): Promise<Check[]> {
+  const channels = await probeChannels(control, caller);
+  if (channels.length > 0) {
+    return channels.map(({ name, problem }) => ({ name, ok: problem === null, text: problem ?? 'Reachable.' }));
+  }
+  return [{ name: 'Telegram', ok: true, text: 'Not linked, so news waits in the web app. Link it under Channels.' }];
+}
+
+async function checkWaiting(store: Store, projects: ProjectRef[]): Promise<Check[]> {
+  const cards = await loadCards(store, { ...inProjects(projects), ...UNFINISHED });
+  const names = cards.filter((card) => standingOf(card).need).map(({ number, fields }) => `#${number} ${fields.title}`);
+  for (const { id } of projects) names.push(...(await sessionsInNeed(store, id)).map(({ subject }) => subject));
+  const name = 'Waiting on you';
+  if (names.length === 0) return [{ name, ok: true, text: 'Nothing.' }];
+  const rest = names.length > NAMED_WAITS ? ` and ${names.length - NAMED_WAITS} more` : '';
+  const listed = names.slice(0, NAMED_WAITS).map(gistOf).join(', ');
+  return [{ name, ok: false, text: `${listed}${rest}. Open Overview before you go.` }];
+}
+
+export async function runChecks(control: Control, caller: Caller): Promise<Check[]> {
+  const { prisma } = control;
+  const projects = await membershipsOf(prisma, caller);
+  const groups = await Promise.all([
+    checkRunners(control, projects),
+    checkSwitches(prisma, projects),
+    budgetsLeft(control, caller),
+    checkChannels(control, caller),
+    checkWaiting(prisma, projects),
+  ]);
+  return groups.flat();
+}

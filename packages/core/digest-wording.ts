@@ -1,0 +1,71 @@
+/** The words of a digest, which are the same in the web app, in a message and in a terminal. */
+import { cardPath, fleetPath } from './paths.ts';
+import type { Lapse } from './receipt.ts';
+
+export const DIGEST_SECTIONS = [
+  ['done', 'Done'],
+  ['stuck', 'Stuck and why'],
+  ['waiting', 'Waiting on you'],
+] as const;
+
+export const AWAY_TITLE = 'While you were away';
+export const QUIET_DIGEST = 'Nothing done, stuck or waiting.';
+
+export const digestPath = (id: string): string => `/digest/${id}`;
+
+type Subject = { taskId: string | null; sessionId: string | null; kind?: string };
+
+export const digestLinePath = (project: { name: string }, { taskId, sessionId, kind }: Subject): string =>
+  taskId ? cardPath(project, taskId) : kind === 'budget' ? '/spend' : fleetPath(sessionId);
+
+export const hasLines = (digest: Record<'done' | 'stuck' | 'waiting', unknown[]>): boolean =>
+  DIGEST_SECTIONS.some(([key]) => digest[key].length > 0);
+
+/** "under 1 min", "45 min", "7 h 5 min" */
+export function describeMinutes(count: number): string {
+  const [whole, rest] = [Math.floor(count / 60), count % 60];
+  return [whole > 0 && `${whole} h`, rest > 0 && `${rest} min`].filter(Boolean).join(' ') || 'under 1 min';
+}
+
+/** "Jun 1, 09:00 – Jun 2, 09:00" */
+export function describeWindow({ from, to }: { from: string; to: string }, timeZone?: string): string {
+  const day = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone });
+  const clock = new Intl.DateTimeFormat('en', { timeStyle: 'short', hourCycle: 'h23', timeZone });
+  const [start, end] = [new Date(from), new Date(to)];
+  const endDay = day.format(end) === day.format(start) ? '' : `${day.format(end)}, `;
+  return `${day.format(start)}, ${clock.format(start)} – ${endDay}${clock.format(end)}`;
+}
+
+type Unwatched = { runner: string; cause: Lapse['cause']; minutes: number };
+type Receipt = { fixes: number; stalledMinutes: number; unwatchedMinutes: number; unwatched: Unwatched[] };
+
+const LAPSE_WORDS: Record<Lapse['cause'], (runner: string) => string> = {
+  not_running: (runner) => `Steward was not running on ${runner}`,
+  asleep: (runner) => `${runner} was asleep`,
+  tmux_silent: (runner) => `tmux gave no answer on ${runner}`,
+  unreported: (runner) => `${runner} has not reported`,
+};
+
+function describeWatch({ unwatchedMinutes, unwatched }: Receipt): string[] {
+  if (unwatched.length === 0) return ['watched throughout'];
+  const known = unwatched.filter(({ cause }) => cause !== 'unreported');
+  const unknown = unwatched.filter(({ cause }) => cause === 'unreported');
+  const why = known.map(({ cause, runner }) => LAPSE_WORDS[cause](runner)).join('; ');
+  return [
+    ...(why ? [`nobody was watching for ${describeMinutes(unwatchedMinutes)} (${why})`] : []),
+    ...unknown.map(
+      ({ runner, minutes }) =>
+        `${LAPSE_WORDS.unreported(runner)} for ${describeMinutes(minutes)}, so news may be missing`,
+    ),
+  ];
+}
+
+/** "2 fixes made · 14 min lost to stalls · nobody was watching for 3 h (laptop was asleep)" */
+export function describeReceipt(receipt: Receipt): string {
+  const { fixes, stalledMinutes } = receipt;
+  return [
+    `${fixes} ${fixes === 1 ? 'fix' : 'fixes'} made`,
+    `${stalledMinutes === 0 ? '0 min' : describeMinutes(stalledMinutes)} lost to stalls`,
+    ...describeWatch(receipt),
+  ].join(' · ');
+}

@@ -1,0 +1,36 @@
+/** Whether this host has what a night of work needs: its programs, and room on the disk. */
+import { existsSync } from 'node:fs';
+import { statfs } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Environment } from '@steward/agents';
+import type { Check } from '@steward/protocol';
+import { findProgram } from '../host/environment.ts';
+import { messageOf } from '../host/problem.ts';
+
+const GB = 1024 ** 3;
+/** A worktree with its dependencies can take about this much. */
+const LEAST_FREE_BYTES = GB;
+
+export async function checkPrograms(env: Environment): Promise<Check> {
+  const name = 'Programs';
+  const missing: string[] = [];
+  for (const program of ['tmux', 'git']) if (!(await findProgram(program, env))) missing.push(program);
+  if (missing.length === 0) return { name, ok: true, text: 'tmux and git are installed.' };
+  const install = `${process.platform === 'darwin' ? 'brew' : 'sudo apt'} install ${missing.join(' ')}`;
+  return { name, ok: false, text: `Cannot find ${missing.join(' or ')} on the PATH. Run \`${install}\`.` };
+}
+
+const nearestFolder = (path: string): string =>
+  existsSync(path) || dirname(path) === path ? path : nearestFolder(dirname(path));
+
+export async function checkDisk(folder: string, leastBytes = LEAST_FREE_BYTES): Promise<Check> {
+  const name = 'Disk';
+  try {
+    const { bavail, bsize } = await statfs(nearestFolder(folder));
+    const free = `${((bavail * bsize) / GB).toFixed(1)} GB`;
+    if (bavail * bsize >= leastBytes) return { name, ok: true, text: `${free} is free.` };
+    return { name, ok: false, text: `Only ${free} is free. Make room, or close cards so that their worktrees go.` };
+  } catch (error) {
+    return { name, ok: false, text: `Cannot tell how much is free (${messageOf(error)}). Look with \`df -h\`.` };
+  }
+}
