@@ -2,6 +2,7 @@
  * Where a card stands on the board and what a person may do with it. Nothing here is stored: it follows from the
  * task and its live incident.
  */
+import { mayOpenPullRequest } from './forge.ts';
 import type { Incident } from './incident.ts';
 import { liveRound, statusOf, type Task, type TaskStatus } from './task.ts';
 
@@ -39,6 +40,7 @@ export const VERBS = [
   'note',
   'confirm',
   'reject',
+  'open_pull_request',
 ] as const;
 export type Verb = (typeof VERBS)[number];
 
@@ -61,6 +63,7 @@ const VERBS_FOR: Record<TaskStatus, Verb[]> = {
 export function verbsFor(task: Task | null, incident: Incident | null): Verb[] {
   const status = statusOf(task);
   const verbs = [...VERBS_FOR[status]];
+  if (task && status === 'review' && mayOpenPullRequest(task)) verbs.push('open_pull_request');
   if (!task || status !== 'running' || incident?.status !== 'escalated') return verbs;
   if (['api_error', 'quota', 'silent'].includes(incident.kind)) verbs.push('continue');
   if (!liveRound(task)?.slotId) verbs.push('retry', 'feedback');

@@ -2,6 +2,7 @@
  * Every way in which a task changes. Each returns the task's next revision, or null when the change no longer applies,
  * because a person's decision came between seeing the task and writing to it.
  */
+import { NO_FORGE_WORK } from './forge.ts';
 import type { Settings } from './settings.ts';
 import {
   type Answer,
@@ -76,6 +77,7 @@ export function admit({ worktreePath, ...identity }: Admission, fields: CardFiel
     proposed: false,
     notes: [],
     notesHeard: 0,
+    forge: NO_FORGE_WORK,
     next: { cause: 'run', by, at, feedback: null },
     rounds: [],
     closed: null,
@@ -113,6 +115,7 @@ export function startRound(task: Task, settings: Settings, at: Instant): Task | 
     slotId: null,
     questions: [],
     owed: null,
+    continuedAt: null,
     attribution: null,
     candidate: null,
     ending: null,

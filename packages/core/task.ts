@@ -1,3 +1,4 @@
+import type { ForgeWork } from './forge.ts';
 import type { AgentName, PermissionMode } from './settings.ts';
 import type { Instant } from './time.ts';
 
@@ -87,6 +88,8 @@ export type Round = {
   questions: Question[];
   /** What the agent has yet to be told, at its next safe moment. An answer that is still owed goes to the next round. */
   owed: 'answer' | 'rewrite' | 'continue' | null;
+  /** When a person last pressed Continue. */
+  continuedAt: Instant | null;
   attribution: Attribution | null;
   candidate: Candidate | null;
   ending: Ending | null;
@@ -115,6 +118,12 @@ export const TASK_CHANGES = [
   'failed',
   'retried',
   'feedback',
+  'issue_linked',
+  'issue_unlinked',
+  'issue_created',
+  'issue_skipped',
+  'pull_request_opened',
+  'pull_request_closed',
   'merged',
   'marked_done',
   'cancelled',
@@ -153,6 +162,7 @@ export type Task = CardFields & {
   notes: Note[];
   /** How many of them the agent has been given. */
   notesHeard: number;
+  forge: ForgeWork;
   /** The round that waits for a place. */
   next: RoundRequest | null;
   rounds: Round[];

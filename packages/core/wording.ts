@@ -249,7 +249,14 @@ const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = 
   failed: describeFailure,
   retried: ({ notes, change }) => withNote('Queued to retry', notes.findLast(({ at }) => at === change.at)?.text),
   feedback: () => 'Sent back with feedback',
-  merged: (task) => `Merged into ${task.base?.branch ?? 'its base'}`,
+  issue_linked: ({ forge }) => `Linked to issue #${forge.issue?.number}`,
+  issue_unlinked: () => 'Unlinked from its issue',
+  issue_created: ({ forge }) => `Issue #${forge.issue?.number} created`,
+  issue_skipped: () => 'No issue was created, because the repository has issues switched off',
+  pull_request_opened: ({ forge }) => `Pull request #${forge.pullRequest?.number} is open`,
+  pull_request_closed: ({ forge }) => `Pull request #${forge.pullRequest?.number} was closed without merging`,
+  merged: ({ base, forge: { pullRequest } }) =>
+    `Merged into ${(pullRequest?.state === 'merged' ? pullRequest.base : base?.branch) ?? 'its base'}`,
   marked_done: () => 'Marked done',
   cancelled: ({ closed }) => withNote('Cancelled', closed?.note),
   worktree_kept: (task) => `Worktree kept, because it holds the only copy of some work: ${task.worktree.path}`,
@@ -274,6 +281,7 @@ const VERB_WORDS: Record<Verb, string> = {
   note: 'given a note',
   confirm: 'confirmed',
   reject: 'rejected',
+  open_pull_request: 'given a pull request',
 };
 
 const STATUS_WORDS: Partial<Record<TaskStatus, string>> = {

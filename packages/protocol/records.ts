@@ -67,6 +67,7 @@ const round = z.object({
     )
     .max(LIMITS.questionsPerRound),
   owed: z.enum(['answer', 'rewrite', 'continue']).nullable(),
+  continuedAt: instant.nullable(),
   attribution: z
     .object({
       commits: z.array(commit).max(LIMITS.heldCommits),
@@ -216,6 +217,7 @@ export const proposal = z.object({
   name: line(LIMITS.nameChars),
   remote: text(LIMITS.pathChars).nullable(),
   baseBranch: branch,
+  forge: forgeRecord.nullable(),
   /** The install command that its lockfile calls for. */
   install: text(LIMITS.detailChars).nullable(),
   /** Ignored files that a worktree would lack. */

@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENTS, type Environment } from '@steward/agents';
 import { AGENT_NAMES, type AgentName, type Hindrance, LIMITS } from '@steward/core';
-import type { CheckoutRecord } from '@steward/protocol';
+import type { CheckoutRecord, ForgeRecord } from '@steward/protocol';
+import { withoutGitHubTokens } from '../github/token.ts';
 import { findProgram } from '../host/environment.ts';
 import { Git } from '../host/git.ts';
 import type { Home } from '../host/home.ts';
@@ -30,7 +31,8 @@ export class Checkouts {
 
   /** The environment in which an agent runs and keeps its files. */
   environmentOf(agent: AgentName): Environment {
-    return agent === 'glm' ? glmEnvironment(this.env, this.home.glm, this.config.glm) : this.env;
+    const env = withoutGitHubTokens(this.env);
+    return agent === 'glm' ? glmEnvironment(env, this.home.glm, this.config.glm) : env;
   }
 
   /** Makes an agent ready to start in a project, and returns its environment. */
@@ -56,8 +58,8 @@ export class Checkouts {
     return this.journal.state.checkouts.get(projectId)?.hindrances.some((one) => one.agent === agent) ?? false;
   }
 
-  /** Looks again, and reports what has changed. */
-  async refresh(projectId: string): Promise<CheckoutRecord> {
+  /** Looks again, and reports what has changed. The forge is not asked here, since a round's start waits for this. */
+  async refresh(projectId: string, forge?: ForgeRecord | null): Promise<CheckoutRecord> {
     const { checkout, repository } = this.open(projectId);
     const kinds = await Promise.all(AGENT_NAMES.map((agent) => this.hindranceAt(checkout.path, agent)));
     const address = kinds.includes('repository_missing') ? undefined : await repository.shownAddress();
@@ -69,6 +71,7 @@ export class Checkouts {
       baseBranch: checkout.baseBranch,
       setup: checkout.setup.map(({ argv }) => commandLine(argv).slice(0, LIMITS.detailChars)),
       copy: checkout.copy,
+      forge: forge === undefined ? (known?.forge ?? null) : forge,
       hindrances: AGENT_NAMES.flatMap((agent, index) => {
         const kind = kinds[index];
         const standing = known?.hindrances.find((one) => one.agent === agent && one.kind === kind);

@@ -29,6 +29,7 @@ const listOf = <S extends z.ZodType>(item: S, most: number) =>
     .nullish()
     .transform((list) => list ?? []);
 
+const absolutePath = hostPath.transform(expandHome).refine(isAbsolute, 'must be an absolute path');
 const gitName = line(255).regex(/^[^-\s][^\s]*$/, 'is not a name that git accepts');
 
 const step = z.strictObject(
@@ -42,7 +43,7 @@ export type SetupStep = z.output<typeof step>;
 
 const checkout = z.strictObject({
   project: id,
-  path: hostPath.transform(expandHome).refine(isAbsolute, 'must be an absolute path'),
+  path: absolutePath,
   baseBranch: gitName,
   remote: gitName.optional(),
   setup: listOf(step, 20),
@@ -81,9 +82,26 @@ const smallModel = z.preprocess(
 const glm = z.strictObject(
   {
     baseUrl: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).max(LIMITS.pathChars),
-    tokenFile: hostPath.transform(expandHome).refine(isAbsolute, 'must be an absolute path'),
+    tokenFile: absolutePath,
   },
   'must look like { baseUrl: ADDRESS, tokenFile: PATH }',
+);
+
+const githubHost = z.strictObject(
+  {
+    host: line(255)
+      .regex(/^[\w.-]+(:\d+)?$/, 'must be a host name, such as github.example.com')
+      .toLowerCase()
+      .default('github.com'),
+    api: hostPath
+      .refine(
+        (api) => (URL.canParse(api) && api.startsWith('https://')) || modelAddress.safeParse(api).success,
+        'must be an https address, because the token is sent to it',
+      )
+      .optional(),
+    tokenFile: absolutePath.optional(),
+  },
+  'must look like { host: github.com, tokenFile: PATH }',
 );
 
 const schema = z.strictObject(
@@ -93,6 +111,7 @@ const schema = z.strictObject(
     screenRules: listOf(screenRule, LIMITS.screenRules),
     smallModel,
     glm: glm.optional(),
+    github: z.preprocess((hosts) => (hosts ? [hosts].flat() : []), listOf(githubHost, 20)),
     checkouts: listOf(checkout, 200).refine(
       (all) => new Set(all.map(({ project }) => project)).size === all.length,
       'names one project twice',
@@ -169,6 +188,10 @@ export class RunnerConfig {
 
   get glm(): Config['glm'] {
     return this.config.glm;
+  }
+
+  get github(): Config['github'] {
+    return this.config.github;
   }
 
   get checkouts(): Checkout[] {

@@ -1,13 +1,13 @@
 /** GLM is Claude Code with a home, an address and a token of its own, and nothing of the user's Claude account. */
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '@steward/agents';
 import { z } from 'zod';
 import { readIfPresent, replaceFile } from '../host/files.ts';
+import { readTokenFile } from './token-file.ts';
 
 export type GlmSettings = { baseUrl: string; tokenFile: string };
 
-const TOKEN_FILE_BYTES = 16 * 1024;
 const USERS_ACCOUNT = /^(ANTHROPIC_|CLAUDE_CODE_(OAUTH_|USE_|API_KEY_|SUBAGENT_MODEL$)|CLAUDE_SECURESTORAGE_)/;
 
 const stateFile = z.looseObject({
@@ -15,18 +15,8 @@ const stateFile = z.looseObject({
   projects: z.record(z.string(), z.looseObject({ hasTrustDialogAccepted: z.boolean().optional() })).default({}),
 });
 
-/** Null unless the file holds one word. It is read each time, so a new token needs no restart. */
-export function glmToken(settings: GlmSettings | undefined): string | null {
-  try {
-    if (!settings) return null;
-    const stats = statSync(settings.tokenFile);
-    const token =
-      stats.isFile() && stats.size <= TOKEN_FILE_BYTES ? readFileSync(settings.tokenFile, 'utf8').trim() : '';
-    return /^[!-~]+$/.test(token) ? token : null;
-  } catch {
-    return null;
-  }
-}
+export const glmToken = (settings: GlmSettings | undefined): string | null =>
+  settings ? readTokenFile(settings.tokenFile) : null;
 
 export function glmEnvironment(env: Environment, home: string, settings: GlmSettings | undefined): Environment {
   const token = glmToken(settings);

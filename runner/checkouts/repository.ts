@@ -33,10 +33,17 @@ export class Repository {
     return isRelativePath ? resolve(this.git.folder, address) : address;
   }
 
-  async shownAddress(): Promise<string | null> {
+  /** The remote's address without credentials: as it is configured, and then as `insteadOf` rewrites it. */
+  async addresses(): Promise<string[]> {
     const remote = await this.remote();
-    const address = remote && (await this.git.ask(['remote', 'get-url', '--', remote]));
-    return address ? address.replace(/^(https?:\/\/)[^/]*@/, '$1') : null;
+    if (!remote) return [];
+    const configured = await this.git.ask(['config', '--get-all', `remote.${remote}.url`]);
+    const both = [configured?.split('\n')[0], await this.git.ask(['remote', 'get-url', '--', remote])];
+    return [...new Set(both.flatMap((address) => address?.replace(/^(https?:\/\/)[^/]*@/, '$1') || []))];
+  }
+
+  async shownAddress(): Promise<string | null> {
+    return (await this.addresses())[0] ?? null;
   }
 
   async defaultBranch(): Promise<string> {

@@ -3,12 +3,13 @@ import { existsSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, isAbsolute } from 'node:path';
 import { AGENT_NAMES, excerpt, LIMITS } from '@steward/core';
-import type { Proposal, RunnerReply, RunnerRequest } from '@steward/protocol';
+import type { CheckoutRecord, Proposal, RunnerReply, RunnerRequest } from '@steward/protocol';
 import { Git } from '../host/git.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { commandLine } from '../host/shell.ts';
 import { answerForDigest, isForDigest } from '../link/digest-requests.ts';
 import type { Parts } from '../parts.ts';
+import { gatherFindings } from '../publish/findings.ts';
 import { expandHome, type SetupStep } from './config.ts';
 import { proposeCopies, proposeInstall } from './proposal.ts';
 import { Repository } from './repository.ts';
@@ -44,6 +45,7 @@ async function inspect(parts: Parts, path: string): Promise<{ proposal: Proposal
     name: excerpt(basename(git.folder), LIMITS.nameChars) || 'project',
     remote: await repository.shownAddress(),
     baseBranch: await repository.defaultBranch(),
+    forge: await parts.forges.inspect(repository),
     install: install && commandLine(install.argv),
     copy: await proposeCopies(git),
     agent: AGENT_NAMES[installed] ?? 'claude',
@@ -52,10 +54,13 @@ async function inspect(parts: Parts, path: string): Promise<{ proposal: Proposal
   return { proposal, install };
 }
 
-async function addCheckout(parts: Parts, request: Extract<RunnerRequest, { ask: 'add_checkout' }>): Promise<string> {
+async function addCheckout(
+  parts: Parts,
+  request: Extract<RunnerRequest, { ask: 'add_checkout' }>,
+): Promise<CheckoutRecord> {
   const { proposal, install } = await inspect(parts, request.path);
   const known = parts.config.checkouts.find(({ path }) => path === proposal.path);
-  if (known) return known.project;
+  if (known) return parts.checkouts.refresh(known.project, proposal.forge);
 
   const stranger = request.copy?.find((file) => !proposal.copy.includes(file));
   if (stranger)
@@ -67,15 +72,20 @@ async function addCheckout(parts: Parts, request: Extract<RunnerRequest, { ask: 
     setup: request.install && install ? [install] : [],
     copy: request.copy ?? proposal.copy,
   });
-  return request.projectId;
+  return parts.checkouts.refresh(request.projectId, proposal.forge);
 }
 
 export async function answerRequest(parts: Parts, request: RunnerRequest): Promise<RunnerReply> {
   try {
     if (isForDigest(request)) return await answerForDigest(parts, request);
+    if (request.ask === 'issue') {
+      const { projectId, reference } = request;
+      return { ask: 'issue', issue: await parts.forges.use(projectId, (forge) => forge.openIssue(reference)) };
+    }
+    if (request.ask === 'findings') return { ask: 'findings', findings: await gatherFindings(parts, request.taskId) };
     if (request.ask === 'suggest') return { ask: 'suggest', suggestions: parts.slots.suggestions() };
     if (request.ask === 'inspect') return { ask: 'inspect', proposal: (await inspect(parts, request.path)).proposal };
-    return { ask: 'add_checkout', checkout: await parts.checkouts.refresh(await addCheckout(parts, request)) };
+    return { ask: 'add_checkout', checkout: await addCheckout(parts, request) };
   } catch (error) {
     return { ask: 'refused', reason: excerpt(messageOf(error), LIMITS.detailChars) };
   }

@@ -1,6 +1,15 @@
 /** Takes a round from `verifying` to its end: the candidate is pushed, or held, or left on its local branch. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Candidate, changeRound, ended, liveRound, type Round, seconds, type Task } from '@steward/core';
+import {
+  type Candidate,
+  changeRound,
+  ended,
+  forgeAtFinish,
+  liveRound,
+  type Round,
+  seconds,
+  type Task,
+} from '@steward/core';
 import { messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { failRound } from '../rounds/failure.ts';
@@ -50,13 +59,13 @@ export async function publish(
       const publication = await deliver(parts, task, candidate.commit, stillWanted);
       if (!publication) return;
       const stamp = { at: Date.now(), by: null };
-      await parts.tasks.update(task.id, (latest) =>
-        changeRound(latest, round.number, 'finished', stamp, (live) =>
-          live.candidate === candidate
-            ? { ...ended('finished', stamp), candidate: { ...candidate, publication } }
-            : null,
-        ),
-      );
+      const published = { ...candidate, publication };
+      await parts.tasks.update(task.id, (latest) => {
+        const forge = forgeAtFinish(latest.forge, published, parts.settings.of(task.projectId));
+        return changeRound({ ...latest, forge }, round.number, 'finished', stamp, (live) =>
+          live.candidate === candidate ? { ...ended('finished', stamp), candidate: published } : null,
+        );
+      });
       return;
     } catch (error) {
       if (!stillWanted()) return;

@@ -8,12 +8,15 @@ import {
   close,
   confirm,
   describeRefusal,
+  FORGE_LIMITS,
+  forgeAtRun,
   type Instant,
   LIMITS,
   lastRound,
   liveRound,
   propose,
   requestRound,
+  type Settings,
   statusOf,
   stop,
   type Task,
@@ -29,22 +32,32 @@ const MOVED_ON: Refusal = 'The card moved on before this reached its runner. Loo
 
 const NOTES_ARE_FULL: Refusal = `This card has ${LIMITS.notesPerTask} notes, which is the limit. Edit its brief instead.`;
 
-function follow(task: Task, { order, by }: Command, at: Instant): Task | Refusal {
+function withCommentsSent(task: Task, comments: string[]): Task {
+  const { pullRequest: pull, sentComments } = task.forge;
+  const pullRequest = pull && { ...pull, newComments: Math.max(pull.newComments - comments.length, 0) };
+  const sent = [...sentComments, ...comments].slice(-FORGE_LIMITS.sentComments);
+  return { ...task, forge: { ...task.forge, pullRequest, sentComments: sent } };
+}
+
+function follow(task: Task, command: Command, settings: Settings, at: Instant): Task | Refusal {
+  const { order, by } = command;
   if ('round' in order && order.round !== task.rounds.length) return MOVED_ON;
   const addsNote = order.verb === 'note' || (order.verb === 'retry' && order.note);
   if (addsNote && task.notes.length >= LIMITS.notesPerTask) return NOTES_ARE_FULL;
   switch (order.verb) {
     case 'continue':
       return (
-        changeRound(task, order.round, 'continued', { at, by }, ({ owed }) => ({ owed: owed ?? 'continue' })) ??
-        MOVED_ON
+        changeRound(task, order.round, 'continued', { at, by }, ({ owed }) => ({
+          owed: owed ?? 'continue',
+          continuedAt: at,
+        })) ?? MOVED_ON
       );
     case 'run':
     case 'propose':
     case 'adopt':
       return describeRefusal('run', statusOf(task));
     case 'confirm':
-      return confirm(task, by, at);
+      return confirm({ ...task, forge: forgeAtRun(task.forge, settings) }, by, at);
     case 'reject':
       return close(task, 'rejected', { at, by }, order.note);
     case 'note':
@@ -54,6 +67,19 @@ function follow(task: Task, { order, by }: Command, at: Instant): Task | Refusal
     case 'answer':
       if (order.question !== liveRound(task)?.questions.length) return MOVED_ON;
       return answer(task, order.round, { text: order.text, by, at }) ?? MOVED_ON;
+    case 'link': {
+      const forge = { ...task.forge, issue: order.issue, owesIssue: false };
+      return changeTask(task, order.issue ? 'issue_linked' : 'issue_unlinked', { at, by }, { forge });
+    }
+    case 'open_pull_request':
+      return changeTask(task, 'noted', { at, by }, { forge: { ...task.forge, owesPullRequest: 'asked' } });
+    case 'send_back':
+      return follow(
+        withCommentsSent(task, order.comments),
+        { ...command, order: { ...order, verb: 'feedback' } },
+        settings,
+        at,
+      );
     case 'feedback':
     case 'retry': {
       if (task.rounds.length >= LIMITS.roundsPerTask) {
@@ -81,7 +107,12 @@ async function admitCard(parts: Parts, runnerId: string, command: Command): Prom
   const worktreePath = parts.home.worktree(id);
   const admission = { id, projectId, runnerId, number: order.number, commandId: command.id, worktreePath };
   const admitted = admit(admission, order.fields, by, Date.now());
-  await parts.tasks.create(order.verb === 'propose' ? propose(admitted) : admitted);
+  const forge = { ...admitted.forge, issue: order.issue ?? null };
+  await parts.tasks.create(
+    order.verb === 'propose'
+      ? propose({ ...admitted, forge })
+      : { ...admitted, forge: forgeAtRun(forge, parts.settings.of(projectId)) },
+  );
   return null;
 }
 
@@ -102,7 +133,9 @@ async function apply(parts: Parts, runnerId: string, command: Command): Promise<
   await parts.tasks.update(known.id, (task) => {
     const verb = verbOf(command.order);
     const allowed = verbsFor(task, parts.incidents.live(task.id)).includes(verb);
-    const result = allowed ? follow(task, command, Date.now()) : describeRefusal(verb, statusOf(task));
+    const result = allowed
+      ? follow(task, command, parts.settings.of(task.projectId), Date.now())
+      : describeRefusal(verb, statusOf(task));
     if (typeof result !== 'string') return { ...result, commandId: command.id };
     refusal = result;
     return null;

@@ -1,5 +1,6 @@
+import { NOT_ON_GITHUB, PUBLISH_MODES, PULL_REQUEST_MODE_WORDS, type Settings } from '@steward/core';
 import type { ProjectView, Proposal } from '@steward/protocol';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { api } from '../api.ts';
 import { canAsk, confirm } from '../confirm.ts';
 import { absolutePath } from '../home.ts';
@@ -8,7 +9,9 @@ import { Problem } from '../problem.ts';
 import { define, defineGroup } from './define.ts';
 import { parseSettings, SETTING_KEYS } from './settings.ts';
 
-type AddOptions = Format & { name?: string; yes?: boolean; install: boolean; copy: boolean; shipContent?: boolean };
+type AddOptions = Format & { name?: string; yes?: boolean; install: boolean; copy: boolean } & Partial<
+    Pick<Settings, 'shipContent' | 'publish'>
+  >;
 
 const SHIPPING =
   'Session content stays on this host unless the project ships it. If it does, a card also shows\n' +
@@ -21,6 +24,7 @@ function describeProposal(proposal: Proposal): string {
   return fields({
     Repository: proposal.path,
     Remote: proposal.remote ?? 'none, so finished work stays on a local branch',
+    GitHub: proposal.forge && (proposal.forge.problem ?? `${proposal.forge.repository}, with a working token`),
     'Base branch': proposal.baseBranch,
     'Run in each worktree': proposal.install ?? 'nothing',
     'Copy into each worktree': proposal.copy.join(', ') || 'nothing',
@@ -36,7 +40,12 @@ async function add(path: string, options: AddOptions): Promise<void> {
   const asks = canAsk() && !options.yes && !options.json;
   const hasSetUp = proposal.install !== null || proposal.copy.length > 0;
   const accepted = !asks || !hasSetUp || (await confirm('Set up each worktree like this?', true));
-  let { shipContent } = options;
+  let { shipContent, publish } = options;
+  const offersPulls = proposal.forge?.problem === null;
+  if (asks && offersPulls && publish === undefined) {
+    remark(PULL_REQUEST_MODE_WORDS);
+    publish = (await confirm('Open pull requests?', false)) ? 'pull_request' : 'branch';
+  }
   if (asks && shipContent === undefined) {
     remark(SHIPPING);
     shipContent = await confirm('Ship session content?', false);
@@ -48,11 +57,15 @@ async function add(path: string, options: AddOptions): Promise<void> {
     install: accepted && options.install,
     copy: accepted ? proposal.copy : [],
     shipContent,
+    publish,
   });
   print(options, project, ({ name }) =>
     paragraphs(
       `Added ${name}${accepted ? '' : ' with no set-up'}. Give it a task:\n` +
         indent(`steward task add --project ${name} --title "…" --brief-file brief.md`),
+      offersPulls &&
+        publish === undefined &&
+        `It can publish pull requests. ${PULL_REQUEST_MODE_WORDS}\n${indent(`steward project set ${name} publish=pull_request`)}`,
       shipContent === undefined && `${SHIPPING}\n${indent(`steward project set ${name} shipContent=true`)}`,
       ...instructions(project),
     ),
@@ -91,6 +104,7 @@ export function addProjectCommands(program: Command): void {
     .option('--no-copy', 'do not copy the proposed ignored files into each worktree')
     .option('--ship-content', 'show the redacted tail of a stuck pane, and a failed set-up’s output, on cards')
     .option('--no-ship-content', 'keep all session content on its host (the default)')
+    .addOption(new Option('--publish <mode>', 'what finishing a card does (default: branch)').choices(PUBLISH_MODES))
     .action(add);
 
   define(project, 'list', 'List your projects', 'steward project list').action(async (format: Format) =>
@@ -110,5 +124,8 @@ export function addProjectCommands(program: Command): void {
           ? await api.projects.get({ project: name })
           : await api.projects.set({ ...parseSettings(assignments), project: name });
       print(format, result, describeSettings);
+      for (const { forge } of result.settings.publish === 'pull_request' ? result.checkouts : []) {
+        if (forge?.problem !== null) remark(`Pull requests cannot be opened. ${forge?.problem ?? NOT_ON_GITHUB}`);
+      }
     });
 }

@@ -10,10 +10,11 @@ import { attach } from './attach.ts';
 import { define, defineGroup, meansUnset, wholeNumberFrom } from './define.ts';
 import { describeTask, describeTasks, summarizeTask } from './describe-task.ts';
 import { defineOnTask, findTaskId } from './find-task.ts';
+import { addGitHubCommands } from './task-github.ts';
 
 type TaskOptions = Format & { project?: string };
 type CardOptions = Partial<CardFields> & { briefFile?: string };
-type AddOptions = Format & CardOptions & { project: string; title: string; draft?: boolean; propose?: boolean };
+type AddOptions = Format & CardOptions & { project: string; issue?: string; draft?: boolean; propose?: boolean };
 
 const PLAIN_VERBS = [
   ['run', 'Run a draft'],
@@ -62,13 +63,17 @@ function addCardCommands(task: Command): void {
   const example = 'steward task add --project shop --title "Fix login" --brief-file brief.md';
   const add = define(task, 'add', 'Create a card and run it', example)
     .requiredOption('--project <name>', 'the project')
-    .requiredOption('--title <text>', 'one line');
+    .option('--title <text>', 'one line; needed unless there is an issue')
+    .option('--issue <issue>', 'an open issue’s number or URL: it is linked, and gives the title and the brief');
   withCardOptions(add)
     .option('--draft', 'leave it in the backlog')
     .addOption(new Option('--propose', 'let it wait for a person to confirm it').conflicts('draft'))
     .action(async (options: AddOptions) => {
-      const { project, title, draft, propose } = options;
-      const card = await api.tasks.create({ ...(await readCardFields(options)), project, title, draft, propose });
+      const { project, title, issue, draft, propose } = options;
+      if (title === undefined && issue === undefined) {
+        throw new Problem('A card needs --title, or --issue to take one from. See `steward task add --help`.');
+      }
+      const card = await api.tasks.create({ ...(await readCardFields(options)), project, issue, draft, propose });
       print(options, card, summarizeTask);
     });
 
@@ -125,6 +130,7 @@ export function addTaskCommands(program: Command): void {
     'steward task list',
   );
   addCardCommands(task);
+  addGitHubCommands(task);
 
   defineOnTask(
     task,

@@ -6,8 +6,10 @@ import {
   type Hold,
   holdOn,
   type Incident,
+  type Issue,
   liveRound,
   type Settings,
+  type Slot,
   statusOf,
   type Task,
 } from '@steward/core';
@@ -17,9 +19,12 @@ import {
   type CheckoutRecord,
   cardFields,
   checkoutRecord,
+  type ForgeRecord,
   incidentRecord,
+  issueRecord,
   type Order,
   order,
+  slotRecord,
   taskRecord,
 } from '@steward/protocol';
 import { noSuchCard, type ProjectRef } from '../access/roles.ts';
@@ -41,8 +46,14 @@ export type Card = {
   runner: RunnerRef | null;
   /** As the runner last reported it, with an empty brief. */
   task: Task | null;
+  /** A draft's own, or its task's. */
+  issue: Issue | null;
+  /** Where its repository is hosted, as its runner finds it, or for a draft the runner that it would go to. */
+  forge: ForgeRecord | null;
   /** The live one. */
   incident: Incident | null;
+  /** The hand-started session that is its live round. */
+  slot: Slot | null;
   /** Oldest first. */
   pending: PendingCommand[];
   /** What keeps it in the queue. */
@@ -81,6 +92,11 @@ function hindranceOn({ project, runnerId }: Row, agent: AgentName): Card['hindra
   return hindrance ? { ...hindrance, path } : null;
 }
 
+function forgeOf({ project, runnerId }: Row): ForgeRecord | null {
+  const checkout = project.checkouts.find((each) => each.runnerId === (runnerId ?? each.runnerId));
+  return checkout ? checkoutRecord.parse(checkout.record).forge : null;
+}
+
 function holdFor({ runner }: Row, task: Task, agent: AgentName, settings: Settings): Hold | null {
   const account = runner?.accounts.find((each) => each.agent === agent);
   return holdOn(task, account && accountRecord.parse(account.record), settings, Date.now());
@@ -92,7 +108,7 @@ function haltOf({ project }: Row, { paused }: Settings): Halt | null {
   return reasons.find((reason) => reason === 'budget_spent' || reason === 'ceiling_spent') ?? null;
 }
 
-function readCard(row: Row): Card {
+function readCard(row: Row, slots: Slot[]): Card {
   const { id, number, position, runner, refusal, createdAt, updatedAt } = row;
   const fields = fieldsBesideBrief.parse(row);
   const settings = settingsOf(row.project);
@@ -104,7 +120,10 @@ function readCard(row: Row): Card {
     ...{ id, number, position, fields, agent, refusal, createdAt, updatedAt, task },
     project: { id: row.project.id, name: row.project.name },
     runner: runner && { id: runner.id, name: runner.name },
+    issue: task ? task.forge.issue : issueRecord.nullable().parse(row.issue),
+    forge: forgeOf(row),
     incident: incidents.find(({ status }) => status === 'escalated') ?? incidents[0] ?? null,
+    slot: slots.find((slot) => task && slot.id === liveRound(task)?.slotId) ?? null,
     pending: row.commands.map((command) => ({ ...command, order: order.parse(command.order) })),
     hindrance: isQueued ? hindranceOn(row, agent) : null,
     halt: isQueued ? haltOf(row, settings) : null,
@@ -120,7 +139,11 @@ export function holdsSlot({ task, pending }: Card, slotId: string): boolean {
 
 /** In board order. */
 export async function loadCards(store: Store, where: Prisma.CardWhereInput): Promise<Card[]> {
-  return (await store.card.findMany({ ...FACTS, where, orderBy: [{ position: 'asc' }, { id: 'asc' }] })).map(readCard);
+  const rows = await store.card.findMany({ ...FACTS, where, orderBy: [{ position: 'asc' }, { id: 'asc' }] });
+  const slotIds = rows.flatMap(({ slotId, status }) => (status === 'running' && slotId) || []);
+  const adopted = slotIds.length > 0 ? await store.slot.findMany({ where: { id: { in: slotIds } } }) : [];
+  const slots = adopted.map(({ record }) => slotRecord.parse(record));
+  return rows.map((row) => readCard(row, slots));
 }
 
 export async function loadCard(store: Store, id: string): Promise<Card> {

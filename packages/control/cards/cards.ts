@@ -1,5 +1,5 @@
 /** Writing and ordering cards. A draft is ours to change; an admitted card is its runner's, and changes by command. */
-import type { CardFields } from '@steward/core';
+import type { CardFields, Issue } from '@steward/core';
 import type { CardDetail, CardView } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { enterCard, enterProject } from '../access/roles.ts';
@@ -7,6 +7,7 @@ import { recordActivity } from '../activity/record.ts';
 import { awaitAnswers, issue, requireAcceptance, requireVerb } from '../commands/issue.ts';
 import { runOrder } from '../commands/orders.ts';
 import type { Control } from '../control.ts';
+import { askForIssue } from '../github/ask.ts';
 import { newCardId } from '../ids.ts';
 import { announce } from '../live/changes.ts';
 import { Refusal } from '../refusal.ts';
@@ -15,20 +16,36 @@ import { briefOf, type Card, loadCard, positionAfterLast, takeNumber } from './c
 import { standingOf } from './standing.ts';
 import { getCard, viewCard } from './views.ts';
 
-type NewCard = Partial<CardFields> & { project: string; title: string; draft: boolean; propose: boolean };
+type NewCard = Partial<CardFields> & { project: string; issue?: string | number; draft: boolean; propose: boolean };
+
+/** An issue gives the title and the brief that were left out. */
+async function contentOf(
+  control: Control,
+  projectId: string,
+  reference: NewCard['issue'],
+  { title, brief }: Partial<CardFields>,
+): Promise<{ title: string; brief: string; issue?: Issue }> {
+  if (reference === undefined) {
+    if (title === undefined) throw new Refusal('BAD_REQUEST', 'title is missing. Correct it and try again.');
+    return { title, brief: brief ?? '' };
+  }
+  const { body, ...issue } = await askForIssue(control, projectId, reference);
+  return { title: title ?? issue.title, brief: brief ?? body, issue };
+}
 
 /** A refused Run is no error here: the card exists, as a draft with the refusal, and trying again would make a second. */
 export async function createCard(
   control: Control,
   caller: Caller,
-  { project, draft, propose, ...fields }: NewCard,
+  { project, issue: reference, draft, propose, ...fields }: NewCard,
 ): Promise<CardDetail> {
   if (draft && propose) throw new Refusal('BAD_REQUEST', 'A card cannot be both a draft and proposed. Choose one.');
   const { id: projectId } = await enterProject(control.prisma, caller, project, 'operator');
+  const content = await contentOf(control, projectId, reference, fields);
   const id = newCardId();
   const command = await changeProject(control.prisma, projectId, async (tx) => {
     const place = { number: await takeNumber(tx, projectId), position: await positionAfterLast(tx, projectId) };
-    await tx.card.create({ data: { brief: '', priority: 0, ...fields, ...place, id, projectId } });
+    await tx.card.create({ data: { priority: 0, ...fields, ...content, ...place, id, projectId } });
     await recordActivity(tx, {
       projectId,
       cardId: id,

@@ -12,7 +12,10 @@ import {
   HALT_WORDS,
   type Hindrance,
   type Instant,
+  KIND_WORDS,
   lastRound,
+  liveRound,
+  NO_FORGE_WORK,
   openQuestion,
   statusOf,
   type Task,
@@ -21,6 +24,7 @@ import {
   verbsFor,
 } from '@steward/core';
 import { verbOf } from '@steward/protocol';
+import { slotChip } from '../sessions/chips.ts';
 import type { Card } from './card.ts';
 
 export type Need = { text: string; since: Instant };
@@ -41,7 +45,7 @@ function expectedTask({ id, number, project, fields, runner, pending }: Card): T
     ...{ ...fields, id, number, runnerId: runner.id, projectId: project.id, brief: '' },
     ...{ revision: 0, change: { kind: 'admitted', ...asked }, commandId: run.id, admittedAt: asked.at },
     ...{ branch: '', base: null, worktree: { state: 'none', path: '' }, rounds: [], closed: null },
-    ...{ proposed: run.order.verb === 'propose', notes: [], notesHeard: 0 },
+    ...{ proposed: run.order.verb === 'propose', notes: [], notesHeard: 0, forge: NO_FORGE_WORK },
     next: { cause: 'run', feedback: null, ...asked },
   };
 }
@@ -78,14 +82,23 @@ function waitingChip({ task, pending, agent, hindrance, halt, hold }: Card): Chi
   return hold && { text: describeHold(hold, agent), tone: 'neutral' };
 }
 
+/** What is true of a live session, and is not in its task. */
+function sessionChip({ task, incident, slot }: Card): Chip | null {
+  const round = task && liveRound(task);
+  if (round?.phase !== 'working') return null;
+  if (!incident) return slot && slotChip(slot, undefined);
+  if (round.owed !== 'continue' || incident.reason === 'cannot_type') return null;
+  return { text: `Stuck: ${KIND_WORDS[incident.kind]} · continues at its next safe moment`, tone: 'steward' };
+}
+
 export function standingOf(card: Card): Standing {
   const { incident } = card;
   const task = card.task ?? expectedTask(card);
   return {
     status: statusOf(task),
     column: columnOf(task, incident),
-    chip: waitingChip(card) ?? chipOf(task, incident),
+    chip: waitingChip(card) ?? sessionChip(card) ?? chipOf(task, incident),
     need: needOf(card),
-    verbs: verbsFor(task, incident),
+    verbs: verbsFor(task, incident).filter((verb) => verb !== 'open_pull_request' || card.forge?.problem === null),
   };
 }

@@ -17,10 +17,15 @@ export type Wish =
   | { verb: 'feedback' | 'note'; text: string }
   | Answer;
 
-export const runOrder = async (tx: Store, { id, number, fields }: Card, verb: 'run' | 'propose'): Promise<Order> => ({
+export const runOrder = async (
+  tx: Store,
+  { id, number, fields, issue }: Card,
+  verb: 'run' | 'propose',
+): Promise<Order> => ({
   verb,
   number,
   fields: { ...fields, brief: await briefOf(tx, id) },
+  ...(issue && { issue }),
 });
 
 function answerOrder({ task }: Card, round: number, wish: Answer): Order {

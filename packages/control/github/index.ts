@@ -1,1 +1,2 @@
-export {};
+export { findIssue, linkIssue, unlinkIssue } from './issues.ts';
+export { openPullRequest, sendBack } from './pull-requests.ts';

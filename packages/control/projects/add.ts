@@ -1,5 +1,5 @@
 /** Adding a project reaches into the runner's host, so only the owner may. */
-import { DEFAULT_SETTINGS, type Settings } from '@steward/core';
+import { DEFAULT_SETTINGS, NOT_ON_GITHUB, type Settings } from '@steward/core';
 import {
   type CheckoutRecord,
   checkoutRecord,
@@ -19,7 +19,10 @@ import { type Store, toJson, transact } from '../store.ts';
 import { freeName } from './names.ts';
 import { getProject } from './projects.ts';
 
-type Addition = { path: string; name?: string; install: boolean; copy?: string[]; shipContent: boolean };
+type Addition = { path: string; name?: string; install: boolean; copy?: string[] } & Pick<
+  Settings,
+  'shipContent' | 'publish'
+>;
 
 function localLink({ links }: Control): Link {
   const link = links.get(LOCAL_RUNNER_ID);
@@ -50,7 +53,7 @@ async function createProject(
   tx: Store,
   owner: Caller,
   checkout: CheckoutRecord,
-  { name, ...chosen }: { name: string } & Pick<Settings, 'agent' | 'shipContent'>,
+  { name, ...chosen }: { name: string } & Pick<Settings, 'agent' | 'shipContent' | 'publish'>,
 ): Promise<void> {
   const id = checkout.projectId;
   const known = await tx.project.findUnique({ where: { id } });
@@ -71,11 +74,13 @@ async function createProject(
 
 export async function addProject(control: Control, caller: Caller, addition: Addition): Promise<ProjectView> {
   requireOwner(caller);
-  const { path, install, copy = null, shipContent } = addition;
+  const { path, install, copy = null, shipContent, publish = 'branch' } = addition;
   if (addition.name && (await takenNames(control.prisma)).includes(addition.name)) {
     throw new Refusal('CONFLICT', `There is a project called ${addition.name} already. Choose another name.`);
   }
   const proposal = await inspectRepository(control, caller, { path });
+  const problem = proposal.forge ? proposal.forge.problem : NOT_ON_GITHUB;
+  if (publish === 'pull_request' && problem) throw new Refusal('CONFLICT', problem);
   const name = addition.name ?? proposal.name;
   const link = localLink(control);
   const projectId = newId(12);
@@ -83,7 +88,7 @@ export async function addProject(control: Control, caller: Caller, addition: Add
     // The runner knew this repository and we did not: all that it has reported of it was skipped.
     const forgotten = checkout.projectId !== projectId;
     await transact(control.prisma, async (tx) => {
-      await createProject(tx, caller, checkout, { name, agent: proposal.agent, shipContent });
+      await createProject(tx, caller, checkout, { name, agent: proposal.agent, shipContent, publish });
       if (forgotten) await tx.runner.update({ where: { id: LOCAL_RUNNER_ID }, data: { journalId: null } });
     });
     if (forgotten) link.close('Connect again and send a snapshot.');

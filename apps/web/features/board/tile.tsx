@@ -10,6 +10,7 @@ import { Chip } from '../../ui/chip.tsx';
 import { Sentence } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { Pending } from '../card/marks.tsx';
+import { PullRequestLine } from '../card/pull-request.tsx';
 
 const TILE = 'relative flex select-none flex-col gap-1.5 rounded-lg border bg-raised px-2.5 pt-2 pb-2.5';
 const TITLE = 'wrap-anywhere line-clamp-3 font-medium';
@@ -48,6 +49,7 @@ function Face({ card, title, action }: { card: CardView; title: ReactNode; actio
           {card.pending && <Pending verb={card.pending} />}
         </div>
       )}
+      <PullRequestLine card={card} />
       {card.refusal && <p className="wrap-anywhere line-clamp-3 text-need text-xs">Refused: {card.refusal}</p>}
     </>
   );

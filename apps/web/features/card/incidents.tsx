@@ -2,7 +2,7 @@ import { type ActionResult, type Chip as ChipWords, describeAction } from '@stew
 import type { IncidentView } from '@steward/protocol';
 import type { ReactNode } from 'react';
 import { Chip } from '../../ui/chip.tsx';
-import { ROWS, Section } from '../../ui/section.tsx';
+import { ROWS } from '../../ui/section.tsx';
 import { Code, capitalized, Output, Sentence } from '../../ui/text.tsx';
 import { Resets, Time } from '../../ui/time.tsx';
 import { Offer } from './offer.tsx';
@@ -104,21 +104,20 @@ export function Incident({ incident }: { incident: IncidentView }): ReactNode {
 }
 
 export function Incidents({ incidents, watched }: { incidents: IncidentView[]; watched: boolean }): ReactNode {
+  if (incidents.length === 0) {
+    return (
+      <p className="text-faint">
+        {watched
+          ? 'No incidents on this card.'
+          : 'Steward is switched off in this project, so nothing watches this card.'}
+      </p>
+    );
+  }
   return (
-    <Section level={3} title="Steward">
-      {incidents.length === 0 ? (
-        <p className="text-faint">
-          {watched
-            ? 'No incidents on this card.'
-            : 'Steward is switched off in this project, so nothing watches this card.'}
-        </p>
-      ) : (
-        <ol className={ROWS}>
-          {incidents.map((incident) => (
-            <Incident key={incident.id} incident={incident} />
-          ))}
-        </ol>
-      )}
-    </Section>
+    <ol className={ROWS}>
+      {incidents.map((incident) => (
+        <Incident key={incident.id} incident={incident} />
+      ))}
+    </ol>
   );
 }

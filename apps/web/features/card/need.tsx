@@ -72,7 +72,10 @@ export function Need({ card }: { card: CardDetail }): ReactNode {
       <Panel calm title="Ready for review" since={round.endedAt}>
         <PlainText text={round.candidate.summary} />
         <p className="text-soft">
-          {describeCandidate(round.candidate)} No check has run, so this is only the agent’s word.
+          {describeCandidate(round.candidate)}{' '}
+          {card.pullRequest?.checks.length
+            ? 'Its checks are on the pull request.'
+            : 'No check has run, so this is only the agent’s word.'}
         </p>
         {card.base && round.candidate.publication !== 'unchanged' && (
           <Copyable label="Review command" text={`git diff ${card.base.commit.slice(0, 10)}...${card.branch}`} />

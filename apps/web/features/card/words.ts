@@ -22,4 +22,5 @@ export const VERB_WORDS: Record<Verb, string> = {
   note: 'Note',
   confirm: 'Confirm',
   reject: 'Reject',
+  open_pull_request: 'Open pull request',
 };

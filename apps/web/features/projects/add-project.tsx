@@ -1,6 +1,6 @@
 'use client';
 
-import { describeHindrance } from '@steward/core';
+import { describeHindrance, PULL_REQUEST_MODE_WORDS } from '@steward/core';
 import { hostPath, type Proposal, projectName } from '@steward/protocol';
 import { useMutation } from '@tanstack/react-query';
 import { Lock, TriangleAlert, Users } from 'lucide-react';
@@ -32,6 +32,8 @@ function ProposalForm({ proposal }: { proposal: Proposal }): ReactNode {
   const [install, setInstall] = useState(true);
   const [copy, setCopy] = useState(proposal.copy);
   const [shipContent, setShipContent] = useState(false);
+  const [opensPulls, setOpensPulls] = useState(false);
+  const publish = opensPulls ? 'pull_request' : 'branch';
   const { problems, ifValid } = useCheck(withName, { name });
   const add = useMutation(
     api.projects.add.mutationOptions({ meta: ERROR_IN_FORM, onSuccess: (project) => router.push(boardPath(project)) }),
@@ -43,7 +45,7 @@ function ProposalForm({ proposal }: { proposal: Proposal }): ReactNode {
       aria-label="Proposal"
       className={`animate-appear ${ROWS} *:p-4`}
       busy={busy}
-      onSubmit={() => ifValid(() => add.mutate({ path: proposal.path, name, install, copy, shipContent }))}
+      onSubmit={() => ifValid(() => add.mutate({ path: proposal.path, name, install, copy, shipContent, publish }))}
     >
       <div className="flex flex-col gap-4">
         <TextField label="Project name" autoFocus value={name} problem={problems.name} onValue={setName} />
@@ -82,6 +84,16 @@ function ProposalForm({ proposal }: { proposal: Proposal }): ReactNode {
           )}
         </fieldset>
       </div>
+      {proposal.forge?.problem === null && (
+        <Checkbox checked={opensPulls} onChecked={setOpensPulls} hint={PULL_REQUEST_MODE_WORDS}>
+          <span className="font-medium">Open pull requests in {proposal.forge.repository}</span>
+        </Checkbox>
+      )}
+      {proposal.forge?.problem && (
+        <p className="text-soft">
+          <Sentence text={`Steward cannot open pull requests here yet. ${proposal.forge.problem}`} />
+        </p>
+      )}
       <Checkbox checked={shipContent} onChecked={setShipContent} hint={SHIP_CONTENT_WORDS}>
         <span className="font-medium">Ship session content</span>
       </Checkbox>
