@@ -131,7 +131,8 @@ function afterQuota(
   now: Instant,
 ): Decision {
   const isDue = settings.continueAtReset && incident && isDueAtReset(incident, sight, neighbours(), now);
-  return isDue ? act(trouble, 'nudge', settings, 'reset') : escalate(trouble);
+  // The reset that has passed stays the incident's, so that a nudge which waits for budget stays due.
+  return isDue ? act({ ...trouble, resetsAt: incident.resetsAt }, 'nudge', settings, 'reset') : escalate(trouble);
 }
 
 /** A listed dialog is closed once per incident, and only while nobody is attached. Any other is left untouched. */

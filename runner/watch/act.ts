@@ -24,7 +24,10 @@ export async function nudge(session: Session, pane: Pane, before: Look, occasion
   if ((await typeLine(session, pane, occasion === 'reset' ? LIMIT_IS_OVER : NUDGE, isUnchanged)) !== 'submitted')
     return false;
   const tookIt = ({ reading, progress }: Look): boolean =>
-    reading.state === 'working' || progress.promptedAt !== before.progress.promptedAt;
+    reading.state === 'working' ||
+    (progress.promptedAt === null
+      ? progress.fingerprint !== before.progress.fingerprint
+      : progress.promptedAt !== before.progress.promptedAt);
   return comesTrue(session, pane, tookIt);
 }
 

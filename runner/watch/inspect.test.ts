@@ -10,9 +10,10 @@ import { capturePane, captureReader } from './inspect.ts';
 test('a person’s screen rule escalates an error that would have been nudged, and explain agrees', async () => {
   const host = await startHost();
   const { env } = host.sandbox;
-  await host.stop();
+  const still = await host.run('Stand still', [say('The VPN is down, I think.')]);
+  await still.untilShown('I think.');
   appendFileSync(join(env.STEWARD_HOME, 'runner.yaml'), 'screenRules:\n  - { name: vpn, contains: VPN is down }\n');
-  await host.start();
+  await expect.poll(still.incidents).toMatchObject([{ reason: 'screen_rule' }]);
   const card = await host.run('Behind a proxy', [fail(500, 'The VPN is down')]);
   await expect
     .poll(card.incidents)

@@ -27,11 +27,14 @@ type Wanted = {
 type Place = { tmux: Tmux; pane: Pane; folder: string | null };
 
 /** Reads captures as the runner in this STEWARD_HOME would. */
-export function captureReader(home: string): (capture: Capture) => Explained {
+export function captureReader(home: string): (capture: Capture) => Explained & { endsWithQuestion: boolean } {
   const path = new Home(home).config;
   const bytes = readIfPresent(path);
   const rules = bytes ? parseConfig(path, bytes).config.screenRules : [];
-  return (capture) => readCapture(capture, rules);
+  return (capture) => ({
+    ...readCapture(capture, rules),
+    endsWithQuestion: AGENTS[capture.agent].progress(capture).endsWithQuestion,
+  });
 }
 
 async function roundsPane({ home: root, target }: Wanted, env: Environment): Promise<Place | null> {

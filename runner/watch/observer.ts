@@ -1,6 +1,14 @@
 /** Reads one session, a round's or a slot's, from screens that it is handed and from its files. It cannot reach the pane. */
 import { type FSWatcher, watch } from 'node:fs';
-import { AGENTS, type Agent, type Explained, type Followed, type Follower, readCapture } from '@steward/agents';
+import {
+  AGENTS,
+  type Agent,
+  type Explained,
+  type Followed,
+  type Follower,
+  readCapture,
+  type ScreenRule,
+} from '@steward/agents';
 import {
   type AgentName,
   type Capture,
@@ -61,6 +69,7 @@ export class Observer {
   private readonly watchers = new Map<string, FSWatcher>();
   private readAt: Instant = 0;
   private stirredAt: Instant = 0;
+  private rules: ScreenRule[] = [];
   private beat = 0;
   private counted = { at: 0, movedAt: null as Instant | null };
   private closed = false;
@@ -95,7 +104,9 @@ export class Observer {
     if (screen !== last?.capture.screen) this.beat = Math.floor(now / WORKING_BEAT_MS);
     if (!last || screen !== last.capture.screen || !looksTheSame(pane, last.pane)) this.stirredAt = now;
     const isCurrent = this.readAt >= this.stirredAt + SETTLED_MS && now < this.readAt + READ_AGAIN_MS;
-    return last && isCurrent ? { ...last, pane } : this.read(pane, screen);
+    return last && isCurrent && this.rules === this.parts.config.screenRules
+      ? { ...last, pane }
+      : this.read(pane, screen);
   }
 
   /** With no pane, what the files say of a session that is gone. */
@@ -104,7 +115,8 @@ export class Observer {
     const evidence = await this.follower.evidence(pane && !pane.dead ? (this.observed.pid ?? pane.pid) : null);
     const moment = { agent: this.observed.agent, now: new Date().toISOString(), timeZone: TIME_ZONE };
     const capture: Capture = { ...moment, screen, ...(pane ? { pane } : {}), ...evidence };
-    const reading = readCapture(capture, this.parts.config.screenRules);
+    this.rules = this.parts.config.screenRules;
+    const reading = readCapture(capture, this.rules);
     this.last = { pane, capture, reading, progress: this.agent.progress(capture) };
     this.readAt = at;
     this.watchFiles();

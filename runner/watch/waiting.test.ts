@@ -80,3 +80,25 @@ test('the CLI’s own usage figures are reported, and a reserve keeps the next c
   host.control.set({ reservePercent: 20 });
   await next.until('review');
 });
+
+test('a Continue or an answer that a draft held up is never taken for the answer to a later question', async () => {
+  const host = await startHost();
+  const asking = await host.run('Ask first', [say('Red or blue?'), say('Shall I drop the tables?'), say('Noted.')]);
+  await asking.untilRequests(1);
+  const stuck = await host.run('Get stuck', [fail(400), say('Shall I drop the tables?')]);
+  await expect.poll(stuck.incidents).toMatchObject([{ status: 'escalated' }]);
+  await asking.until('waiting');
+  for (const card of [stuck, asking]) {
+    await card.tmux('send-keys', '-l', 'wait a moment');
+    await card.untilShown('wait a moment');
+  }
+  await host.control.command(stuck.id, { verb: 'continue', round: 1 });
+  await host.control.command(asking.id, { verb: 'answer', round: 1, question: 1, text: 'Yes' });
+  for (const card of [stuck, asking]) await card.tmux('send-keys', 'Enter');
+
+  await stuck.until('waiting');
+  expect(stuck.talk.prompts.slice(1)).toEqual(['wait a moment']);
+  await expect
+    .poll(() => asking.talk.prompts.slice(1))
+    .toEqual(['wait a moment', 'The answer to your earlier question, and to none that you asked since, is: "Yes"']);
+});

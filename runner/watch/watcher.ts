@@ -4,7 +4,13 @@ import { type Decision, decide, type Instant, liveRound, type Round, type Sight,
 import type { Pane } from '../host/pane.ts';
 import type { Parts } from '../parts.ts';
 import { noticeRewrite } from '../publish/hold.ts';
-import { noticeProseQuestion, noticeTerminal, passOnNotes, payWhatIsOwed } from '../rounds/conversation.ts';
+import {
+  dropStaleContinue,
+  noticeProseQuestion,
+  noticeTerminal,
+  passOnNotes,
+  payWhatIsOwed,
+} from '../rounds/conversation.ts';
 import type { Session } from '../rounds/session.ts';
 import { dismiss, nudge } from './act.ts';
 import { afterSessionEnded } from './death.ts';
@@ -85,6 +91,8 @@ export class Watcher {
     const before = observer.pulse;
     const sight = await observer.sightOf(look, round.phase === 'working');
     await noticeTerminal(this.session, task, round, look);
+    if (round.slotId) this.parts.slots.find(round.slotId)?.noticeState(look.reading.state);
+    await dropStaleContinue(this.session, task, round, sight);
     await noticeProseQuestion(this.session, task, round, look, sight);
     const changed = sight.pulse.mark !== before?.mark || sight.pulse.meaning !== before.meaning;
     if (round.attribution && changed) await noticeRewrite(this.parts, task, round);
