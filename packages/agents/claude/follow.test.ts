@@ -173,3 +173,20 @@ test('a config that cannot be understood does not block a repository', async () 
   fs.writeFileSync(path.join(folder, '.claude.json'), '{"projects":');
   expect(await claude.trusts(folder, env)).toBe(true);
 });
+
+test('a reply in fast mode is counted apart', async () => {
+  const round = makeRound();
+  round.record('s1', reply(1, 'a', { speed: 'standard' }), reply(2, 'b', { speed: 'fast' }));
+  expect((await claude.follow(round).replies()).map(({ model }) => model)).toEqual(['opus', 'opus+fast']);
+});
+
+test.each([
+  [{ oauthAccount: {} }, {}, true],
+  [{ oauthAccount: {} }, { ANTHROPIC_API_KEY: 'made-up' }, false],
+  [{ oauthAccount: {}, primaryApiKey: 'made-up' }, {}, false],
+  [{}, {}, false],
+])('with the state %j and the environment %j, a subscription is %s', async (state, env, expected) => {
+  const round = makeRound();
+  fs.writeFileSync(path.join(round.folder, '.claude.json'), JSON.stringify(state));
+  expect(await claude.follow({ ...round, env: { ...round.env, ...env } }).onSubscription()).toBe(expected);
+});

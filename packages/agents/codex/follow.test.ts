@@ -116,3 +116,21 @@ test('only a thread with a rollout can be resumed, and only a listed repository 
   fs.writeFileSync(path.join(home, 'config.toml'), `[projects]\n'${home}' = { trust_level = "trusted" }`);
   expect([await codex.trusts(home, env), await codex.trusts(`${home}/other`, env)]).toEqual([true, false]);
 });
+
+test('the fast tier is known though it was chosen long before the part that is read', async () => {
+  const { thread, follow } = makeHome();
+  const { id, add } = thread();
+  const longAgo = Date.now() - hours(2);
+  const choose = (service_tier, at) =>
+    record('event_msg', { type: 'thread_settings_applied', thread_settings: { service_tier } }, at);
+  add(choose('priority', longAgo), ...Array(3000).fill(record('response_item', { text: 'x'.repeat(1000) }, longAgo)));
+  add(reply(id, 'a'), choose(undefined), reply(id, 'b'));
+  expect((await follow({ sessionId: id }).replies()).map(({ model }) => model)).toEqual(['gpt+fast', 'gpt']);
+});
+
+test('a thread that reports usage windows is on a subscription', async () => {
+  const { thread, follow } = makeHome();
+  const { id, add } = thread();
+  add(record('event_msg', { type: 'token_count', rate_limits: { primary: { used_percent: 3 } } }));
+  expect(await follow({ sessionId: id }).onSubscription()).toBe(true);
+});
