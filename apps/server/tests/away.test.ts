@@ -58,7 +58,9 @@ test('what would spoil the night fails it, each with its next step, and away mod
   await ask('Fix login', 'Which port?');
   await set({ paused: true });
   await listenAs('owner');
-  await steward.prisma.channel.updateMany({ data: { problem: 'It answered 410. Give it a new address.' } });
+  await steward.prisma.channel.updateMany({
+    data: { problem: 'You blocked the bot. Unblock it.', failingSince: new Date() },
+  });
   await steward.disconnectRunner();
   await until(() => steward.prisma.contact.count({ where: { open: false } }));
 
@@ -66,7 +68,7 @@ test('what would spoil the night fails it, each with its next step, and away mod
   expect(told(checks.filter(({ ok }) => !ok))).toEqual([
     expect.stringMatching(/^FAIL Runner build-2: Disconnected for .* Start Steward on it\.$/),
     expect.stringMatching(/^FAIL Project app\d+: Paused.*`steward resume`/),
-    'FAIL Webhook channel-0: It answered 410. Give it a new address.',
+    'FAIL Telegram channel-0: You blocked the bot. Unblock it.',
     'FAIL Waiting on you: #1 Fix login. Open Overview before you go.',
   ]);
   const [made] = (await away(false)).digests;

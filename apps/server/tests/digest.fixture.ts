@@ -11,7 +11,7 @@ export const minuteSoon = () => Math.floor(Date.now() / minutes(1)) * minutes(1)
 /** A channel that nothing carries to. Returns a way to read the digests in its outbox. */
 export async function addListener({ prisma }, owner) {
   const id = `channel-${await prisma.channel.count()}`;
-  await prisma.channel.create({ data: { id, kind: 'webhook', name: id, place: id, address: {}, ...owner } });
+  await prisma.channel.create({ data: { id, kind: 'telegram', name: id, place: id, address: {}, ...owner } });
   return async () => {
     const where = { channelId: id, key: { startsWith: 'digest:' } };
     const posts = await prisma.post.findMany({ where, orderBy: { notBefore: 'asc' } });
