@@ -1,7 +1,7 @@
 /** Puts an unknown screen, or a digest, into a few words for a person. They are stored and shown, and decide nothing. */
 import { createHash } from 'node:crypto';
 import type { Answer } from '@steward/agents';
-import { type AgentName, type Capture, excerpt, type Incident, LIMITS, seconds } from '@steward/core';
+import { type AgentName, addTokens, type Capture, excerpt, type Incident, LIMITS, seconds } from '@steward/core';
 import { SUMMARY_CHARS } from '@steward/protocol';
 import pLimit from 'p-limit';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
@@ -9,7 +9,7 @@ import type { Journal } from '../journal/journal.ts';
 import { usageKey } from '../journal/state.ts';
 import type { Parts } from '../parts.ts';
 import { redactScreen } from '../watch/redact-capture.ts';
-import { sumOf, usageOf } from '../watch/usage.ts';
+import { usageOf } from '../watch/usage.ts';
 import { modelAddress } from './address.ts';
 import { askAgent, sharesProvider } from './agent-cli.ts';
 import { askEndpoint, type Question } from './endpoint.ts';
@@ -46,7 +46,7 @@ function charge(journal: Journal, projectId: string, { used }: Answer): void {
   const subjectId = `notes-${createHash('sha256').update(`${journal.id} ${projectId}`).digest('hex').slice(0, 12)}`;
   const usage = used.map((one) => {
     const call = usageOf({ projectId, subjectId, round: 0 }, { ...one, at: Date.now() });
-    return { ...call, tokens: sumOf(call.tokens, journal.state.usageOf(subjectId).get(usageKey(call))?.tokens) };
+    return { ...call, tokens: addTokens(call.tokens, journal.state.usageOf(subjectId).get(usageKey(call))?.tokens) };
   });
   if (usage.length > 0) journal.append({ type: 'usage', usage });
 }

@@ -5,8 +5,6 @@ import { usageKey } from '../journal/state.ts';
 
 export type Spender = Pick<Usage, 'projectId' | 'subjectId' | 'round' | 'subscription'>;
 
-export const sumOf = addTokens;
-
 export const usageOf = (spender: Spender, { at, model, tokens }: Omit<Reply, 'id'>): Usage => ({
   ...spender,
   model: model.slice(0, LIMITS.modelChars),
