@@ -61,7 +61,10 @@ export async function readTextFile(path: string, maxChars: number): Promise<stri
     throw new Problem(`${name} ${READ_FAILURES[code] ?? `cannot be read (${code}). Check the path.`}`);
   }
   const text = decode(Buffer.concat(chunks), name);
-  if (text.trim() === '') throw new Problem(`${name} is empty. Write the text there and save it.`);
+  if (text.trim() === '')
+    throw new Problem(
+      `${name} is empty. ${path === '-' ? 'Check the command that feeds it.' : 'Write the text there and save it.'}`,
+    );
   if (text.length > maxChars) throw tooLong;
   return text;
 }

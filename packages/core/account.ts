@@ -36,7 +36,7 @@ export function holdFrom(incidents: Incident[], before: Hold | null, movedAt: In
 
 /**
  * Why a queued task waits for its agent's account, if it does. A person's Retry or feedback since the trouble began is
- * their word that the account works again. A reserve counts only figures with a reset time: others could hold for ever.
+ * their word that the account works again.
  */
 export function holdOn(
   { next }: Task,
@@ -48,6 +48,11 @@ export function holdOn(
   const { hold, allowance } = account;
   const overruled = hold !== null && next.cause !== 'run' && next.at > hold.since;
   if (hold && !overruled && (hold.until === null || hold.until > now)) return hold;
+  return reserveHold(allowance, reservePercent, now);
+}
+
+/** It counts only figures with a reset time: others could hold for ever. */
+export function reserveHold(allowance: Allowance | null, reservePercent: number, now: Instant): Hold | null {
   if (!allowance || reservePercent === 0) return null;
   const resets = [allowance.fiveHour, allowance.weekly].flatMap((window) =>
     window?.resetsAt && window.resetsAt > now && window.usedPercent >= 100 - reservePercent ? [window.resetsAt] : [],

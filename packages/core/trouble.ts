@@ -5,6 +5,7 @@
 import { CARRY_ON, escalate, isAfter, type Observation, resolve, type Sight, troubleOf, wait } from './decision.ts';
 import type { Incident, IncidentKind } from './incident.ts';
 import type { Settings } from './settings.ts';
+import type { Round } from './task.ts';
 import { type Instant, minutes, seconds } from './time.ts';
 
 /** A prompt that one of the user's own hooks answers is gone by then. */
@@ -57,15 +58,21 @@ export function overTime(
 /** Trouble that stands in front of the work, which goes on when it is gone. */
 const OBSTACLES: IncidentKind[] = ['permission_prompt', 'question', 'dialog', 'unknown'];
 
+/** With no records to say that the model answered, a later turn that ended well on screen must do. */
+function recoveredOnScreen({ kind, since, resetsAt }: Incident, { reading, progress, pulse }: Sight): boolean {
+  const hasRecords = (progress.promptedAt ?? progress.movedAt ?? progress.turnEndedAt) !== null;
+  // A limit's banner can vanish while the limit lasts.
+  const canBeOver = kind === 'api_error' || (kind === 'quota' && !isAfter(resetsAt, pulse.lookedAt));
+  const endedWell = reading.state === 'idle' || reading.state === 'background';
+  return !hasRecords && canBeOver && endedWell && isAfter(pulse.activeAt, since);
+}
+
 /** What becomes of an incident once the screen shows no trouble. Null while it stands as it is. */
-export function afterTrouble(
-  { kind, status, since }: Incident,
-  { reading, progress, pulse }: Sight,
-  restIsFine: boolean,
-): Observation | null {
+export function afterTrouble(incident: Incident, sight: Sight, restIsFine: boolean): Observation | null {
+  const [{ kind, status, since }, { reading, progress, pulse }] = [incident, sight];
   // A background subagent's work is movement, and is the very thing that is being waited on.
   if (kind === 'background') return reading.state === 'background' ? null : resolve('moved');
-  if (isAfter(progress.movedAt, since)) return resolve('moved');
+  if (isAfter(progress.movedAt, since) || recoveredOnScreen(incident, sight)) return resolve('moved');
   if (kind !== 'silent' && !OBSTACLES.includes(kind)) return null;
 
   const atWork = reading.state === 'working' && (kind !== 'silent' || isAfter(pulse.activeAt, since));
@@ -74,6 +81,18 @@ export function afterTrouble(
   // The obstacle is gone, but no work goes on. A card that needed a person still does, and they need not be told again.
   if (restIsFine || status !== 'escalated') return resolve('cleared');
   return wait(troubleOf('silent', progress.interrupted ? 'interrupted' : 'idle'));
+}
+
+/**
+ * A person's Continue is about the trouble that they saw. Once the session has gone on, by itself or by someone's hand,
+ * the same words could pass for an answer to whatever the agent said next.
+ */
+export function continueStands({ continuedAt }: Round, incident: Incident | null, sight: Sight): boolean {
+  const { reading, progress } = sight;
+  if (!incident || continuedAt === null) return false;
+  if (isAfter(progress.promptedAt, continuedAt) || isAfter(progress.movedAt, continuedAt)) return false;
+  const stillFails = reading.state === 'api_error' || reading.state === 'quota';
+  return stillFails || afterTrouble(incident, sight, false)?.verdict !== 'resolve';
 }
 
 /** A person who is typing in a session can see it, so they are told only once they have stopped. */

@@ -3,6 +3,7 @@ import {
   answer,
   asksInProse,
   changeRound,
+  continueStands,
   hearNotes,
   LIMITS,
   openQuestion,
@@ -23,10 +24,23 @@ const afterAnyTurn = ({ reading }: Look): boolean => reading.mayType;
 const afterAGoodTurn = ({ reading, progress }: Look): boolean =>
   reading.mayType && !progress.interrupted && (reading.state === 'idle' || reading.state === 'background');
 
-/** Returns whether any key was sent. An abandoned line is in the input box for whoever comes to look, and counts. */
-async function say(session: Session, pane: Pane, message: Message, isSafe: (look: Look) => boolean): Promise<boolean> {
+/**
+ * Says it only while the conversation stands where it was `seen`. Returns whether any key was sent: an abandoned line is
+ * in the input box for whoever comes to look, and counts.
+ */
+async function say(
+  session: Session,
+  pane: Pane,
+  message: Message,
+  seen: Look,
+  isSafe: (look: Look) => boolean,
+): Promise<boolean> {
   if (message.file) replaceFile(message.file.path, message.file.content);
-  return (await typeLine(session, pane, message.line, isSafe)) !== 'untouched';
+  const isUnchanged = (look: Look): boolean =>
+    isSafe(look) &&
+    look.progress.promptedAt === seen.progress.promptedAt &&
+    look.progress.movedAt === seen.progress.movedAt;
+  return (await typeLine(session, pane, message.line, isUnchanged)) !== 'untouched';
 }
 
 /** A note waits while a question is open, where it would pass for the answer. `finish` gives any that are left. */
@@ -38,9 +52,9 @@ export async function passOnNotes(
   look: Look,
 ): Promise<boolean> {
   const { home, tasks } = session.parts;
-  if (round.phase !== 'working' || round.owed || !afterAGoodTurn(look)) return false;
+  if (round.phase !== 'working' || round.owed || look.progress.endsWithQuestion || !afterAGoodTurn(look)) return false;
   const message = notesMessage(task, home.round(task.id, round.number));
-  if (!message || !(await say(session, pane, message, afterAGoodTurn))) return false;
+  if (!message || !(await say(session, pane, message, look, afterAGoodTurn))) return false;
   await tasks.update(task.id, (latest) => hearNotes(latest, task.notes.length, Date.now()));
   return true;
 }
@@ -54,11 +68,11 @@ export async function payWhatIsOwed(
   look: Look,
 ): Promise<boolean> {
   const { owed } = round;
-  const message = owedMessage(task, session.parts.home.round(task.id, round.number));
+  const message = owedMessage(task, session.parts.home.round(task.id, round.number), look.progress.promptedAt);
   // A person's answer or Continue goes into any turn that has ended. Steward's own request waits for one that ended well.
   const isSafe = owed === 'rewrite' ? afterAGoodTurn : afterAnyTurn;
   const at = Date.now();
-  if (!message || !isSafe(look) || !(await say(session, pane, message, isSafe))) return false;
+  if (!message || !isSafe(look) || !(await say(session, pane, message, look, isSafe))) return false;
   await session.parts.tasks.update(task.id, (latest) =>
     changeRound(latest, round.number, 'noted', { at, by: null }, ({ attribution }) => ({
       owed: null,
@@ -79,18 +93,22 @@ export async function noticeTerminal({ parts }: Session, task: Task, round: Roun
       openQuestion(latest) === question ? answer(latest, round.number, { text: null, by: null, at: wentOnAt }) : null,
     );
   }
-  if (round.owed === 'continue' && !parts.incidents.live(task.id)) {
-    await parts.tasks.update(task.id, (latest) =>
-      changeRound(latest, round.number, 'noted', { at: Date.now(), by: null }, ({ owed }) =>
-        owed === 'continue' ? { owed: null } : null,
-      ),
-    );
-  }
   if (sessionId && sessionId !== round.sessionId) {
     await parts.tasks.update(task.id, (latest) =>
       changeRound(latest, round.number, 'noted', { at: Date.now(), by: null }, () => ({ sessionId })),
     );
   }
+}
+
+export async function dropStaleContinue({ parts }: Session, task: Task, seen: Round, sight: Sight): Promise<void> {
+  const isStale = (round: Round): boolean =>
+    round.owed === 'continue' && !continueStands(round, parts.incidents.live(task.id), sight);
+  if (!isStale(seen)) return;
+  await parts.tasks.update(task.id, (latest) =>
+    changeRound(latest, seen.number, 'noted', { at: Date.now(), by: null }, (round) =>
+      isStale(round) ? { owed: null } : null,
+    ),
+  );
 }
 
 /** Puts a round whose turn ended with a question in the same place as one that called `ask`. */

@@ -1,5 +1,5 @@
 /** Everything that Steward says to an agent. A pasted line is one short line, and starts with a plain word. */
-import { lastRound, type Note, type Round, type Task, unheardNotes } from '@steward/core';
+import { type Instant, isAfter, lastRound, type Note, type Round, type Task, unheardNotes } from '@steward/core';
 
 /** Longer text goes in a file: a CLI folds a long paste away, where it cannot be checked before Enter. */
 const PASTED_TEXT_CHARS = 400;
@@ -52,7 +52,9 @@ export const quoteNotes = (notes: Note[]): string =>
 
 /** A resumed conversation hears the brief again, since a person may have edited it. */
 export function opening(task: Task, round: Round, folder: string): Message {
-  const card = `Your task: ${task.title}\n\n${task.brief}`.trim();
+  // An adopted card's title is only the name of a tmux session.
+  const wasGivenByHand = task.worktree.state === 'adopted' && !task.brief.trim();
+  const card = wasGivenByHand ? null : `Your task: ${task.title}\n\n${task.brief}`.trim();
   const parts = [whyAgain(task, round), owedAnswer(task, round), card, quoteNotes(task.notes), groundRules(task)];
   const prompt = parts.filter(Boolean).join('\n\n');
   if (prompt.length <= PROMPT_CHARS) return { line: prompt, file: null };
@@ -66,11 +68,17 @@ export function opening(task: Task, round: Round, folder: string): Message {
 /** An `@` opens the CLI's file picker, which would take the Enter. */
 const canBePasted = (text: string): boolean => text.length <= PASTED_TEXT_CHARS && !/[@\p{C}\p{Zl}\p{Zp}]/u.test(text);
 
-function answerMessage(round: Round, folder: string): Message {
-  const text = round.questions.at(-1)?.answer?.text?.trim() ?? '';
-  if (canBePasted(text)) return { line: `The answer to your question is: "${text}"`, file: null };
+/** If the conversation went on before the answer could be given, it must not pass for the answer to something newer. */
+function answerMessage(round: Round, folder: string, promptedAt: Instant | null): Message {
+  const answer = round.questions.at(-1)?.answer;
+  const text = answer?.text?.trim() ?? '';
+  const isLate = isAfter(promptedAt, answer?.at ?? 0);
+  const lead = isLate
+    ? 'The answer to your earlier question, and to none that you asked since, is'
+    : 'The answer to your question is';
+  if (canBePasted(text)) return { line: `${lead}: "${text}"`, file: null };
   const path = `${folder}/answer-${round.questions.length}.md`;
-  return { line: `The answer to your question is in ${path}. Read it, then continue.`, file: { path, content: text } };
+  return { line: `${lead} in ${path}. Read it, then continue.`, file: { path, content: text } };
 }
 
 export function notesMessage(task: Task, folder: string): Message | null {
@@ -89,9 +97,9 @@ export function rewriteInstruction(commits: string[], then: string): string {
   return `Steward held the push, because these commits carry Claude attribution: ${named.join(', ')}${more}. Rewrite them without it (message and author), then ${then}.`;
 }
 
-export function owedMessage(task: Task, folder: string): Message | null {
+export function owedMessage(task: Task, folder: string, promptedAt: Instant | null): Message | null {
   const round = lastRound(task);
-  if (round?.owed === 'answer') return answerMessage(round, folder);
+  if (round?.owed === 'answer') return answerMessage(round, folder, promptedAt);
   if (round?.owed === 'continue') return { line: CONTINUE, file: null };
   if (round?.owed !== 'rewrite' || !round.attribution) return null;
   return { line: rewriteInstruction(round.attribution.commits, 'call finish again'), file: null };

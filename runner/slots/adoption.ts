@@ -1,4 +1,14 @@
-import { admit, adopt, belongsToOrchestrator, type CardFields, liveRound } from '@steward/core';
+import {
+  admit,
+  adopt,
+  belongsToOrchestrator,
+  type CardFields,
+  close,
+  lastRound,
+  liveRound,
+  statusOf,
+  type Task,
+} from '@steward/core';
 import type { Command } from '@steward/protocol';
 import { Git } from '../host/git.ts';
 import type { Parts } from '../parts.ts';
@@ -30,5 +40,13 @@ export async function adoptSlot(
     Date.now(),
   );
   await parts.tasks.create(adopt(admitted, { slotId, agent: slot.agent, sessionId, branch }, settings));
+  // A card that released this session has nothing left to wait for.
+  const note = `Its session was adopted again, as #${number}.`;
+  const releasedIt = (task: Task): boolean => statusOf(task) === 'blocked' && lastRound(task)?.slotId === slotId;
+  for (const earlier of parts.tasks.all().filter(releasedIt)) {
+    await parts.tasks.update(earlier.id, (task) =>
+      releasedIt(task) ? close(task, 'cancelled', { at: Date.now(), by: command.by }, note) : null,
+    );
+  }
   return null;
 }

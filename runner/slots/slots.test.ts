@@ -84,8 +84,8 @@ test('an adopted session is nudged in place, released unharmed, and adopting it 
   await host.control.command('a1', { verb: 'stop' });
   await expect.poll(() => slot.incidents().at(-1)).toMatchObject({ taskId: null, status: 'escalated' });
   expect(await host.control.command('a1', { verb: 'retry', round: 1 })).toContain('still running');
-  await host.control.command('a1', { verb: 'cancel' });
   await slot.adoptAs('a2');
+  expect(host.control.tasks.get('a1').closed).toMatchObject({ note: 'Its session was adopted again, as #1.' });
   await expect.poll(() => slot.incidents().at(-1)).toMatchObject({ taskId: 'a2', status: 'open', actions: [] });
   expect([
     slot.talk.prompts.slice(1),
@@ -140,4 +140,5 @@ test('a Codex session that was started by hand is a slot too, and can be adopted
   await slot.adoptAs('a1');
   await expect.poll(() => slot.incidents().at(-1)).toMatchObject({ taskId: 'a1', status: 'resolved' });
   expect(slot.talk.prompts.slice(1)).toEqual([NUDGE]);
+  await slot.untilState('idle');
 });

@@ -80,6 +80,11 @@ export class WatchedSlot {
     describeUnknown(this.parts, this.slot.id, look.capture);
   }
 
+  /** The round that watches it says what it reads, for its card to show. */
+  noticeState(state: Slot['state']): void {
+    if (state !== this.slot.state) this.update({ state, changedAt: Date.now() });
+  }
+
   /** While it is a card's round, that round watches it. */
   async belongTo(taskId: string | null): Promise<void> {
     if (taskId) this.parts.incidents.record(aboutSlot(this.slot), resolve('adopted'));

@@ -46,9 +46,9 @@ test('a limited session is continued once after its reset, and only then does th
   await first.tmux('send-keys', 'Escape');
   await expect.poll(() => statusOf(first.task()), { timeout: 60_000 }).toBe('review');
   expect(first.talk.prompts.slice(1)).toEqual([LIMIT_IS_OVER]);
-  expect(first.incidents()).toMatchObject([
-    { status: 'resolved', actions: [{ occasion: 'reset', result: 'succeeded' }] },
-  ]);
+  await expect
+    .poll(first.incidents)
+    .toMatchObject([{ status: 'resolved', actions: [{ occasion: 'reset', result: 'succeeded' }] }]);
   await second.until('review');
   expect(second.round().startedAt).toBeGreaterThanOrEqual(resetsAt);
 });

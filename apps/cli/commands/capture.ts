@@ -5,23 +5,25 @@ import { absolutePath, readAccess, stewardHome } from '../home.ts';
 import { toJson } from '../output.ts';
 import { Problem } from '../problem.ts';
 import { define } from './define.ts';
+import { findTaskId } from './find-task.ts';
 
 type Options = { socket?: string; agent?: AgentName };
 
-/** An adopted round stays in the person's own tmux server, and only a running Steward can say where. */
-async function adoptedPane(taskId: string): Promise<{ target: string; socket: string } | undefined> {
+/** Only a running Steward can say which task a number stands for, and where in tmux an adopted round is. */
+async function sessionOfCard(reference: string): Promise<{ target: string; socket?: string } | undefined> {
   if (!readAccess(stewardHome())) return undefined;
   const sessions = await api.sessions.list({}).catch(() => []);
-  const pane = sessions.find(({ id, endedAt }) => id === taskId && !endedAt)?.pane;
-  return pane ? { target: pane.id, socket: pane.socket } : undefined;
+  const taskId = sessions.length > 0 ? await findTaskId(reference, undefined) : undefined;
+  const session = sessions.find(({ id, endedAt }) => id === taskId && !endedAt);
+  return session && (session.pane ? { target: session.pane.id, socket: session.pane.socket } : { target: session.id });
 }
 
 async function capture(target: string, { socket, agent }: Options): Promise<void> {
   const { capturePane } = await import('@steward/runner');
   const here = { home: stewardHome(), env: process.env, agent };
   let taken = await capturePane({ ...here, target, socket: socket?.includes('/') ? absolutePath(socket) : socket });
-  const adopted = !taken && !socket && (await adoptedPane(target));
-  if (adopted) taken = await capturePane({ ...here, ...adopted });
+  const session = !taken && !socket && (await sessionOfCard(target));
+  if (session) taken = await capturePane({ ...here, ...session });
   if (!taken) {
     throw new Problem(
       `“${target}” is neither a tmux pane nor a task with a session on this host. See \`tmux list-panes -a\`, or name another server with --socket.`,

@@ -10,11 +10,13 @@ type Explanation = Pick<Reading, 'state' | 'reason' | 'rule' | 'mayType'> & {
   retryable?: boolean;
   dismissable?: boolean;
   resetsAt?: string;
+  endsWithQuestion?: boolean;
 };
 
-function explanationOf(reading: Reading & { why: string }): Explanation {
+function explanationOf(reading: Reading & { why: string; endsWithQuestion: boolean }): Explanation {
   const { state, reason, rule, why, mayType } = reading;
   const always = { state, reason, rule, why, mayType };
+  if (state === 'idle' && reading.endsWithQuestion) return { ...always, endsWithQuestion: true };
   if (reading.state === 'api_error') return { ...always, retryable: reading.retryable };
   if (reading.state === 'dialog') return { ...always, dismissable: reading.dismissKey !== null };
   const resetsAt = reading.state === 'quota' && reading.resetsAt !== null && new Date(reading.resetsAt).toJSON();
@@ -29,6 +31,7 @@ const describe = ({ state, reason, rule, why, ...details }: Explanation): string
     Rule: rule,
     Why: why,
     'May type': yesOrNo(details.mayType),
+    'Ends with a question': yesOrNo(details.endsWithQuestion),
     Retryable: yesOrNo(details.retryable),
     Dismissable: yesOrNo(details.dismissable),
     Resets: details.resetsAt && localTime(details.resetsAt),

@@ -16,7 +16,7 @@ export const roundOf = (changes = {}) => ({
   number: 1,
   request: { cause: 'run', by: 'Owner', at: Date.now(), feedback: null },
   ...{ startedAt: Date.now(), phase: 'working', agent: 'claude', model: null, permissionMode: null, sessionId: null },
-  ...{ slotId: null, questions: [], owed: null, attribution: null, candidate: null, ending: null },
+  ...{ slotId: null, questions: [], owed: null, continuedAt: null, attribution: null, candidate: null, ending: null },
   ...changes,
 });
 

@@ -134,7 +134,11 @@ test('a card whose account is held stays in Working and needs nobody', async () 
   await report({ allowance: { fiveHour, weekly, reportedAt: now } });
   await owner.projects.set({ ...here(), reservePercent: 30 });
   expect((await owner.tasks.get(task)).chip.text).toBe('Queued · Claude Code is down to your reserve');
-  expect((await owner.sessions.accounts())[0]).toMatchObject({ fiveHour: null, weekly: { usedPercent: 75 } });
+  expect((await owner.sessions.accounts())[0]).toMatchObject({
+    fiveHour: null,
+    weekly: { usedPercent: 75 },
+    hold: { kind: 'reserve' },
+  });
   expect(await steward.activityOf(project, { event: 'settings' })).toEqual(['settings: Settings changed: reserve 30%']);
 });
 
@@ -204,4 +208,19 @@ test('a question in prose is told like any other', async () => {
   const task = await runner.task(revise(await steward.startCard(project), 'asked', { rounds }));
   expect(await steward.notificationsOf(project)).toEqual(['Fix login · question on build-2 · It asks.']);
   expect((await owner.tasks.get(task)).rounds[0].questions[0].excerpt).toBe('Shall I?');
+});
+
+test('an adopted card shows its session’s state, and a stuck one that a Continue is on its way', async () => {
+  const { runner, owner, project } = steward;
+  const slot = await runner.slot(slotOf(project, 'mine'));
+  const [{ task: card }] = await owner.sessions.adopt({ ids: [slot.id] });
+  const chip = async () => (await owner.tasks.get(card)).chip.text;
+  expect(await chip()).toBe('Idle');
+  await runner.slot({ ...slot, state: 'working' });
+  expect(await chip()).toBe('Working');
+
+  const task = runner.tasks.get(card.id);
+  await runner.incident('escalated', escalate(incidentOf(task), 'quota', 'usage_limit'));
+  await runner.task(revise(task, 'continued', { rounds: [{ ...task.rounds[0], owed: 'continue' }] }));
+  expect(await chip()).toBe('Stuck: quota · continues at its next safe moment');
 });
