@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { api } from '../api.ts';
 import { type Format, print } from '../output.ts';
 import { Problem } from '../problem.ts';
-import { define, wholeNumberFrom } from './define.ts';
+import { define, defineGroup, wholeNumberFrom } from './define.ts';
 import { describeBudgets, describePrices, describeReport } from './describe-spend.ts';
 
 function amount(text: string): number {
@@ -45,7 +45,8 @@ async function setPrice(model: string, { reset, json, input, output, ...rest }: 
 }
 
 export function addSpendCommands(program: Command): void {
-  const spend = define(program, 'spend', 'Show tokens, cost and today’s budgets', 'steward spend --days 7')
+  // Not `define`, whose hook would also run for the commands below, and hide their `--json`.
+  const spend = defineGroup(program, 'spend', 'Show tokens, cost and today’s budgets', 'steward spend --days 7')
     .enablePositionalOptions()
     .option('--project <name>', 'only this project’s')
     .option('--days <number>', 'how many days, up to today', wholeNumberFrom({ min: 1, max: MOST_SPEND_DAYS }), 30)
@@ -53,7 +54,8 @@ export function addSpendCommands(program: Command): void {
     .option('--to <date>', 'the last day')
     .option('--zone <zone>', 'the time zone of the days (default: your own)')
     .option('--csv', 'print CSV: a row for each day, round, run or slot, and model')
-    .action(showSpend);
+    .option('--json', 'print JSON')
+    .action((_options, command: Command) => showSpend(command.optsWithGlobals()));
 
   define(spend, 'ceiling', 'Show or set the daily limit across all projects', 'steward spend ceiling --usd 100')
     .option('--usd <dollars>', 'in dollars, or none', amountOrNone)
