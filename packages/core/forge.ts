@@ -62,6 +62,12 @@ export function forgeAtFinish(forge: ForgeWork, { publication }: Candidate, { pu
   return owes ? { ...forge, owesPullRequest: forge.owesPullRequest ?? 'finished' } : forge;
 }
 
+/** Switching it off drops what only the setting asked for. */
+export function forgeUnder(forge: ForgeWork, { publish }: Settings): ForgeWork {
+  if (publish === 'pull_request') return forge;
+  return { ...forge, owesIssue: false, owesPullRequest: forge.owesPullRequest === 'asked' ? 'asked' : null };
+}
+
 export const pushedCandidates = ({ rounds }: Task): Candidate[] =>
   rounds.flatMap(({ candidate }) => (candidate?.publication === 'pushed' ? [candidate] : []));
 

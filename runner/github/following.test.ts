@@ -84,6 +84,20 @@ test('with issues switched off, none is owed', async () => {
   expect(describeChange(task())).toContain('issues switched off');
 });
 
+test('what is still owed when the mode is switched off is dropped, with its problem', async () => {
+  const { github, shop, settings, run, finish, look, task } = await startOnGitHub({ loggedIn: false });
+  await run();
+  await finish();
+  await look();
+  expect(task().forge.problem).toContain('no token');
+  settings.publish = 'branch';
+  await look();
+  expect(task().forge.problem).toBeNull();
+  github.logIn();
+  await look();
+  expect(shop.items).toEqual([]);
+});
+
 test('a proposal gets its issue only once it is confirmed', async () => {
   const { shop, run, command, look } = await startOnGitHub();
   await run({ verb: 'propose' });

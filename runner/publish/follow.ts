@@ -14,12 +14,14 @@ import {
   excerpt,
   FORGE_LIMITS,
   type ForgeWork,
+  forgeUnder,
   isDoneByMerge,
   LIMITS,
   outranMerge,
   owesDescription,
   type PullRequest,
   pushedCandidates,
+  type Settings,
   type Task,
   type TaskChange,
 } from '@steward/core';
@@ -35,6 +37,9 @@ function revise(task: Task, kind: Kind, fields: Partial<ForgeWork>): Task | null
 
 export const noteProblem = (tasks: TaskStore, id: string, problem: string | null): Promise<unknown> =>
   tasks.update(id, (task) => revise(task, 'noted', { problem: problem && excerpt(problem, LIMITS.detailChars) }));
+
+export const obeySettings = (tasks: TaskStore, id: string, settings: Settings): Promise<unknown> =>
+  tasks.update(id, (task) => revise(task, 'noted', forgeUnder(task.forge, settings)));
 
 async function createIssue(tasks: TaskStore, forge: Forge, task: Task): Promise<void> {
   const issue = await forge.ensureIssue(task);

@@ -16,7 +16,7 @@ import { GitHub } from '../github/index.ts';
 import { buildEnvironment } from '../host/environment.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
-import { follow, noteProblem } from './follow.ts';
+import { follow, noteProblem, obeySettings } from './follow.ts';
 import { type Connection, type Forge, ForgeProblem } from './forge.ts';
 
 /** Somebody may be putting a problem right. */
@@ -85,7 +85,8 @@ export class Forges {
   }
 
   private async look({ id, projectId }: Task): Promise<void> {
-    const { tasks } = this.parts();
+    const { tasks, settings } = this.parts();
+    await obeySettings(tasks, id, settings.of(projectId));
     const at = Date.now();
     const problem = await this.use(projectId, (forge) => follow(tasks, forge, id)).then(() => null, messageOf);
     this.stopped.signal.throwIfAborted();
