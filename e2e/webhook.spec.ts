@@ -1,4 +1,4 @@
-import { finish, isSignedBy, say, startFakeReceiver } from '@steward/testkit';
+import { ask, finish, isSignedBy, say, startFakeReceiver } from '@steward/testkit';
 import { expect, test } from './steward.fixture.ts';
 
 test('a webhook that fails shows in the app, and once mended gets what waited, signed', async ({
@@ -24,7 +24,11 @@ test('a webhook that fails shows in the app, and once mended gets what waited, s
     .toMatchObject({ zone: 'Europe/Paris', quietHours: { from: '22:00' }, projects: [{ muted: true }] });
 
   receiver.status = 404;
-  const card = await steward.runCard('Pick a store', [say('Shall I use Redis or PostgreSQL?'), finish('Redis it is.')]);
+  const card = await steward.runCard('Pick a store', [
+    ask('Redis or PostgreSQL?'),
+    say('Waiting.'),
+    finish('Redis it is.'),
+  ]);
   const banner = page.getByRole('alert').filter({ hasText: 'Messages are not reaching On call in shop' });
   await banner.getByRole('link', { name: 'See why' }).click();
   const row = page.getByRole('listitem', { name: 'On call' });

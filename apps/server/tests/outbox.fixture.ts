@@ -2,10 +2,11 @@
 import { startOutbox, startTelegram } from '@steward/control';
 import { startFakeTelegram } from '@steward/testkit';
 import { afterAll, afterEach, beforeAll, beforeEach } from 'vitest';
+import { hashSecret } from '../../../packages/control/access/secrets.ts';
 import { askingRound, escalate, incidentOf, resolve, revise, until } from './runner.fixture.ts';
 import { shareSteward } from './steward.fixture.ts';
 
-export const QUICK = { gapMs: () => 0, editGapMs: 0, retryMs: 10 };
+const QUICK = { gapMs: () => 0, editGapMs: 0, retryMs: 10 };
 
 export function shareOutbox() {
   const steward = shareSteward();
@@ -34,8 +35,12 @@ export function shareOutbox() {
 
     /** A new member with a linked chat, which is empty. */
     async linked(role, project = steward.project) {
-      const member = await steward.addMember(project, role);
-      const person = telegram.bot.person(`Person${++count}`);
+      const name = `Person${++count}`;
+      const memberships = { create: { projectId: project.id, role } };
+      const apiTokens = { create: { id: name, name, hash: hashSecret(name) } };
+      const user = await steward.prisma.user.create({ data: { id: name, name, memberships, apiTokens } });
+      const member = { ...user, api: steward.withToken(name) };
+      const person = telegram.bot.person(name);
       person.open((await member.api.telegram.link()).url);
       await until(() => person.chat.messages.length > 0);
       person.chat.messages.length = 0;

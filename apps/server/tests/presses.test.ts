@@ -19,7 +19,7 @@ async function reply(person, message, text) {
   const { messages } = message.chat;
   const before = messages.length;
   person.reply(message, text);
-  return (await until(() => messages.slice(before).find(({ repliesTo }) => repliesTo !== null))).text;
+  return (await until(() => messages[before])).text;
 }
 
 /** Past the poller, which takes presses one at a time. */

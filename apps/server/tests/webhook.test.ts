@@ -1,7 +1,7 @@
 import { hours } from '@steward/core';
+import { isSignedBy, startFakeReceiver } from '@steward/testkit';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { wakeOutbox } from '../../../packages/control/notify/posts.ts';
-import { isSignedBy, startFakeReceiver } from '../../../packages/testkit/webhook.ts';
 import { shareOutbox } from './outbox.fixture.ts';
 import { until } from './runner.fixture.ts';
 import { refusalOf } from './steward.fixture.ts';
@@ -21,7 +21,7 @@ const at = (path) => receiver.accepted().filter((request) => request.path === pa
 const bodiesAt = (path) => at(path).map(({ body }) => JSON.parse(body));
 
 test('each request is signed, keeps its id through retries, and the URL stays a secret', async () => {
-  const { secret, channel } = await add('/hook/s3cr3t-path');
+  const { secret, channel } = await add('', { url: `${receiver.url.replace('//', '//me:s3cr3t@')}/hook/s3cr3t-path` });
   receiver.answerNext(
     { status: 500 },
     { status: 429, headers: { 'retry-after': '0.05' } },
@@ -35,6 +35,7 @@ test('each request is signed, keeps its id through retries, and the URL stays a 
   const ids = receiver.attempts.map(({ headers }) => headers['webhook-id']);
   expect(ids.map((id) => ids.indexOf(id))).toEqual([0, 0, 0, 3]);
   expect(receiver.attempts.every((request) => isSignedBy(secret, request))).toBe(true);
+  expect(receiver.attempts[0].headers.authorization).toBe(`Basic ${btoa('me:s3cr3t')}`);
   const [opened, settled] = bodiesAt('/hook/s3cr3t-path');
   const url = `${steward.url}/p/${steward.project.name}?card=${stuck.taskId}`;
   expect(opened).toMatchObject({
@@ -49,7 +50,7 @@ test('each request is signed, keeps its id through retries, and the URL stays a 
   expect(channel.webhook).toEqual({ host: new URL(receiver.url).host, format: 'json' });
   const kept = await steward.prisma.$queryRaw`SELECT "Channel"::text FROM "Channel"`;
   const seen = JSON.stringify([kept, await listed(), await steward.activityOf(steward.project), steward.logged]);
-  expect(['s3cr3t-path', secret].filter((word) => seen.includes(word))).toEqual([]);
+  expect(['s3cr3t', secret].filter((word) => seen.includes(word))).toEqual([]);
 });
 
 test('people get a burst that has grown only after a while, and its end silently or not at all', async () => {
@@ -94,6 +95,19 @@ test('a redirect is not followed, the failure shows, and Try again sends what wa
   expect(await listed()).toMatchObject([{ waiting: 0, failing: null }]);
 });
 
+test('a webhook that is gone takes a new URL, and keeps what waited', async () => {
+  const { id } = (await add('/old')).channel;
+  receiver.answerNext({ status: 404 });
+  await stick('Fix login');
+  await until(async () => (await listed())[0].failing);
+  const project = (await steward.addProject()).id;
+  expect(await refusalOf(add('/new', { replaces: id, project }))).toMatch(/^404/);
+  await add('/new', { replaces: id });
+  await idle();
+  expect(await listed()).toMatchObject([{ id, failing: null }]);
+  expect(bodiesAt('/new')).toMatchObject([{ type: 'notification.opened' }]);
+});
+
 test('a message that is refused holds up no other, and goes out once the format is put right', async () => {
   const first = await add('/hook');
   receiver.answerNext({ status: 400 });
@@ -106,11 +120,14 @@ test('a message that is refused holds up no other, and goes out once the format 
 });
 
 test('a receiver that hangs holds up neither another channel nor a stop', async () => {
+  await world.stop();
+  world.start({ graceMs: 300 });
   await add('/hook');
   receiver.answerNext({ status: 504, manner: 'hang' });
   const { chat } = await world.linked('viewer');
   for (const title of ['One', 'Two']) await stick(title);
-  await until(() => chat.messages.length === 2 && receiver.attempts.length === 1);
+  await until(() => chat.messages.length === 2 && receiver.attempts.length > 0);
+  expect(receiver.accepted()).toEqual([]);
 
   await world.stop();
   world.start();

@@ -1,6 +1,7 @@
 /** A notification as a message: one line with a link, and under it only what is needed to act from a phone. */
 import { gistOf, type Instant } from '@steward/core';
 import { deedsFor } from './buttons.ts';
+import { isAboutSpend } from './causes.ts';
 import { describeEnding, questionOf } from './endings.ts';
 import { describeTime } from './hours.ts';
 import type { Button, Line, Message } from './message.ts';
@@ -27,11 +28,11 @@ function settledLine(story: Story, origin: string): Line {
   return [{ text: word, strong: true }, DOT, ...linked(story.text, story, origin), ` → ${how}`];
 }
 
-function detailsOf({ resetsAt, sessions, live }: Story, { reader, now }: Setting): string[] {
+function detailsOf({ cause, resetsAt, sessions, live }: Story, { reader, now }: Setting): string[] {
   const left = countSessions(live);
   const reset = resetsAt === null ? null : Date.parse(resetsAt);
   return [
-    ...(sessions > 1 && left < sessions ? [`${left} still stuck`] : []),
+    ...(left < sessions && !isAboutSpend(cause) ? [`${left} still stuck`] : []),
     ...(reset === null ? [] : [`${reset > now ? 'resets' : 'reset'} ${describeTime(reset, reader.zone, now)}`]),
   ];
 }

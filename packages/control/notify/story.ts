@@ -17,6 +17,7 @@ export type Reader = {
 };
 
 export type Story = Wording & {
+  cause: string | null;
   concerns: Told[];
   live: Told[];
   cards: Map<string | null, Card>;
@@ -50,11 +51,11 @@ export async function loadStory(
   const wording = notification && wordNotification(notification.cause, notification.concerns);
   if (!wording) return null;
 
-  const { concerns } = notification;
+  const { cause, concerns } = notification;
   const cards = await loadCards(store, { id: { in: concerns.flatMap(({ cardId }) => cardId ?? []) } });
   const rows = await store.project.findMany({ where: { id: { in: concerns.map(({ projectId }) => projectId) } } });
   return {
-    ...{ ...wording, concerns },
+    ...{ ...wording, cause, concerns },
     live: concerns.filter(({ settled }) => !settled),
     cards: new Map(cards.map((card) => [card.id, card])),
     settings: new Map(rows.map((project) => [project.id, settingsOf(project)])),

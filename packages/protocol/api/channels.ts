@@ -58,6 +58,8 @@ const newWebhook = inProject.extend({
   url: webhookUrl,
   format: z.enum(WEBHOOK_FORMATS, `must be one of: ${WEBHOOK_FORMATS.join(', ')}`).optional(),
   name: name.optional(),
+  /** A webhook whose URL this one takes the place of. What waits for it is kept. */
+  replaces: id.optional(),
 });
 export type NewWebhook = z.output<typeof newWebhook>;
 

@@ -31,19 +31,26 @@ const FORMAT_HINTS: Record<WebhookFormat, string> = {
   ntfy: 'Plain text to a topic. Recoveries make no sound.',
 };
 
+const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
+
 export function AddWebhook({ project }: { project: ProjectView }): ReactNode {
   const [values, setValues] = useState(BLANK);
   const [chosen, setChosen] = useState<WebhookFormat>();
+  const [replaces, setReplaces] = useState('');
+  const channels = useChannels().filter((channel) => channel.project?.id === project.id);
+  const failing = channels.filter((channel) => channel.webhook && channel.failing);
+  const replaced = failing.find(({ id }) => id === replaces);
   const url = values.url.trim();
-  const format = chosen ?? guessWebhookFormat(url);
-  const { problems, ifValid } = useCheck(typed, { url, name: values.name.trim() || undefined });
+  const format = chosen ?? replaced?.webhook?.format ?? guessWebhookFormat(url);
+  const { problems, ifValid } = useCheck(typed, { url, name: values.name.trim() || replaced?.name });
   const field = bindFields(values, problems, (name, value) => setValues({ ...values, [name]: value }));
   const onSuccess = (): void => {
     setValues(BLANK);
     setChosen(undefined);
+    setReplaces('');
   };
   const add = useMutation(api.channels.addWebhook.mutationOptions({ meta: ERROR_IN_FORM, onSuccess }));
-  const added = useChannels().some(({ id }) => id === add.data?.channel.id) ? add.data : undefined;
+  const added = channels.some(({ id }) => id === add.data?.channel.id) ? add.data : undefined;
 
   return (
     <Section title="Add a webhook" about="For Slack, Discord, ntfy or a receiver of your own. It has no buttons.">
@@ -51,7 +58,9 @@ export function AddWebhook({ project }: { project: ProjectView }): ReactNode {
         <Form
           className="flex flex-col gap-4 p-4"
           busy={add.isPending}
-          onSubmit={() => ifValid((valid) => add.mutate({ ...valid, format, project: project.id }))}
+          onSubmit={() =>
+            ifValid((valid) => add.mutate({ ...valid, format, project: project.id, replaces: replaced?.id }))
+          }
         >
           <TextField
             label="URL"
@@ -70,13 +79,22 @@ export function AddWebhook({ project }: { project: ProjectView }): ReactNode {
             />
             <TextField label="Name" hint="Optional. Without one, it goes by its host." {...field('name')} />
           </div>
+          {failing.length > 0 && (
+            <SelectField
+              label="In place of"
+              hint="A failing webhook can take this URL, and keeps the messages that wait for it."
+              options={[['', 'Nothing: it is a new one'], ...failing.map(({ id, name }) => [id, name] as const)]}
+              value={replaced?.id ?? ''}
+              onValue={setReplaces}
+            />
+          )}
           <FormError error={add.error} />
           <Button type="submit" className="self-end" busy={add.isPending}>
-            Add webhook
+            {replaced ? 'Replace URL' : 'Add webhook'}
           </Button>
         </Form>
         {added && (
-          <div className="flex flex-col gap-2 p-4">
+          <div key={added.secret} ref={reveal} className="flex flex-col gap-2 p-4">
             <p className="wrap-anywhere">
               <b className="font-medium">Added {added.channel.name}.</b> A receiver of your own can check each request’s
               signature with this secret. Slack, Discord and ntfy do not need it.

@@ -29,7 +29,12 @@ export function Traffic({ id }: { id: string }): ReactNode {
     <>
       {at ? (failing ? ' · began failing ' : ' · last sent ') : ' · nothing sent yet'}
       {at && <Time at={at} />}
-      {failing && waiting > 0 && ` · ${counted(waiting, 'message')} waiting`}
+      {failing && waiting > 0 && (
+        <>
+          {' '}
+          · <span className="whitespace-nowrap">{counted(waiting, 'message')} waiting</span>
+        </>
+      )}
     </>
   );
 }

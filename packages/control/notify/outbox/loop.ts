@@ -3,7 +3,7 @@
  * and any number can run. It sleeps until a post is written or falls due.
  */
 import { setMaxListeners } from 'node:events';
-import { hours, type Instant, minutes, seconds } from '@steward/core';
+import { hours, type Instant, minutes } from '@steward/core';
 import type { Control } from '../../control.ts';
 import { describeFault } from '../../faults.ts';
 import type { Store } from '../../store.ts';
@@ -14,8 +14,6 @@ import { PACE, type Pace } from './pace.ts';
 const IDLE_MS = hours(1);
 /** A timer stands still while a laptop sleeps, so it is not trusted for longer than this with something waiting. */
 const WAITING_MS = minutes(1);
-/** A message on its way is given this long at a stop, since cutting it off could send it twice. */
-const GRACE_MS = seconds(3);
 
 async function dueTimes(store: Store): Promise<{ id: string; dueAt: Instant }[]> {
   const waiting = await store.post.groupBy({ by: ['channelId'], where: { pending: true }, _min: { notBefore: true } });
@@ -66,7 +64,7 @@ export function startOutbox(control: Control, changes: Partial<Pace> = {}): { st
   return {
     async stop(): Promise<void> {
       stopping.abort();
-      const timer = setTimeout(() => cutOff.abort(), GRACE_MS);
+      const timer = setTimeout(() => cutOff.abort(), outbox.pace.graceMs);
       await running;
       await Promise.all(attempts);
       clearTimeout(timer);

@@ -13,6 +13,8 @@ export type Pace = {
   retryMs: number;
   /** How long the channels of an outbox that died stay untouched. A live one renews its leases. */
   leaseMs: number;
+  /** A message on its way is given this long at a stop, since cutting it off could send it twice. */
+  graceMs: number;
 };
 
 export const PACE: Pace = {
@@ -20,6 +22,7 @@ export const PACE: Pace = {
   editGapMs: seconds(3),
   retryMs: seconds(2),
   leaseMs: seconds(15),
+  graceMs: seconds(3),
 };
 
 const LONGEST_RETRY_MS = minutes(5);

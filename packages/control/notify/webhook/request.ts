@@ -36,12 +36,15 @@ export function outcomeOf({ status, retryAfter }: Answer, host: string, receipt:
   const answered = `${host} answered ${status}`;
   if (status >= 500 || status === 408) return { result: 'failed', problem: `${answered}. Steward keeps trying.` };
   if (status < 400) {
-    return { result: 'broken', problem: `${answered}, a redirect, which Steward never follows. Add the final URL.` };
+    return {
+      result: 'broken',
+      problem: `${answered}, a redirect, which Steward never follows. Replace it with the final URL.`,
+    };
   }
   if ([400, 413, 415, 422].includes(status)) {
     return { result: 'refused', problem: `${answered} to a message. Check that the webhook has the right format.` };
   }
-  return { result: 'broken', problem: `${answered}. Check that the webhook still exists there, or add its new URL.` };
+  return { result: 'broken', problem: `${answered}. Check that the webhook still exists there, or replace its URL.` };
 }
 
 /** An error's own message can quote the URL, so only its code is shown. */
