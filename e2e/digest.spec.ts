@@ -26,6 +26,7 @@ test('a night away: the bedtime check, a kill, and one digest in three places', 
     await page.goto(`${steward.url}/account`);
     await expect(page.getByLabel('Your zone')).toHaveValue('Asia/Tokyo');
     await page.getByLabel('Your zone').selectOption('Asia/Seoul');
+    await page.getByRole('button', { name: 'Save time zone' }).click();
     await expect.poll(async () => (await steward.api('GET', '/me')).zone).toBe('Asia/Seoul');
   });
 

@@ -96,6 +96,9 @@ async function checkWaiting(store: Store, projects: ProjectRef[]): Promise<Check
   return [{ name, ok: false, text: `${listed}${rest}. Open Overview before you go.` }];
 }
 
+/** Other features word their lines as phrases. */
+const asSentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1).replace(/\.?$/, '.');
+
 export async function runChecks(control: Control, caller: Caller): Promise<Check[]> {
   const { prisma } = control;
   const projects = await membershipsOf(prisma, caller);
@@ -106,5 +109,5 @@ export async function runChecks(control: Control, caller: Caller): Promise<Check
     checkChannels(control, caller),
     checkWaiting(prisma, projects),
   ]);
-  return groups.flat();
+  return groups.flat().map((check) => ({ ...check, text: asSentence(check.text) }));
 }

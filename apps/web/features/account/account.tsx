@@ -123,7 +123,7 @@ export function Account(): ReactNode {
     >
       <Reading>
         <Profile me={me} />
-        <Zone me={me} />
+        <Zone me={me} className={PANEL} />
         <Password me={me} />
         <Tokens />
       </Reading>

@@ -1,12 +1,13 @@
 import type { MeView } from '@steward/protocol';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { toast } from 'sonner';
 import { ERROR_IN_FORM } from '../../api/cache.ts';
 import { api } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
 import { SelectField } from '../../ui/fields.tsx';
-import { ROWS, Section } from '../../ui/section.tsx';
+import { Form, FormError } from '../../ui/form.tsx';
+import { Section } from '../../ui/section.tsx';
 
 const browsersZone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone;
 const inWords = (zone: string): string => zone.replaceAll('_', ' ');
@@ -19,29 +20,32 @@ export function useToldZone({ zone }: MeView): void {
   }, [zone, mutate]);
 }
 
-export function Zone({ me }: { me: MeView }): ReactNode {
-  const save = useMutation(api.me.update.mutationOptions({ onSuccess: () => void toast('Time zone saved') }));
-  const zone = (save.isPending ? save.variables.zone : me.zone) ?? '';
+export function Zone({ me, className }: { me: MeView; className: string }): ReactNode {
+  const [chosen, setChosen] = useState<string | null>(null);
+  const onSuccess = (): void => {
+    setChosen(null);
+    toast('Time zone saved');
+  };
+  const save = useMutation(api.me.update.mutationOptions({ meta: ERROR_IN_FORM, onSuccess }));
+  const zone = chosen ?? me.zone ?? browsersZone();
   const zones = [...new Set([zone, browsersZone(), 'UTC', ...Intl.supportedValuesOf('timeZone')])].sort();
+
   return (
-    <Section
-      title="Time zone"
-      about="Your digests and quiet hours follow it. Changing it makes no digest miss or repeat anything."
-    >
-      <div className={`${ROWS} flex flex-wrap items-end gap-x-4 gap-y-2 divide-y-0 p-4`}>
+    <Section title="Time zone" about="Your digests and quiet hours follow it.">
+      <Form className={className} busy={save.isPending} onSubmit={() => save.mutate({ zone })}>
         <SelectField
           label="Your zone"
-          className="w-full sm:w-72"
-          options={zones.map((name) => [name, inWords(name) || 'The server’s'] as const)}
+          className="sm:w-72"
+          hint={zone !== browsersZone() && `This browser is in ${inWords(browsersZone())}.`}
+          options={zones.map((name) => [name, inWords(name)] as const)}
           value={zone}
-          onValue={(chosen) => chosen && save.mutate({ zone: chosen })}
+          onValue={setChosen}
         />
-        {zone !== browsersZone() && (
-          <Button busy={save.isPending} onClick={() => save.mutate({ zone: browsersZone() })}>
-            Use this browser’s: {inWords(browsersZone())}
-          </Button>
-        )}
-      </div>
+        <FormError error={save.error} />
+        <Button type="submit" className="self-end" busy={save.isPending} disabled={zone === me.zone}>
+          Save time zone
+        </Button>
+      </Form>
     </Section>
   );
 }

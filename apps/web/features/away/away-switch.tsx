@@ -1,7 +1,6 @@
 import { digestPath } from '@steward/core';
 import type { AwayView } from '@steward/protocol';
 import { useMutation } from '@tanstack/react-query';
-import { Moon } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { Switch } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
@@ -36,8 +35,11 @@ export function AwaySwitch(): ReactNode {
 
   return (
     <>
-      <label htmlFor="away" className="flex shrink-0 cursor-pointer items-center gap-2 font-medium text-soft">
-        <span className="max-sm:sr-only">Away</span>
+      <label
+        htmlFor="away"
+        className="flex shrink-0 cursor-pointer items-center gap-x-2 font-medium text-soft max-sm:flex-col max-sm:text-xs"
+      >
+        Away
         <Switch.Root
           id="away"
           title={isAway ? 'Switch off for a digest of your time away' : 'Switch on for a bedtime check'}
@@ -45,9 +47,7 @@ export function AwaySwitch(): ReactNode {
           onCheckedChange={(on) => (on ? check() : comeBack.mutate({ on }))}
           className="relative flex h-5 w-9 shrink-0 items-center rounded-full bg-line-strong px-0.5 transition-colors after:absolute after:-inset-2 data-[state=checked]:bg-accent"
         >
-          <Switch.Thumb className="grid size-4 place-items-center rounded-full bg-on-accent shadow-card transition-transform data-[state=checked]:translate-x-4">
-            <Moon className="size-2.5 fill-current text-accent" />
-          </Switch.Thumb>
+          <Switch.Thumb className="size-4 rounded-full bg-on-accent shadow-card transition-transform data-[state=checked]:translate-x-4" />
         </Switch.Root>
       </label>
       {checking && (
