@@ -26,7 +26,7 @@ test('a spent budget holds back a nudge, a card and a run until it is raised, an
   // Each reply costs $0.0033, so the third passes 80% and the fourth 100%.
   const fourth = hold(bash('true'));
   const steps = [bash('true'), bash('true'), bash('true'), fourth, fail(500), finish('Fixed.'), say('Bye.')];
-  const stuck = await steward.runCard('Fix login', steps, { permissionMode: 'acceptEdits' });
+  const stuck = await steward.runCard('Fix login', steps, { model: 'sonnet', permissionMode: 'acceptEdits' });
   await expect(page.getByRole('listitem', { name: 'Today' })).toContainText('99% used');
   fourth.release();
   await expect(page.getByRole('listitem', { name: 'Today' })).toContainText('Spent');
@@ -34,6 +34,8 @@ test('a spent budget holds back a nudge, a card and a run until it is raised, an
   await go('/p/shop');
   await expect(tileIn(page, 'Working', queued)).toContainText('Queued · the daily budget is spent');
   await expect(tileIn(page, 'Needs you', stuck)).toContainText('daily budget is spent');
+  await expect(page.getByRole('alert').filter({ hasText: 'needs you' })).toHaveCount(0);
+  await expect(page.getByRole('link', { name: 'See it on Spend' })).toBeVisible();
   expect(await steward.run(['run', '--project', 'shop', '--kind', 'plan', '--', 'true'])).toMatchObject({
     exitCode: 75,
   });

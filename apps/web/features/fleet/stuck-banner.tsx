@@ -6,11 +6,24 @@ import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { withQuery } from '../../ui/address.tsx';
 import { Banner } from '../../ui/banner.tsx';
+import { BudgetBanner } from '../spend/needs.tsx';
 
-/** A project's count in the navigation includes its slots and runs, which its board has no column for. */
+/** A project's count in the navigation includes its slots, runs and budget, which its board has no column for. */
 export function StuckBanner({ project }: { project: ProjectView }): ReactNode {
   const { data: incidents = [] } = useQuery(api.incidents.list.queryOptions({ input: { project: project.id } }));
-  const stuck = incidents.filter(({ taskId, status }) => taskId === null && status === 'escalated').length;
+  const cardless = incidents.filter(({ taskId, status }) => taskId === null && status === 'escalated');
+  const budgets = cardless.filter(({ kind }) => kind === 'budget');
+  return (
+    <>
+      {budgets.map((incident) => (
+        <BudgetBanner key={incident.id} incident={incident} />
+      ))}
+      <SessionsBanner project={project} stuck={cardless.length - budgets.length} />
+    </>
+  );
+}
+
+function SessionsBanner({ project, stuck }: { project: ProjectView; stuck: number }): ReactNode {
   if (stuck === 0) return null;
   return (
     <Banner tone="needs_you" icon={Radar}>

@@ -52,7 +52,7 @@ function PriceTable({ title, prices }: { title: string; prices: PriceView[] }): 
           <thead>
             <tr className="text-right align-bottom">
               {['Model', ...Object.values(RATE_WORDS)].map((words) => (
-                <th key={words} scope="col" className={`${HEADING} first:text-left`}>
+                <th key={words} scope="col" className={`${HEADING} whitespace-nowrap first:text-left`}>
                   {words}
                 </th>
               ))}

@@ -11,7 +11,7 @@ const COLOURS = [
   'color-mix(in oklab, var(--color-accent) 45%, var(--color-raised))',
   'var(--color-soft)',
   'color-mix(in oklab, var(--color-accent) 45%, var(--color-ink))',
-  'var(--color-line-strong)',
+  'color-mix(in oklab, var(--color-soft) 45%, var(--color-raised))',
 ];
 
 const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });

@@ -34,7 +34,7 @@ function Total({ report }: { report: SpendReport }): ReactNode {
     <div role="status">
       <p className="font-semibold text-xl">
         {totalTokens === 0 ? 'Nothing spent' : describeCost(report).replace(/^un/, 'Un')}
-        {apiEquivalent && <span className="font-normal text-base text-soft"> API equivalent</span>}
+        {apiEquivalent && <span className="font-normal text-base text-soft"> (API equivalent)</span>}
       </p>
       <p className="mt-0.5 text-base text-soft">
         {describeTokens(totalTokens)} · {from === to ? describeDay(to) : `${describeDay(from)} to ${describeDay(to)}`},{' '}
