@@ -6,7 +6,7 @@ export const botToken = z
   .string()
   .max(200, 'is longer than 200 characters')
   .trim()
-  .regex(/^\d+:[\w-]+$/, 'is not a bot token. Copy the whole of it from @BotFather: digits, a colon, then letters');
+  .regex(/^\d+:[\w-]+$/, 'should look like 123456:ABC-def. Copy the whole of it from @BotFather');
 
 const telegramView = z.object({
   bot: z.object({ username: z.string(), problem: z.string().nullable(), failingSince: isoTime.nullable() }).nullable(),

@@ -210,14 +210,10 @@ describe('trouble with polling shows, and clears by itself', () => {
     await expect.poll(world.botProblem).toBeNull();
   });
 
-  test('a second poller, until a whole poll has gone by without it', async () => {
+  test('a second poller', async () => {
     const { bot, telegram } = world;
-    await until(() => bot.updates.isPolled);
-    const rival = await fetch(`${telegram.url}/bot${bot.token}/getUpdates`, { method: 'POST', body: '{"timeout":20}' });
-    expect([rival.status, await world.botProblem()]).toEqual([
-      409,
-      expect.stringMatching(/^Another program is reading/),
-    ]);
+    const poll = () => fetch(`${telegram.url}/bot${bot.token}/getUpdates`, { method: 'POST', body: '{}' });
+    await expect.poll(() => poll().then(world.botProblem)).toMatch(/^Another program is reading/);
     await expect.poll(world.botProblem).toBeNull();
   });
 

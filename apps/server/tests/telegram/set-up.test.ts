@@ -11,7 +11,7 @@ const { steward } = world;
 
 test('a token that is malformed, unknown or cannot be checked is refused, and the bot stays', async () => {
   const set = (token) => refusalOf(steward.owner.telegram.setBot({ token }));
-  expect(await set('123/../getMe')).toMatch(/^400 token is not a bot token/);
+  expect(await set('123/../getMe')).toMatch(/^400 token should look like/);
   expect(await set('123:unknown')).toMatch(/^400 Telegram does not know this token/);
   const other = world.telegram.addBot('other_bot');
   other.fail('getMe', { status: 502 });
@@ -100,6 +100,7 @@ test('a link works once, for ten minutes, and only the newest', async () => {
   expect(await say(bob, late.command)).toMatch(/^This link has expired/);
 
   const { command } = await api.telegram.link();
+  expect(command).toMatch(/^\/start [a-z\d]{20}$/);
   expect(await say(bob, command)).toMatch(`Linked to ${name}.`);
   expect(await say(eve, command)).toMatch(/^This link has expired/);
   expect(await api.telegram.get()).toMatchObject({ chat: { name: '@bob', problem: null }, openLinks: [] });

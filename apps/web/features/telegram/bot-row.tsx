@@ -83,7 +83,7 @@ export function BotRow({ bot }: Pick<TelegramView, 'bot'>): ReactNode {
   const { username, problem, failingSince } = bot;
   const about = (
     <>
-      Steward’s bot{failingSince && ' · the trouble began '}
+      Steward’s bot{failingSince && ' · began failing '}
       {failingSince && <Time at={failingSince} />}
     </>
   );

@@ -4,9 +4,10 @@ import type { LinkCode } from '@steward/db';
 import type { TelegramLink } from '@steward/protocol';
 import type { Caller } from '../../access/caller.ts';
 import { enterProject } from '../../access/roles.ts';
-import { hashSecret, newSecret } from '../../access/secrets.ts';
+import { hashSecret } from '../../access/secrets.ts';
 import { recordProjectActivity } from '../../activity/record.ts';
 import type { Control } from '../../control.ts';
+import { newId } from '../../ids.ts';
 import { Refusal } from '../../refusal.ts';
 import { iso, type Store, transact } from '../../store.ts';
 import { addChannel, announceChannel } from '../channels.ts';
@@ -14,13 +15,15 @@ import { type Address, ownChannelOf, placeOf, TELEGRAM } from './places.ts';
 import { NO_BOT } from './trouble.ts';
 
 const CODE_MS = minutes(10);
+/** Letters and digits only: Telegram's apps rewrite `--` and `__` as they are typed. */
+const CODE_CHARS = 20;
 
 /** `name` is what the chat will be called. */
 type Redemption = Address & { hash: string; name: string };
 
 /** It takes the place of the person's last one for the same purpose. */
 function makeLink({ prisma }: Control, userId: string, projectId: string | null): Promise<TelegramLink> {
-  const code = newSecret();
+  const code = newId(CODE_CHARS);
   const expiresAt = new Date(Date.now() + CODE_MS);
   return transact(prisma, async (tx) => {
     const bot = await tx.telegramBot.findFirst();

@@ -53,7 +53,7 @@ export function describeBotTrouble(trouble: Trouble): string {
     case 'rival':
       return 'Another program is reading this bot’s messages, so commands and buttons may not reach Steward. Stop it, or give Steward a bot of its own.';
     case 'webhook':
-      return 'This bot has a webhook, so commands and buttons do not reach Steward. Delete the webhook, or give Steward a bot of its own.';
+      return 'Another service has a webhook on this bot, so commands and buttons do not reach Steward. Disconnect it there, or give Steward a bot of its own.';
     case 'wait':
     case 'moved':
       return 'Telegram has asked Steward to slow down. It goes on by itself.';
