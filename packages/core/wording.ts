@@ -13,6 +13,7 @@ import {
 } from './incident.ts';
 import type { Halt } from './queue.ts';
 import type { AgentName } from './settings.ts';
+import { isSpendHalt } from './spend/budget.ts';
 import {
   type Failure,
   type Hindrance,
@@ -89,6 +90,9 @@ export function describeReason({ kind, reason }: Pick<Incident, 'kind' | 'reason
   if (kind === 'trailer' && reason === 'shadow') return 'shadow mode is on, so the push went out';
   if (kind === 'api_error' && reason === 'limit_reached') return `it came back after ${NUDGES_PER_ROUND} nudges`;
   if (kind === 'session_ended' && reason === 'limit_reached') return `it died again after ${RESUMES_PER_ROUND} resumes`;
+  if (kind !== 'budget' && isSpendHalt(reason)) {
+    return `${REASON_WORDS[reason]}, so its ${kind === 'session_ended' ? 'resume' : 'nudge'} waits`;
+  }
   return REASON_WORDS[reason];
 }
 
