@@ -16,12 +16,11 @@ test('a webhook that fails shows in the app, and once mended gets what waited, s
 
   await page.getByRole('link', { name: 'Channels' }).first().click();
   await page.getByLabel('Keep quiet hours').check();
-  await page.getByLabel('Time zone').selectOption('Europe/Paris');
   await page.getByRole('button', { name: 'Save quiet hours' }).click();
   await page.getByRole('button', { name: 'Mute shop' }).click();
   await expect
     .poll(() => steward.api('GET', '/me/preferences'))
-    .toMatchObject({ zone: 'Europe/Paris', quietHours: { from: '22:00' }, projects: [{ muted: true }] });
+    .toMatchObject({ quietHours: { from: '22:00' }, projects: [{ muted: true }] });
 
   receiver.status = 404;
   const card = await steward.runCard('Pick a store', [

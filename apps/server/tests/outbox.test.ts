@@ -126,7 +126,7 @@ test('nothing is lost or reordered through a 429 and 5xx, and the trouble shows 
   const ann = await linked('viewer');
   world.bot.fail('sendMessage', { status: 429, retryAfter: 1 });
   await stick('One');
-  await until(() => world.bot.calls.at(-1).status === 429);
+  await until(() => world.bot.calls.some(({ status }) => status === 429));
   world.bot.fail('sendMessage', { status: 502, times: 1000 });
   for (const title of ['Two', 'Three']) await stick(title);
   await until(async () => (await channelOf(ann)).failing);

@@ -122,8 +122,8 @@ test('in a group each press has its presser’s role, and Continue reaches every
   expect(await operator.press(burst, 'Continue at reset')).toMatch(/needs an administrator/);
   const lines = await pressAtOnce([operator, burst, 'continue'], [admin, burst, 'continue']);
   expect(lines.sort()).toEqual([
-    'Told 2 sessions to continue. Skipped 1 session that cannot be continued from here: see Fleet.',
     expect.stringContaining('has already pressed Continue'),
+    'Told 2 sessions to continue. Skipped 1 session that cannot be continued from here: see Fleet.',
   ]);
   expect([first, second].map(({ taskId }) => ordersFor(taskId).length)).toEqual([1, 1]);
 
