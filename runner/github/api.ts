@@ -4,13 +4,14 @@
  * - Nothing is retried here. Creating has no idempotency key, so whoever tries again must look first.
  * - A read sends the ETag of its last answer, and a 304 costs none of the rate limit.
  * - Once GitHub asks for a wait, nothing is sent until it is over.
- * - The token goes to this address only: pages are asked for by number, and fetch drops it on a redirect elsewhere.
+ * - The token goes to this address only: pages are asked for by number, and a redirect elsewhere drops it.
  */
 import { gistOf, type Instant, minutes, redact, seconds } from '@steward/core';
 import type { Octokit, RequestError } from 'octokit';
 import { z } from 'zod';
 import { messageOf } from '../host/problem.ts';
 import { ForgeProblem } from '../publish/forge.ts';
+import { lightFetch } from './transport.ts';
 
 const READ_MS = seconds(10);
 const WRITE_MS = seconds(30);
@@ -111,12 +112,13 @@ export class Api {
 
   private async send(method: string, path: string, { follow, stream, ...rest }: Options): Promise<Answer> {
     if (Date.now() < this.waitUntil) throw new GitHubProblem(LIMITED);
-    // It takes 13 MB, which a runner with no project on GitHub should not pay.
+    // A runner with no project on GitHub should not pay for it in memory.
     const { Octokit } = await import('octokit');
     const off = { enabled: false };
     this.octokit ??= new Octokit({ auth: this.token, baseUrl: this.address, retry: off, throttle: off });
     const timeout = AbortSignal.timeout(method === 'GET' ? READ_MS : WRITE_MS);
     const request = {
+      fetch: lightFetch,
       signal: AbortSignal.any([this.stopped, timeout]),
       redirect: follow ? 'follow' : 'manual',
       parseSuccessResponseBody: !stream,
