@@ -47,6 +47,7 @@ test('a repository is proposed with its install command and its ignored settings
   expect((await control.ask({ ask: 'inspect', path: join(path, 'api') })).proposal).toEqual({
     path,
     name: 'my app',
+    forge: null,
     remote: 'http://127.0.0.1:1/app.git',
     baseBranch: 'main',
     install: 'pnpm install --frozen-lockfile',
