@@ -6,7 +6,8 @@ import { refresh } from './staleness.js';
 import { step } from './step.js';
 
 const CLAUDE_CODE = '@anthropic-ai/claude-code';
-const AGENT_CLIS = { [CLAUDE_CODE]: '2.1.358', '@openai/codex': '0.177.3' };
+/** ccusage reads the files that they write, to check Steward's count against. */
+const AGENT_CLIS = { [CLAUDE_CODE]: '2.1.358', '@openai/codex': '0.177.3', ccusage: '20.0.24' };
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 /** Debian keeps PostgreSQL's server programs off the PATH. */
 const DEBIAN_POSTGRESQL = '/usr/lib/postgresql';
@@ -32,7 +33,7 @@ export function installAgents() {
   const manifest = JSON.stringify({ dependencies: AGENT_CLIS });
   return refresh({ root, name: 'install', stamp: 'node_modules/.version', digest: manifest }, async () => {
     writeFileSync(join(root, 'package.json'), manifest);
-    await step('Installing Claude Code and Codex', ['npm', 'install', '--ignore-scripts'], { cwd: root });
+    await step('Installing Claude Code, Codex and ccusage', ['npm', 'install', '--ignore-scripts'], { cwd: root });
     // Its own install script, which npm may be set not to run, puts the program for this platform in place.
     await step('Linking Claude Code', [process.execPath, 'install.cjs'], {
       cwd: join(root, 'node_modules', CLAUDE_CODE),

@@ -144,3 +144,16 @@ test('people act with their own roles, and a group hears only of the projects th
   expect(await chips()).toEqual(['Queued', 'Queued']);
   expect(ordersFor(task)).toEqual([]);
 });
+
+test('/away checks before bed and switches over, in private only, and /digest gives the digest', async () => {
+  const { project } = steward;
+  const say = await chatOf('viewer');
+  const isAway = async () => (await say.person.api.me.get()).awaySince !== null;
+  await cardIn('Pick a colour', 'asked', { rounds: [askingRound('Red or blue?')] });
+  expect(await say('/away')).toMatch(/^Away mode is on. Look at these before you go.\n✗ .*✓ /s);
+  expect([await say('/away later'), await isAway()]).toEqual(['Write it as /away on or /away off.', true]);
+  expect([await say('/away'), await isAway()]).toEqual(['Away mode is off. Welcome back.', false]);
+  expect(await say('/digest')).toMatch(/While you were away.*Pick a colour/s);
+  expect(await say(`/digest now ${project.name}`)).toMatch(/so far.*Pick a colour/s);
+  expect(await (await chatOf('viewer', [project.id]))('/away on')).toMatch(/^Away mode is your own/);
+});

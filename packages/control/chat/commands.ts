@@ -6,6 +6,7 @@ import type { Control } from '../control.ts';
 import type { Line } from '../notify/message.ts';
 import { pause, resume } from '../projects/projects.ts';
 import { type Answerer, firstWord, orRefusal, projectsNamed } from './asking.ts';
+import { answerAway, answerDigest } from './digests.ts';
 import { answerStatus, answerTasks } from './reports.ts';
 import { answerTask, TASK_HELP } from './task.ts';
 
@@ -23,6 +24,13 @@ const switching =
 const COMMANDS: { command: string; takes: string; description: string; answer: Answerer }[] = [
   { command: 'status', takes: '[PROJECT]', description: 'What needs you, and what is running', answer: answerStatus },
   { command: 'tasks', takes: '[PROJECT]', description: 'The open cards', answer: answerTasks },
+  {
+    command: 'digest',
+    takes: '[now] [PROJECT]',
+    description: 'The latest digest, or the day so far',
+    answer: answerDigest,
+  },
+  { command: 'away', takes: '[on|off]', description: 'Switch away mode, with a bedtime check', answer: answerAway },
   {
     command: 'pause',
     takes: '[PROJECT]',

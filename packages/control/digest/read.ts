@@ -55,8 +55,13 @@ async function current(
   return latest ? viewDigest(latest) : daySoFar(control, caller, project);
 }
 
-export async function currentDigests(control: Control, caller: Caller, projects: ProjectRef[]): Promise<DigestView[]> {
-  const digests = await Promise.all(projects.map((project) => current(control, caller, project, false)));
+export async function currentDigests(
+  control: Control,
+  caller: Caller,
+  projects: ProjectRef[],
+  preview = false,
+): Promise<DigestView[]> {
+  const digests = await Promise.all(projects.map((project) => current(control, caller, project, preview)));
   return digests.filter((digest) => digest !== null);
 }
 
