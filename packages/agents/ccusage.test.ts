@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { AGENTS } from './agents.ts';
 
-const CCUSAGE = fileURLToPath(new URL('../../node_modules/.bin/ccusage', import.meta.url));
+const CCUSAGE = fileURLToPath(new URL('../../.cache/agents/node_modules/.bin/ccusage', import.meta.url));
 
 async function startHost(options = {}) {
   const model = await startFakeModel();

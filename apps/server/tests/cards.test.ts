@@ -67,7 +67,7 @@ test('commands wait for a runner that is away, and arrive in order after its set
   await runner.connect();
   const commands = await commandsFor(card, 4);
   const lifetimes = commands.map(({ expiresAt }) => expiresAt && Math.round((expiresAt - Date.now()) / hours(1)));
-  expect(runner.heard.slice(0, 3).map(({ type }) => type)).toEqual(['welcome', 'settings', 'command']);
+  expect(runner.heard.slice(0, 4).map(({ type }) => type)).toEqual(['welcome', 'budgets', 'settings', 'command']);
   expect(commands.map(({ order }) => order.verb)).toEqual(['run', 'edit', 'stop', 'cancel']);
   expect(lifetimes).toEqual([24, 24, null, null]);
   await expect.poll(async () => (await owner.tasks.get({ id })).pending).toBeNull();
