@@ -66,6 +66,7 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
     forges: new Forges(() => parts, options.env),
     settings: new SettingsCache(home.settings),
     tasks: new TaskStore(home, journal, env),
+    sessions: new Map(),
     incidents: new Incidents(journal),
     lapses: new Lapses(journal, home.heartbeat),
     accounts: new Accounts(journal),

@@ -7,6 +7,7 @@ import type { Tmux } from './host/tmux.ts';
 import type { Journal } from './journal/journal.ts';
 import type { SettingsCache } from './link/settings.ts';
 import type { Forges } from './publish/forges.ts';
+import type { Session } from './rounds/session.ts';
 import type { ToolAccess } from './rounds/tool-access.ts';
 import type { Runs } from './runs/runs.ts';
 import type { Slots } from './slots/slots.ts';
@@ -28,6 +29,8 @@ export type Parts = {
   settings: SettingsCache;
   journal: Journal;
   tasks: TaskStore;
+  /** The newest session of each task that is watched, by the task's id. */
+  sessions: Map<string, Session>;
   incidents: Incidents;
   lapses: Lapses;
   accounts: Accounts;
