@@ -23,6 +23,8 @@ const ARROWS = {
 
 const TESTS = '\\.(test|fixture)\\.\\w+$';
 const OURS = '^(apps|packages|runner|scripts|e2e)/';
+/** What runs only because the control plane asked, on a person's behalf. */
+const HANDLERS = '^runner/(terminal/|approval/|link/link\\.ts$)';
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from: { pathNot: TESTS, ...from }, to });
 
@@ -39,12 +41,22 @@ export default {
     forbid(
       'one-module-starts-processes',
       { path: '^runner/', pathNot: [TESTS, '^runner/host/spawn\\.ts$'] },
-      { path: '^(node:)?child_process$|^node_modules/execa/' },
+      { path: '^(node:)?child_process$|^node_modules/(execa|node-pty)/' },
     ),
     forbid(
       'nothing-that-watches-a-slot-reaches-the-keys',
       { path: '^runner/(slots|runs)/' },
       { path: '^runner/(rounds/(keys|session)|watch/(act|watcher))\\.ts$', dependencyTypesNot: ['type-only'] },
+    ),
+    forbid(
+      'only-the-links-handlers-act-for-a-person',
+      { path: '^runner/', pathNot: [TESTS, HANDLERS] },
+      { path: '^runner/rounds/hands\\.ts$', dependencyTypesNot: ['type-only'] },
+    ),
+    forbid(
+      'only-the-link-calls-its-handlers',
+      { path: '^runner/', pathNot: [TESTS, HANDLERS, '^runner/index\\.ts$'] },
+      { path: '^runner/(terminal|approval|link/link\\.ts$)', dependencyTypesNot: ['type-only'] },
     ),
     forbid(
       'only-up-loads-the-control-plane',

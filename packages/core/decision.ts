@@ -27,6 +27,8 @@ export type Sight = {
   attached: boolean;
   /** A person pressed a key in this pane a moment ago. */
   typing: boolean;
+  /** A person has taken control of a round's terminal in a browser. */
+  held?: boolean;
 };
 
 export const CARRY_ON: Observation = { verdict: 'carry_on' };

@@ -4,6 +4,7 @@
  * - It acts in four ways only, each with a limit that is counted from recorded attempts.
  * - An action that is switched off, used up or unsafe is replaced by telling a person.
  * - So is a nudge or a resume while the budget is spent. That is no attempt, and is made once there is budget again.
+ * - While a person has control of the terminal, every action waits. That is no attempt either.
  */
 import { dueAfterOutage, isDueAtReset } from './continuing.ts';
 import {
@@ -44,6 +45,9 @@ function unlessSpent(decision: Decision, { spent }: Subject): Decision {
   return spent && wouldSpend ? escalate(decision.trouble, spent) : decision;
 }
 
+const unlessHeld = (decision: Decision, held = false): Decision =>
+  held && decision.verdict === 'act' ? wait(decision.trouble) : decision;
+
 /** Whether the last thing to happen in it was that an action was withheld for want of budget. */
 const awaitsBudget = ({ reason, actions, escalatedAt }: Incident): boolean =>
   isSpendHalt(reason) && actions.every(({ at }) => isAfter(escalatedAt, at));
@@ -52,7 +56,7 @@ const awaitsBudget = ({ reason, actions, escalatedAt }: Incident): boolean =>
 export function decide(subject: Subject, sight: Sight, settings: Settings, now: Instant): Decision {
   if (!settings.enabled) return subject.incident ? resolve('switched_off') : CARRY_ON;
   const decision = afterScreen(subject, sight, settings, now) ?? afterCalm(subject, sight, settings, now);
-  return unlessTyping(unlessSpent(decision, subject), sight);
+  return unlessTyping(unlessHeld(unlessSpent(decision, subject), sight.held), sight);
 }
 
 function afterScreen(subject: Subject, sight: Sight, settings: Settings, now: Instant): Decision | null {
@@ -73,7 +77,8 @@ function afterCalm(subject: Subject, sight: Sight, settings: Settings, now: Inst
   if (incident?.kind === 'trailer' ? !round.attribution : incident && round.phase !== 'working')
     return resolve('moved');
   const { reading, pulse } = sight;
-  if (round.owed && reading.state !== 'working' && !reading.mayType && pulse.steadyMs >= PATIENCE_MS) {
+  const isInTheWay = reading.state !== 'working' && !reading.mayType && !sight.held;
+  if (round.owed && isInTheWay && pulse.steadyMs >= PATIENCE_MS) {
     return escalate(troubleOf('silent', 'cannot_type'));
   }
   const outcome = incident && incident.kind !== 'trailer' ? afterTrouble(incident, sight, restIsFine) : null;
@@ -175,7 +180,7 @@ export function asksInProse(round: Round, { reading, progress, pulse, typing }: 
 /** A dead session is resumed twice in a round, unless it was a person's own, or interrupted, or its worktree is gone. */
 export function afterDeath(
   { actions, round, spent }: Subject,
-  { interrupted, worktreeExists }: { interrupted: boolean; worktreeExists: boolean },
+  { interrupted, worktreeExists, held }: { interrupted: boolean; worktreeExists: boolean; held?: boolean },
   settings: Settings,
 ): Decision {
   if (!settings.enabled) return CARRY_ON;
@@ -185,7 +190,7 @@ export function afterDeath(
   if (!worktreeExists) return escalate(trouble, 'worktree_gone');
   if (!settings.resume) return escalate(trouble, 'action_off');
   if (made(actions, 'resume').length >= RESUMES_PER_ROUND) return escalate(trouble, 'limit_reached');
-  return spent ? escalate(trouble, spent) : act(trouble, 'resume', settings);
+  return spent ? escalate(trouble, spent) : unlessHeld(act(trouble, 'resume', settings), held);
 }
 
 /** A push with attribution is held. An agent that was told and finishes with it again goes to a person. */

@@ -33,6 +33,9 @@ export const FORMAT = FIELDS.map((field) => `#{${field}}`).join('\t');
 /** tmux asks the system for each pane's command, which a listing every second can do without. */
 export const LISTING_FORMAT = FORMAT.replace('#{pane_current_command}', '');
 
+/** 1 when `synchronize-panes` would copy a key for this pane to others. */
+export const SHARES_KEYS = '#{&&:#{pane_synchronized},#{!=:#{window_panes},1}}';
+
 export type Pane = PaneFacts & {
   /** Names the round that was started in it; empty for a pane that a person opened beside one. */
   tag: string;

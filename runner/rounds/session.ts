@@ -6,6 +6,7 @@ import { lookAgain, type Process } from '../host/processes.ts';
 import type { Tmux } from '../host/tmux.ts';
 import type { Parts } from '../parts.ts';
 import { type Look, Observer } from '../watch/observer.ts';
+import type { PersonsHand } from './hands.ts';
 
 export const tagOf = (taskId: string, round: number): string => `${taskId}-round-${round}`;
 export const taskIdOf = ({ tag }: Pane): string => tag.replace(/-round-\d+$/, '');
@@ -19,6 +20,8 @@ export class Session {
   readonly tag: string;
   readonly taskId: string;
   readonly round: number;
+  /** The person who has taken control of its terminal. Automatic actions wait for them. */
+  holder: Pick<PersonsHand, 'by' | 'lastKeyAt'> | null = null;
 
   constructor(
     readonly parts: Parts,
@@ -39,6 +42,8 @@ export class Session {
       since: round.startedAt,
       spender: { projectId: task.projectId, subjectId: task.id, round: round.number },
     });
+    for (const [taskId, other] of parts.sessions) if (!other.isLive) parts.sessions.delete(taskId);
+    parts.sessions.set(task.id, this);
   }
 
   /** False from the moment that the round's ending is recorded. */
@@ -55,8 +60,16 @@ export class Session {
 
   /** A fresh capture and reading. Null when tmux gave no answer, or the pane is not this session's. */
   async look(pane: Pane): Promise<Look | null> {
-    const isOwn = this.adopted ? pane.id === this.adopted.paneId : pane.tag === this.tag;
-    const shown = isOwn ? await this.tmux.capture(pane) : null;
+    const shown = this.owns(pane) ? await this.tmux.capture(pane) : null;
     return shown && this.observer.read(shown.pane, shown.screen);
+  }
+
+  /** Its pane as last seen, or else as tmux lists it now. Whatever uses it checks that it is still the same process. */
+  async findPane(): Promise<Pane | null> {
+    return this.observer.last?.pane ?? (await this.tmux.survey())?.find((pane) => this.owns(pane)) ?? null;
+  }
+
+  private owns(pane: Pane): boolean {
+    return this.adopted ? pane.id === this.adopted.paneId : pane.tag === this.tag;
   }
 }

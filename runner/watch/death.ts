@@ -53,11 +53,13 @@ export async function afterSessionEnded(
     return failRound(parts, task, round.number, { cause: 'launch_failed', detail, output });
   }
 
-  const facts = { interrupted: progress.interrupted, worktreeExists: worktreeExists(task) };
+  const held = Boolean(parts.sessions.get(task.id)?.holder);
+  const facts = { interrupted: progress.interrupted, worktreeExists: worktreeExists(task), held };
   const subject = parts.incidents.subject(task, round, parts.budgets.spentIn(task.projectId));
   const decision = afterDeath(subject, facts, parts.settings.of(task.projectId));
   parts.incidents.record(aboutRound(task, round), decision, details);
-  // The round stays live, and is resumed once there is budget again.
+  // The round stays live, and is resumed once its terminal is released, or there is budget again.
+  if (decision.verdict === 'wait') return;
   if (decision.verdict === 'escalate' && isSpendHalt(decision.trouble.reason)) return;
   if (decision.verdict !== 'act') {
     const why = 'trouble' in decision ? describeReason(decision.trouble) : 'Steward is switched off in this project';

@@ -1,6 +1,15 @@
 /** Watches one round's session: capture → read → decide → record → act → confirm. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Decision, decide, type Instant, liveRound, type Round, type Sight, type Task } from '@steward/core';
+import {
+  type Decision,
+  decide,
+  type Instant,
+  isAfter,
+  liveRound,
+  type Round,
+  type Sight,
+  type Task,
+} from '@steward/core';
 import type { Pane } from '../host/pane.ts';
 import type { Parts } from '../parts.ts';
 import { noticeRewrite } from '../publish/hold.ts';
@@ -15,7 +24,7 @@ import type { Session } from '../rounds/session.ts';
 import { dismiss, nudge } from './act.ts';
 import { afterSessionEnded } from './death.ts';
 import { aboutRound, type Details } from './incidents.ts';
-import type { Look } from './observer.ts';
+import { type Look, TYPING_MS } from './observer.ts';
 import type { Shown } from './screens.ts';
 import { describeUnknown } from './unknown.ts';
 
@@ -81,15 +90,16 @@ export class Watcher {
     const sight = await this.withRound((task, round) => this.catchUp(task, round, look));
     if (!sight) return;
     const typed =
-      (await this.withRound((task, round) => payWhatIsOwed(this.session, pane, task, round, look))) ||
-      (!sight.typing && (await this.withRound((task, round) => passOnNotes(this.session, pane, task, round, look))));
+      !sight.held &&
+      ((await this.withRound((task, round) => payWhatIsOwed(this.session, pane, task, round, look))) ||
+        (!sight.typing && (await this.withRound((task, round) => passOnNotes(this.session, pane, task, round, look)))));
     if (!typed) await this.withRound((task, round) => this.judge(task, round, pane, look, sight));
   }
 
   private async catchUp(task: Task, round: Round, look: Look): Promise<Sight> {
     const { observer } = this.session;
     const before = observer.pulse;
-    const sight = await observer.sightOf(look, round.phase === 'working');
+    const sight = this.withHolder(await observer.sightOf(look, round.phase === 'working'));
     await noticeTerminal(this.session, task, round, look);
     if (round.slotId) this.parts.slots.find(round.slotId)?.noticeState(look.reading.state);
     await dropStaleContinue(this.session, task, round, sight);
@@ -99,11 +109,22 @@ export class Watcher {
     return sight;
   }
 
+  /** A person with control in a browser counts as one who is attached. One who only watches there counts for nothing. */
+  private withHolder(sight: Sight): Sight {
+    const { holder } = this.session;
+    if (!holder) return sight;
+    const typing = sight.typing || isAfter(holder.lastKeyAt, Date.now() - TYPING_MS);
+    return { ...sight, held: true, attached: true, typing };
+  }
+
   private async judge(task: Task, round: Round, pane: Pane, look: Look, sight: Sight): Promise<void> {
     const { incidents, settings, budgets } = this.parts;
     const { projectId } = task;
-    const decideNow = (): Decision =>
-      decide(incidents.subject(task, round, budgets.spentIn(projectId)), sight, settings.of(projectId), Date.now());
+    const decideNow = (): Decision => {
+      const subject = incidents.subject(task, round, budgets.spentIn(projectId));
+      // Control may have been taken since the look.
+      return decide(subject, this.withHolder(sight), settings.of(projectId), Date.now());
+    };
     let decision = decideNow();
     if (decision.verdict === 'act' && budgets.limits(projectId)) {
       await budgets.catchUp(projectId);
