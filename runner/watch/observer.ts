@@ -37,7 +37,7 @@ const STILL_DRAWING_MS = 1500;
 const WORKING_BEAT_MS = seconds(5);
 const COUNT_USAGE_EVERY_MS = { working: seconds(60), otherwise: seconds(5) };
 /** A person counts as typing for this long after a key. */
-const TYPING_MS = seconds(30);
+export const TYPING_MS = seconds(30);
 
 export type Look = { pane: Pane | null; capture: Capture; reading: Explained; progress: Progress };
 
