@@ -5,6 +5,7 @@ import { anyone, confirming, type Handler, returning, signedIn } from './routes/
 import { channelHandlers } from './routes/channels.ts';
 import { digestHandlers } from './routes/digests.ts';
 import { githubHandlers } from './routes/github.ts';
+import { inboxHandlers } from './routes/inbox.ts';
 import { spendHandlers } from './routes/spend.ts';
 import { telegramHandlers } from './routes/telegram.ts';
 
@@ -91,6 +92,7 @@ export const router = anyone.router({
   ...digestHandlers,
   ...spendHandlers,
   ...githubHandlers,
+  ...inboxHandlers,
   overview: signedIn.overview.handler(returning(features.getOverview)),
   live: signedIn.live.handler(({ context: { control, caller }, signal }) =>
     features.streamChanges(control, caller, signal),

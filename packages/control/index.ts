@@ -33,6 +33,7 @@ export { type Control, openControl } from './control.ts';
 export * from './digest/index.ts';
 export { describeFault, type Log } from './faults.ts';
 export * from './github/index.ts';
+export * from './inbox/index.ts';
 export { continueIncidents } from './incidents/continue.ts';
 export { tallyShadow } from './incidents/shadow.ts';
 export { listIncidents } from './incidents/views.ts';

@@ -37,6 +37,12 @@ export const toJson = <S extends z.ZodType>(schema: S, value: z.output<S>): Pris
 export const isDuplicate = (error: unknown): boolean =>
   error instanceof Error && 'code' in error && error.code === 'P2002';
 
+/** A filter for text that holds these words. Prisma passes LIKE's wildcards through, so they are escaped. */
+export const containing = (words: string): { contains: string; mode: 'insensitive' } => ({
+  contains: words.replace(/[\\%_]/g, '\\$&'),
+  mode: 'insensitive',
+});
+
 export const iso = (time: Date | number): string => new Date(time).toISOString();
 export const isoOrNull = (time: Date | number | null): string | null => (time === null ? null : iso(time));
 

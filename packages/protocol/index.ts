@@ -2,6 +2,7 @@ export * from './api/channels.ts';
 export * from './api/contract.ts';
 export * from './api/digests.ts';
 export * from './api/github.ts';
+export * from './api/inbox.ts';
 export * from './api/spend.ts';
 export * from './api/telegram.ts';
 export * from './api/views.ts';

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { channelRoles } from './roles/channels.fixture.ts';
 import { digestRoles } from './roles/digests.fixture.ts';
 import { githubRoles } from './roles/github.fixture.ts';
+import { inboxRoles } from './roles/inbox.fixture.ts';
 import {
   ADMINISTRATORS,
   ANYONE,
@@ -97,6 +98,7 @@ const ROUTES = {
   ...channelRoles(steward, { here, draft }),
   ...digestRoles(steward, { here, draft }),
   ...githubRoles(steward, { here, draft }),
+  ...inboxRoles(steward, { here, draft }),
   ...spendRoles(steward, { here, draft }),
   ...telegramRoles(steward, { here, draft }),
   overview: [SIGNED_IN],

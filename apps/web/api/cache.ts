@@ -36,6 +36,7 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
     api.tasks.key(),
     api.projects.key(),
     api.overview.key(),
+    api.inbox.key(),
     api.activity.key(),
     api.digests.key(),
     api.sessions.key(),

@@ -4,14 +4,13 @@ import type { Caller } from '../access/caller.ts';
 import { inProjects, readableProjects } from '../access/roles.ts';
 import type { Control } from '../control.ts';
 import { NEWEST_FIRST, olderThan, type PageRequest, pageOf } from '../paging.ts';
-import { CARD_REF, iso, PROJECT_REF } from '../store.ts';
+import { CARD_REF, containing, iso, PROJECT_REF } from '../store.ts';
 
 type Filters = { project?: string; taskId?: string; type?: ActivityView['type']; event?: string; search?: string };
 
 function mentioning(search: string | undefined): Prisma.ActivityWhereInput {
   if (!search) return {};
-  // Prisma passes LIKE's wildcards through.
-  const words = { contains: search.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
+  const words = containing(search);
   return { OR: [{ text: words }, { by: words }, { sessionName: words }, { card: { title: words } }] };
 }
 

@@ -3,7 +3,7 @@ import { type CheckoutView, checkoutRecord, type ProjectView } from '@steward/pr
 import type { Caller } from '../access/caller.ts';
 import { enterProject, type Membership, membershipsOf, readableProjects, requireRole } from '../access/roles.ts';
 import { recordProjectActivity } from '../activity/record.ts';
-import { type Card, loadCards, UNFINISHED } from '../cards/card.ts';
+import { type Card, loadCards, UNDER_WAY } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
 import type { Control } from '../control.ts';
 import { sessionsInNeed } from '../incidents/views.ts';
@@ -47,7 +47,7 @@ async function viewProject(control: Control, membership: Membership): Promise<Pr
     include: { checkouts: { include: { runner: RUNNER_REF } } },
   });
   const settings = settingsOf(project);
-  const cards = await loadCards(prisma, { projectId: project.id, ...UNFINISHED });
+  const cards = await loadCards(prisma, { projectId: project.id, ...UNDER_WAY });
   return {
     ...membership,
     settings,

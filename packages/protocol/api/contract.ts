@@ -11,6 +11,7 @@ import { proposal, suggestion } from '../records.ts';
 import { channelRoutes } from './channels.ts';
 import { digestRoutes, digestView } from './digests.ts';
 import { githubRoutes } from './github.ts';
+import { inboxRoutes } from './inbox.ts';
 import { byId, flag, inProject, name, ok, page, route } from './route.ts';
 import { spendRoutes } from './spend.ts';
 import { telegramRoutes } from './telegram.ts';
@@ -220,6 +221,7 @@ export const contract = {
   ...digestRoutes,
   ...spendRoutes,
   ...githubRoutes,
+  ...inboxRoutes,
   overview: route('GET', '/overview', 'What needs you across projects, longest wait first').output(
     z.object({
       needsYou: z.array(cardView),

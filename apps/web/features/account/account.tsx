@@ -8,16 +8,15 @@ import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { z } from 'zod';
 import { ERROR_IN_FORM } from '../../api/cache.ts';
-import { api, signOut } from '../../api/client.ts';
-import { messageOf } from '../../api/failure.ts';
+import { api } from '../../api/client.ts';
 import { Button } from '../../ui/button.tsx';
-import { forgetDrafts } from '../../ui/draft.ts';
 import { TextField } from '../../ui/fields.tsx';
 import { bindFields, changesTo, Form, FormError, useCheck } from '../../ui/form.tsx';
 import { Section } from '../../ui/section.tsx';
 import { Sentence } from '../../ui/text.tsx';
 import { Page, Reading } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
+import { leave } from './leave.ts';
 import { Tokens } from './tokens.tsx';
 import { Zone } from './zone.tsx';
 
@@ -98,16 +97,6 @@ function Password({ me }: { me: MeView }): ReactNode {
       </Form>
     </Section>
   );
-}
-
-async function leave(): Promise<void> {
-  try {
-    await signOut();
-    location.replace('/sign-in');
-    forgetDrafts();
-  } catch (error) {
-    toast.error(messageOf(error));
-  }
 }
 
 export function Account(): ReactNode {

@@ -1,12 +1,10 @@
 import type { ProjectView } from '@steward/protocol';
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { boardPath } from '../../ui/address.tsx';
 import { Banner } from '../../ui/banner.tsx';
 import { ProjectPage } from '../projects/project-page.tsx';
 import { Reading, Tabs } from '../shell/page.tsx';
-
-const PARTS = ['Steward', 'Agent', 'Budget', 'Members', 'Channels'] as const;
+import { PARTS, settingsPath } from './parts.ts';
 
 export const mayAdminister = (project: ProjectView): boolean => project.role === 'administrator';
 
@@ -22,7 +20,7 @@ export function SettingsPage({ part, children }: SettingsPageProps): ReactNode {
               label="Settings"
               tabs={PARTS.map((name) => ({
                 name,
-                href: `${boardPath(project)}/settings/${name.toLowerCase()}`,
+                href: settingsPath(project, name),
                 current: name === part,
               }))}
             />
