@@ -1,6 +1,7 @@
 /** Binds the contract to the control plane's features. */
 import * as features from '@steward/control';
 import type { CardDetail } from '@steward/protocol';
+import { approvalHandlers } from './routes/approval.ts';
 import { anyone, confirming, type Handler, returning, signedIn } from './routes/binding.ts';
 import { channelHandlers } from './routes/channels.ts';
 import { digestHandlers } from './routes/digests.ts';
@@ -92,6 +93,7 @@ export const router = anyone.router({
   ...digestHandlers,
   ...spendHandlers,
   ...githubHandlers,
+  ...approvalHandlers,
   ...inboxHandlers,
   overview: signedIn.overview.handler(returning(features.getOverview)),
   live: signedIn.live.handler(({ context: { control, caller }, signal }) =>

@@ -25,6 +25,7 @@ export { listMembers, removeMember, setRole } from './access/members.ts';
 export { makeOwnerLink, makeSignInLink, redeemSignInLink, SIGN_IN_LINK_PATH } from './access/sign-in-links.ts';
 export { createToken, listTokens, revokeToken } from './access/tokens.ts';
 export { listActivity } from './activity/list.ts';
+export { answerPrompt, getPrompt } from './approval/prompts.ts';
 export { createCard, deleteCard, editCard, moveCard } from './cards/cards.ts';
 export { getOverview } from './cards/overview.ts';
 export { getCard, listCards } from './cards/views.ts';

@@ -1,11 +1,12 @@
 /** What the rules take, and what they answer. */
 import type { Action, ActionName, Incident, IncidentKind, Occasion, Reason, Resolution } from './incident.ts';
+import type { Prompt } from './prompt.ts';
 import type { Pulse } from './pulse.ts';
 import type { Progress, Reading } from './reading.ts';
 import type { Settings } from './settings.ts';
 import type { Instant } from './time.ts';
 
-export type Trouble = { kind: IncidentKind; reason: Reason; resetsAt: Instant | null };
+export type Trouble = { kind: IncidentKind; reason: Reason; resetsAt: Instant | null; prompt?: Prompt };
 export type Deed = { action: ActionName; occasion: Occasion | null };
 
 /** Every decision that leaves a session untouched. A slot and a run get no other. */

@@ -46,6 +46,10 @@ export function changesFor(
     };
   }
 
+  // Another prompt is another stretch of waiting, and is news.
+  const newPrompt = trouble.prompt !== undefined && trouble.prompt.id !== live?.prompt?.id;
+  if (newPrompt) incident = { ...incident, since: now };
+
   const isLike = (deed: Deed) => (other: Action) => other.action === deed.action && other.occasion === deed.occasion;
   const note = (deed: Deed, result: Action['result']): void => {
     const action = { ...deed, at: now, result, attempt: made(actions, deed.action, deed.occasion).length + 1 };
@@ -62,7 +66,7 @@ export function changesFor(
   }
 
   const wasTold = incident.escalatedAt !== null && incident.escalatedAt >= incident.since;
-  const isNews = newKind || !wasTold || incident.reason !== trouble.reason;
+  const isNews = newKind || newPrompt || !wasTold || incident.reason !== trouble.reason;
   if (decision.verdict === 'escalate' && isNews) {
     const escalated = { status: 'escalated', escalatedAt: now, excerpt: seed.excerpt ?? incident.excerpt } as const;
     return [...changes, { change: 'escalated', incident: { ...incident, ...trouble, ...escalated } }];

@@ -1,3 +1,4 @@
+import type { Prompt } from './prompt.ts';
 import { API_ERROR_REASONS, DIALOG_REASONS, QUOTA_REASONS } from './reading.ts';
 import type { AgentName } from './settings.ts';
 import type { Instant } from './time.ts';
@@ -119,6 +120,8 @@ export type Incident = About & {
   atDiscovery: boolean;
   /** Session content: the pane's redacted tail. It leaves the host only where the project ships content. */
   excerpt: string | null;
+  /** A round's latest permission prompt, where the project ships content. */
+  prompt?: Prompt;
 };
 
 /** `updated` is news for the card only: an action's result, or another kind of trouble in the same incident. */

@@ -10,6 +10,7 @@ export * from './incident.ts';
 export * from './incident-changes.ts';
 export * from './limits.ts';
 export * from './paths.ts';
+export * from './prompt.ts';
 export * from './pulse.ts';
 export * from './queue.ts';
 export * from './reading.ts';

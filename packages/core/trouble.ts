@@ -72,6 +72,9 @@ export function afterTrouble(incident: Incident, sight: Sight, restIsFine: boole
   const [{ kind, status, since }, { reading, progress, pulse }] = [incident, sight];
   // A background subagent's work is movement, and is the very thing that is being waited on.
   if (kind === 'background') return reading.state === 'background' ? null : resolve('moved');
+  // A refusal is recorded as the tool's result, and the turn may still be drawn as open for a moment. Neither is work.
+  const wasDenied = kind === 'permission_prompt' && status === 'escalated' && progress.interrupted && !restIsFine;
+  if (wasDenied) return wait(troubleOf('silent', 'interrupted'));
   if (isAfter(progress.movedAt, since) || recoveredOnScreen(incident, sight)) return resolve('moved');
   if (kind !== 'silent' && !OBSTACLES.includes(kind)) return null;
 

@@ -11,6 +11,7 @@ import {
   type Reason,
   type Resolution,
 } from './incident.ts';
+import { describePrompt } from './prompt.ts';
 import type { Halt } from './queue.ts';
 import type { AgentName } from './settings.ts';
 import { isSpendHalt } from './spend/budget.ts';
@@ -85,7 +86,8 @@ const REASON_WORDS: Record<Reason, string> = {
   unpriced: 'a model has no price, so the dollar limit cannot count it',
 };
 
-export function describeReason({ kind, reason }: Pick<Incident, 'kind' | 'reason'>): string {
+export function describeReason(incident: Pick<Incident, 'kind' | 'reason' | 'prompt'>): string {
+  const { kind, reason } = incident;
   if (kind === 'trailer' && reason === 'action_off') return 'holding is switched off, so the push went out';
   if (kind === 'trailer' && reason === 'shadow') return 'shadow mode is on, so the push went out';
   if (kind === 'api_error' && reason === 'limit_reached') return `it came back after ${NUDGES_PER_ROUND} nudges`;
@@ -93,11 +95,11 @@ export function describeReason({ kind, reason }: Pick<Incident, 'kind' | 'reason
   if (kind !== 'budget' && isSpendHalt(reason)) {
     return `${REASON_WORDS[reason]}, so its ${kind === 'session_ended' ? 'resume' : 'nudge'} waits`;
   }
-  return REASON_WORDS[reason];
+  return describePrompt(incident) ?? REASON_WORDS[reason];
 }
 
 /** "API error · it came back after 2 nudges" */
-export const describeTrouble = (incident: Pick<Incident, 'kind' | 'reason'>): string =>
+export const describeTrouble = (incident: Pick<Incident, 'kind' | 'reason' | 'prompt'>): string =>
   `${KIND_WORDS[incident.kind]} · ${describeReason(incident)}`;
 
 const OCCASION_WORDS: Record<Occasion, string> = {

@@ -1,3 +1,4 @@
+export * from './api/approval.ts';
 export * from './api/channels.ts';
 export * from './api/contract.ts';
 export * from './api/digests.ts';
@@ -6,6 +7,7 @@ export * from './api/inbox.ts';
 export * from './api/spend.ts';
 export * from './api/telegram.ts';
 export * from './api/views.ts';
+export * from './approval.ts';
 export * from './digest-link.ts';
 export * from './fields.ts';
 export * from './forge.ts';

@@ -9,6 +9,7 @@
  */
 import { INCIDENT_CHANGES, LIMITS, type Verb } from '@steward/core';
 import { z } from 'zod';
+import { approvalReply, approvalRequest } from './approval.ts';
 import { digestReplies, digestRequests, lapseRecord } from './digest-link.ts';
 import { cardFields, filledText, hostPath, id, instant, settings, text } from './fields.ts';
 import { forgeOrders, forgeReplies, forgeRequests, issueRecord } from './forge.ts';
@@ -123,6 +124,7 @@ export const runnerRequest = z.discriminatedUnion('ask', [
     copy: z.array(hostPath).max(LIMITS.copiedFiles).nullable(),
   }),
   ...forgeRequests,
+  approvalRequest,
 ]);
 export type RunnerRequest = z.output<typeof runnerRequest>;
 
@@ -133,6 +135,7 @@ export const runnerReply = z.discriminatedUnion('ask', [
   ...digestReplies,
   z.object({ ask: z.literal('refused'), reason: text(LIMITS.detailChars) }),
   ...forgeReplies,
+  approvalReply,
 ]);
 export type RunnerReply = z.output<typeof runnerReply>;
 

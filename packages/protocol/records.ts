@@ -27,6 +27,7 @@ import {
   WORKTREE_STATES,
 } from '@steward/core';
 import { z } from 'zod';
+import { promptRecord } from './approval.ts';
 import { agentName, cardFields, commit, hostPath, id, instant, line, model, permissionMode, text } from './fields.ts';
 import { forgeRecord, forgeWork } from './forge.ts';
 
@@ -137,6 +138,7 @@ export const incidentRecord = z.object({
   note: text(LIMITS.noteChars).nullable(),
   atDiscovery: z.boolean(),
   excerpt: text(LIMITS.excerptChars).nullable(),
+  prompt: promptRecord.optional(),
 }) satisfies z.ZodType<Incident>;
 
 export const slotRecord = z.object({

@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, isAbsolute } from 'node:path';
 import { AGENT_NAMES, excerpt, LIMITS } from '@steward/core';
-import type { CheckoutRecord, Proposal, RunnerReply, RunnerRequest } from '@steward/protocol';
+import type { ApprovalRequest, CheckoutRecord, Proposal, RunnerReply, RunnerRequest } from '@steward/protocol';
 import { Git } from '../host/git.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { commandLine } from '../host/shell.ts';
@@ -75,7 +75,10 @@ async function addCheckout(
   return parts.checkouts.refresh(request.projectId, proposal.forge);
 }
 
-export async function answerRequest(parts: Parts, request: RunnerRequest): Promise<RunnerReply> {
+export async function answerRequest(
+  parts: Parts,
+  request: Exclude<RunnerRequest, ApprovalRequest>,
+): Promise<RunnerReply> {
   try {
     if (isForDigest(request)) return await answerForDigest(parts, request);
     if (request.ask === 'issue') {

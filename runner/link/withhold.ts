@@ -15,8 +15,11 @@ function withoutContent({ ending, questions, ...round }: Round): Round {
 const fromTask = (task: Task, ships: Ships): Task =>
   ships(task.projectId) ? task : { ...task, rounds: task.rounds.map(withoutContent) };
 
-const fromIncident = (incident: Incident, ships: Ships): Incident =>
-  ships(incident.projectId) ? incident : { ...incident, excerpt: null };
+function fromIncident(incident: Incident, ships: Ships): Incident {
+  const { projectId, prompt } = incident;
+  if (ships(projectId)) return incident;
+  return { ...incident, excerpt: null, ...(prompt && { prompt: { ...prompt, digest: '', text: null } }) };
+}
 
 function fromEvent(event: RunnerEvent, ships: Ships): RunnerEvent {
   if (event.type === 'task') return { ...event, task: fromTask(event.task, ships) };

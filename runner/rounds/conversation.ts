@@ -4,7 +4,9 @@ import {
   asksInProse,
   changeRound,
   continueStands,
+  denialIn,
   hearNotes,
+  isAfter,
   LIMITS,
   openQuestion,
   PROSE_QUESTION,
@@ -51,10 +53,14 @@ export async function passOnNotes(
   round: Round,
   look: Look,
 ): Promise<boolean> {
-  const { home, tasks } = session.parts;
-  if (round.phase !== 'working' || round.owed || look.progress.endsWithQuestion || !afterAGoodTurn(look)) return false;
+  const { home, tasks, incidents } = session.parts;
+  const incident = incidents.live(task.id);
+  const denial = incident && denialIn(incident);
+  // A note that follows a person's Deny says what to do instead, which is what the interrupted agent waits for.
+  const isSafe = denial && isAfter(task.notes.at(-1)?.at ?? null, denial.at) ? afterAnyTurn : afterAGoodTurn;
+  if (round.phase !== 'working' || round.owed || look.progress.endsWithQuestion || !isSafe(look)) return false;
   const message = notesMessage(task, home.round(task.id, round.number));
-  if (!message || !(await say(session, pane, message, look, afterAGoodTurn))) return false;
+  if (!message || !(await say(session, pane, message, look, isSafe))) return false;
   await tasks.update(task.id, (latest) => hearNotes(latest, task.notes.length, Date.now()));
   return true;
 }

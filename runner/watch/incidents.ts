@@ -59,7 +59,7 @@ export class Incidents {
   }
 
   /** Changes a detail, which notifies nobody. */
-  amend(incidentId: string, details: Partial<Pick<Incident, 'actions' | 'note'>>): void {
+  amend(incidentId: string, details: Partial<Pick<Incident, 'actions' | 'note' | 'prompt'>>): void {
     const incident = this.journal.state.incidents.get(incidentId);
     if (incident) this.journal.append({ type: 'incident', change: 'updated', incident: { ...incident, ...details } });
   }

@@ -1,6 +1,7 @@
 import { isContractProcedure } from '@orpc/contract';
 import { contract } from '@steward/protocol';
 import { expect, test } from 'vitest';
+import { approvalRoles } from './roles/approval.fixture.ts';
 import { channelRoles } from './roles/channels.fixture.ts';
 import { digestRoles } from './roles/digests.fixture.ts';
 import { githubRoles } from './roles/github.fixture.ts';
@@ -98,6 +99,7 @@ const ROUTES = {
   ...channelRoles(steward, { here, draft }),
   ...digestRoles(steward, { here, draft }),
   ...githubRoles(steward, { here, draft }),
+  ...approvalRoles({ draft }),
   ...inboxRoles(steward, { here, draft }),
   ...spendRoles(steward, { here, draft }),
   ...telegramRoles(steward, { here, draft }),

@@ -41,6 +41,7 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
     api.digests.key(),
     api.sessions.key(),
     api.incidents.key(),
+    api.prompts.key(),
     api.notifications.key(),
   ],
   notifications: [api.notifications.key()],

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Incident, type IncidentChange, type Instant, type Resolution, subjectOf } from '@steward/core';
 import { incidentRecord } from '@steward/protocol';
 import { recordActivity } from '../activity/record.ts';
+import { logAnswer } from '../approval/log.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import { announce } from '../live/changes.ts';
 import { causeOf, discoveryOn } from '../notify/causes.ts';
@@ -43,6 +44,8 @@ async function copyIncident(tx: Store, runner: RunnerRef, incident: Incident, en
   for (const news of entry ? newsOfChange(entry.change, incident, entry.at) : newsSince(known, incident)) {
     await recordActivity(tx, { ...news, ...subject, type: 'steward', projectId, incidentId: id });
   }
+
+  await logAnswer(tx, cardId, known, incident);
 
   const wasEscalated = Boolean(known?.escalatedAt);
   if (wasEscalated && known?.resetsAt !== incident.resetsAt) await announce(tx, { topic: 'notifications', projectId });

@@ -8,6 +8,7 @@ import { z } from 'zod';
 import { cardFields, filledText, hostPath, id, settings, text, zone } from '../fields.ts';
 import { issueReference } from '../forge.ts';
 import { proposal, suggestion } from '../records.ts';
+import { approvalRoutes } from './approval.ts';
 import { channelRoutes } from './channels.ts';
 import { digestRoutes, digestView } from './digests.ts';
 import { githubRoutes } from './github.ts';
@@ -221,6 +222,7 @@ export const contract = {
   ...digestRoutes,
   ...spendRoutes,
   ...githubRoutes,
+  ...approvalRoutes,
   ...inboxRoutes,
   overview: route('GET', '/overview', 'What needs you across projects, longest wait first').output(
     z.object({
