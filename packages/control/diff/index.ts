@@ -1,0 +1,2 @@
+export { getDiff } from './fetch.ts';
+export { sendReview } from './review.ts';

@@ -1,0 +1,3 @@
+export * from './diff.ts';
+export * from './files.ts';
+export * from './review.ts';
