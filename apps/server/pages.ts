@@ -3,7 +3,7 @@ import type { Control } from '@steward/control';
 import { redirect, sendError } from './http.ts';
 import { identify } from './sessions.ts';
 
-const OPEN_TO_ANYONE = /^\/(sign-in|invite|_next\/static\/.+|[\w-]+\.(svg|png|ico|webmanifest|txt))$/;
+const OPEN_TO_ANYONE = /^\/(sign-in|invite|sw\.js|_next\/static\/.+|[\w-]+\.(svg|png|ico|webmanifest|txt))$/;
 
 export type Pages = {
   serve(url: URL, request: IncomingMessage, response: ServerResponse): Promise<void>;

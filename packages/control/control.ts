@@ -16,6 +16,8 @@ export type ControlOptions = {
   publicUrl?: string;
   /** The Bot API's address. */
   telegramApi?: string;
+  /** Push services beyond the browsers' own: each a host name, or a whole origin. */
+  pushHosts?: string[];
   log: Log;
 };
 
@@ -26,6 +28,7 @@ export type Control = {
   /** What links start with, with no slash at the end. Empty until the server listens, unless it was given. */
   origin: string;
   telegramApi: string | undefined;
+  pushHosts: string[];
   log: Log;
   auth: Auth;
   queues: Queues;
@@ -49,6 +52,7 @@ export async function openControl(options: ControlOptions): Promise<Control> {
     secret,
     origin: publicUrl ?? '',
     telegramApi,
+    pushHosts: options.pushHosts ?? [],
     log,
     auth: createAuth(prisma, secret),
     queues,

@@ -39,7 +39,7 @@ export function describeWindow({ from, to }: { from: string; to: string }, timeZ
 type Unwatched = { runner: string; cause: Lapse['cause']; minutes: number };
 type Receipt = { fixes: number; stalledMinutes: number; unwatchedMinutes: number; unwatched: Unwatched[] };
 
-const LAPSE_WORDS: Record<Lapse['cause'], (runner: string) => string> = {
+export const LAPSE_WORDS: Record<Lapse['cause'], (runner: string) => string> = {
   not_running: (runner) => `Steward was not running on ${runner}`,
   asleep: (runner) => `${runner} was asleep`,
   tmux_silent: (runner) => `tmux gave no answer on ${runner}`,

@@ -46,6 +46,17 @@ CREATE TABLE "Contact" (
 );
 
 -- CreateTable
+CREATE TABLE "Spell" (
+    "id" BIGSERIAL NOT NULL,
+    "slotId" TEXT NOT NULL,
+    "taskId" TEXT,
+    "from" TIMESTAMPTZ(3) NOT NULL,
+    "to" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Spell_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Notification" (
     "id" BIGSERIAL NOT NULL,
     "cause" TEXT,
@@ -69,6 +80,8 @@ CREATE TABLE "Concern" (
     "pressed" TEXT,
     "pressedBy" TEXT,
     "pressedAt" TIMESTAMPTZ(3),
+    "answer" TEXT,
+    "answeredBy" TEXT,
 
     CONSTRAINT "Concern_pkey" PRIMARY KEY ("id")
 );
@@ -92,6 +105,7 @@ CREATE TABLE "Channel" (
     "kind" TEXT NOT NULL,
     "userId" TEXT,
     "projectId" TEXT,
+    "sessionId" TEXT,
     "name" TEXT NOT NULL,
     "address" JSONB NOT NULL,
     "place" TEXT NOT NULL,
@@ -251,6 +265,15 @@ CREATE TABLE "Invitation" (
     "expiresAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "PushKey" (
+    "id" TEXT NOT NULL,
+    "publicKey" TEXT NOT NULL,
+    "sealedPrivateKey" TEXT NOT NULL,
+
+    CONSTRAINT "PushKey_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -492,6 +515,9 @@ CREATE UNIQUE INDEX "Digest_projectId_key_key" ON "Digest"("projectId", "key");
 CREATE INDEX "Lapse_runnerId_to_idx" ON "Lapse"("runnerId", "to");
 
 -- CreateIndex
+CREATE INDEX "Spell_slotId_to_idx" ON "Spell"("slotId", "to");
+
+-- CreateIndex
 CREATE INDEX "Notification_cause_scope_joinedAt_idx" ON "Notification"("cause", "scope", "joinedAt");
 
 -- CreateIndex
@@ -511,6 +537,9 @@ CREATE INDEX "Delivery_userId_channel_at_id_idx" ON "Delivery"("userId", "channe
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Delivery_notificationId_userId_channel_key" ON "Delivery"("notificationId", "userId", "channel");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Channel_sessionId_key" ON "Channel"("sessionId");
 
 -- CreateIndex
 CREATE INDEX "Channel_kind_place_idx" ON "Channel"("kind", "place");
@@ -633,6 +662,9 @@ ALTER TABLE "Lapse" ADD CONSTRAINT "Lapse_runnerId_fkey" FOREIGN KEY ("runnerId"
 ALTER TABLE "Contact" ADD CONSTRAINT "Contact_runnerId_fkey" FOREIGN KEY ("runnerId") REFERENCES "Runner"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "Spell" ADD CONSTRAINT "Spell_slotId_fkey" FOREIGN KEY ("slotId") REFERENCES "Slot"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "Concern" ADD CONSTRAINT "Concern_notificationId_fkey" FOREIGN KEY ("notificationId") REFERENCES "Notification"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -649,6 +681,9 @@ ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_notificationId_fkey" FOREIGN KEY
 
 -- AddForeignKey
 ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Channel" ADD CONSTRAINT "Channel_sessionId_fkey" FOREIGN KEY ("sessionId") REFERENCES "Session"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Channel" ADD CONSTRAINT "Channel_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
