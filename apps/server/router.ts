@@ -4,6 +4,7 @@ import type { CardDetail } from '@steward/protocol';
 import { approvalHandlers } from './routes/approval.ts';
 import { anyone, confirming, type Handler, returning, signedIn } from './routes/binding.ts';
 import { channelHandlers } from './routes/channels.ts';
+import { diffHandlers } from './routes/diff.ts';
 import { digestHandlers } from './routes/digests.ts';
 import { githubHandlers } from './routes/github.ts';
 import { inboxHandlers } from './routes/inbox.ts';
@@ -93,6 +94,7 @@ export const router = anyone.router({
   ...digestHandlers,
   ...spendHandlers,
   ...githubHandlers,
+  ...diffHandlers,
   ...approvalHandlers,
   ...inboxHandlers,
   overview: signedIn.overview.handler(returning(features.getOverview)),

@@ -3,6 +3,7 @@ export * from './attribution.ts';
 export * from './board.ts';
 export * from './continuing.ts';
 export * from './decision.ts';
+export * from './diff/index.ts';
 export * from './digest-wording.ts';
 export * from './forge.ts';
 export * from './forge-wording.ts';

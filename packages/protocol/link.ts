@@ -10,6 +10,7 @@
 import { INCIDENT_CHANGES, LIMITS, type Verb } from '@steward/core';
 import { z } from 'zod';
 import { approvalReply, approvalRequest } from './approval.ts';
+import { diffReply, diffRequest } from './diff-link.ts';
 import { digestReplies, digestRequests, lapseRecord } from './digest-link.ts';
 import { cardFields, filledText, hostPath, id, instant, settings, text } from './fields.ts';
 import { forgeOrders, forgeReplies, forgeRequests, issueRecord } from './forge.ts';
@@ -111,6 +112,7 @@ export type Snapshot = z.output<typeof snapshot>;
 export const runnerRequest = z.discriminatedUnion('ask', [
   z.object({ ask: z.literal('suggest') }),
   ...digestRequests,
+  diffRequest,
   z.object({ ask: z.literal('inspect'), path: hostPath }),
   /**
    * Accepts parts of the proposal; the runner works out the install command again, so no shell text crosses the link.
@@ -133,6 +135,7 @@ export const runnerReply = z.discriminatedUnion('ask', [
   z.object({ ask: z.literal('inspect'), proposal }),
   z.object({ ask: z.literal('add_checkout'), checkout: checkoutRecord }),
   ...digestReplies,
+  diffReply,
   z.object({ ask: z.literal('refused'), reason: text(LIMITS.detailChars) }),
   ...forgeReplies,
   approvalReply,

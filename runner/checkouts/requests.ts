@@ -4,6 +4,7 @@ import { hostname } from 'node:os';
 import { basename, dirname, isAbsolute } from 'node:path';
 import { AGENT_NAMES, excerpt, LIMITS } from '@steward/core';
 import type { ApprovalRequest, CheckoutRecord, Proposal, RunnerReply, RunnerRequest } from '@steward/protocol';
+import { answerForDiff } from '../diff/diff.ts';
 import { Git } from '../host/git.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { commandLine } from '../host/shell.ts';
@@ -81,6 +82,7 @@ export async function answerRequest(
 ): Promise<RunnerReply> {
   try {
     if (isForDigest(request)) return await answerForDigest(parts, request);
+    if (request.ask === 'diff') return await answerForDiff(parts, request);
     if (request.ask === 'issue') {
       const { projectId, reference } = request;
       return { ask: 'issue', issue: await parts.forges.use(projectId, (forge) => forge.openIssue(reference)) };

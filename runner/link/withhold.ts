@@ -33,6 +33,9 @@ export function withholdContent(message: FromRunner, ships: Ships): FromRunner {
       entries: message.entries.map((entry) => ({ ...entry, event: fromEvent(entry.event, ships) })),
     };
   }
+  if (message.type === 'reply' && message.reply.ask === 'diff' && !ships(message.reply.projectId)) {
+    return { ...message, reply: { ...message.reply, diff: null } };
+  }
   if (message.type !== 'snapshot') return message;
   const tasks = message.snapshot.tasks.map((task) => fromTask(task, ships));
   const incidents = message.snapshot.incidents.map((incident) => fromIncident(incident, ships));

@@ -3,6 +3,7 @@ import { contract } from '@steward/protocol';
 import { expect, test } from 'vitest';
 import { approvalRoles } from './roles/approval.fixture.ts';
 import { channelRoles } from './roles/channels.fixture.ts';
+import { diffRoles } from './roles/diff.fixture.ts';
 import { digestRoles } from './roles/digests.fixture.ts';
 import { githubRoles } from './roles/github.fixture.ts';
 import { inboxRoles } from './roles/inbox.fixture.ts';
@@ -99,6 +100,7 @@ const ROUTES = {
   ...channelRoles(steward, { here, draft }),
   ...digestRoles(steward, { here, draft }),
   ...githubRoles(steward, { here, draft }),
+  ...diffRoles(steward, { draft }),
   ...approvalRoles({ draft }),
   ...inboxRoles(steward, { here, draft }),
   ...spendRoles(steward, { here, draft }),

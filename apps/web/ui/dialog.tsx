@@ -10,6 +10,7 @@ const PLACES = {
   centre:
     'inset-0 animate-appear sm:inset-x-4 sm:top-[8dvh] sm:bottom-auto sm:mx-auto sm:max-h-[84dvh] sm:max-w-2xl sm:rounded-xl sm:border',
   right: 'inset-0 animate-slide-in sm:inset-y-2 sm:right-2 sm:left-auto sm:w-[min(42rem,92vw)] sm:rounded-xl sm:border',
+  wide: 'inset-0 animate-slide-in sm:inset-y-2 sm:right-2 sm:left-auto sm:w-[min(110rem,100vw-1rem)] sm:rounded-xl sm:border',
   left: 'inset-y-0 left-0 w-64 animate-appear border-r',
 };
 
@@ -36,6 +37,9 @@ export function Modal({ place, onClose, children }: ModalProps): ReactNode {
             if (event.currentTarget instanceof HTMLElement) event.currentTarget.focus();
           }}
           onCloseAutoFocus={() => refocus(opener)}
+          onEscapeKeyDown={(event) => {
+            if (event.target instanceof Element && event.target.closest('[data-keeps-escape]')) event.preventDefault();
+          }}
           onInteractOutside={(event) => {
             if (event.target instanceof Element && event.target.closest('[data-sonner-toaster]'))
               event.preventDefault();

@@ -10,6 +10,7 @@ import { issueReference } from '../forge.ts';
 import { proposal, suggestion } from '../records.ts';
 import { approvalRoutes } from './approval.ts';
 import { channelRoutes } from './channels.ts';
+import { diffRoutes } from './diff.ts';
 import { digestRoutes, digestView } from './digests.ts';
 import { githubRoutes } from './github.ts';
 import { inboxRoutes } from './inbox.ts';
@@ -222,6 +223,7 @@ export const contract = {
   ...digestRoutes,
   ...spendRoutes,
   ...githubRoutes,
+  ...diffRoutes,
   ...approvalRoutes,
   ...inboxRoutes,
   overview: route('GET', '/overview', 'What needs you across projects, longest wait first').output(
