@@ -15,7 +15,7 @@ const STATE_WORDS: Record<Slot['state'], string> = {
   unknown: 'Unknown',
 };
 
-function describeRun({ endedAt, exitCode, signal }: Run): string {
+export function describeRun({ endedAt, exitCode, signal }: Run): string {
   if (endedAt === null) return 'Running';
   if (exitCode === 0) return 'Done';
   if (signal !== null) return `Ended by ${signal}`;

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Account, Run, Slot } from '@steward/core';
 import { accountRecord, runRecord, type Snapshot, slotRecord } from '@steward/protocol';
+import { noteSpell } from '../night/spells.ts';
 import { type Store, toJson } from '../store.ts';
 
 const dateOf = (time: number | null): Date | null => (time === null ? null : new Date(time));
@@ -9,9 +10,11 @@ const dateOf = (time: number | null): Date | null => (time === null ? null : new
 export async function applySlot(tx: Store, runnerId: string, slot: Slot): Promise<void> {
   const { id, projectId, target } = slot;
   const row = await tx.slot.findUnique({ where: { id } });
-  if (row && (row.runnerId !== runnerId || isDeepStrictEqual(slotRecord.parse(row.record), slot))) return;
+  const known = row && slotRecord.parse(row.record);
+  if (row && (row.runnerId !== runnerId || isDeepStrictEqual(known, slot))) return;
   const copy = { projectId, record: toJson(slotRecord, slot), endedAt: dateOf(slot.endedAt) };
   await tx.slot.upsert({ where: { id }, create: { id, runnerId, ...copy }, update: copy });
+  await noteSpell(tx, known, slot);
   await tx.incident.updateMany({ where: { projectId, live: true, sessionId: id }, data: { sessionName: target } });
 }
 

@@ -1,0 +1,1 @@
+export { getNight } from './night.ts';

@@ -1,0 +1,1 @@
+export { getPush, subscribeDevice } from './devices.ts';
