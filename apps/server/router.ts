@@ -8,6 +8,8 @@ import { diffHandlers } from './routes/diff.ts';
 import { digestHandlers } from './routes/digests.ts';
 import { githubHandlers } from './routes/github.ts';
 import { inboxHandlers } from './routes/inbox.ts';
+import { nightHandlers } from './routes/night.ts';
+import { pushHandlers } from './routes/push.ts';
 import { spendHandlers } from './routes/spend.ts';
 import { telegramHandlers } from './routes/telegram.ts';
 
@@ -89,6 +91,8 @@ export const router = anyone.router({
     list: notifications.list.handler(returning(features.listNotifications)),
     mark: notifications.mark.handler(confirming(features.markNotifications)),
   },
+  ...nightHandlers,
+  ...pushHandlers,
   ...channelHandlers,
   ...telegramHandlers,
   ...digestHandlers,

@@ -10,6 +10,8 @@ export * from './forge-wording.ts';
 export * from './incident.ts';
 export * from './incident-changes.ts';
 export * from './limits.ts';
+export * from './night.ts';
+export * from './night-figures.ts';
 export * from './paths.ts';
 export * from './prompt.ts';
 export * from './pulse.ts';

@@ -5,6 +5,8 @@ export * from './api/diff.ts';
 export * from './api/digests.ts';
 export * from './api/github.ts';
 export * from './api/inbox.ts';
+export * from './api/night.ts';
+export * from './api/push.ts';
 export * from './api/spend.ts';
 export * from './api/telegram.ts';
 export * from './api/views.ts';

@@ -2,6 +2,7 @@ export * from './chat.ts';
 export * from './control-plane.ts';
 export * from './github.ts';
 export * from './model.ts';
+export * from './push.ts';
 export * from './sandbox.ts';
 export * from './steps.ts';
 export * from './telegram.ts';

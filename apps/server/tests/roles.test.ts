@@ -7,6 +7,7 @@ import { diffRoles } from './roles/diff.fixture.ts';
 import { digestRoles } from './roles/digests.fixture.ts';
 import { githubRoles } from './roles/github.fixture.ts';
 import { inboxRoles } from './roles/inbox.fixture.ts';
+import { nightRoles } from './roles/night.fixture.ts';
 import {
   ADMINISTRATORS,
   ANYONE,
@@ -97,6 +98,7 @@ const ROUTES = {
   'activity.list': [VIEWERS, here],
   'notifications.list': [SIGNED_IN, () => ({})],
   'notifications.mark': [SIGNED_IN, () => ({})],
+  ...nightRoles(steward, { here }),
   ...channelRoles(steward, { here, draft }),
   ...digestRoles(steward, { here, draft }),
   ...githubRoles(steward, { here, draft }),
@@ -150,6 +152,7 @@ test('members of one project see nothing of another', async () => {
       api.tasks.list({}),
       api.incidents.list({ all: true }),
       api.overview(),
+      api.night({ period: 'day' }),
       api.sessions.list({}),
     ])),
     ...(await Promise.all([api.activity.list({}), api.activity.list({ taskId: task.id }), api.notifications.list({})])),

@@ -35,6 +35,7 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
   tasks: [
     api.tasks.key(),
     api.projects.key(),
+    api.night.key(),
     api.overview.key(),
     api.inbox.key(),
     api.activity.key(),

@@ -1,6 +1,7 @@
 import { GeistMono } from 'geist/font/mono';
 import { GeistSans } from 'geist/font/sans';
 import { type ReactNode, Suspense } from 'react';
+import { Installable } from '../features/push/installable.tsx';
 import { Providers } from '../features/shell/providers.tsx';
 import './styles.css';
 
@@ -8,6 +9,7 @@ export default function RootLayout({ children }: { children: ReactNode }): React
   return (
     <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body>
+        <Installable />
         <Providers>
           {/* Pages read the query string, which is unknown when they are built. */}
           <Suspense>{children}</Suspense>

@@ -6,11 +6,19 @@ import { lapsesOf, type Watcher } from './watch.ts';
 
 type Receipt = DigestView['receipt'];
 
-async function stallsIn(store: Store, window: Period, incidents: KnownIncident[]): Promise<number> {
+/** When the slots and runs that these are about ended, by id. */
+export async function sessionEndsOf(
+  store: Store,
+  incidents: KnownIncident[],
+): Promise<Map<string | null, number | undefined>> {
   const ids = incidents.flatMap(({ sessionId }) => sessionId ?? []);
   const query = { where: { id: { in: ids } }, select: { id: true, endedAt: true } };
   const sessions = [...(await store.slot.findMany(query)), ...(await store.run.findMany(query))];
-  const ends = new Map<string | null, number | undefined>(sessions.map(({ id, endedAt }) => [id, endedAt?.getTime()]));
+  return new Map(sessions.map(({ id, endedAt }) => [id, endedAt?.getTime()]));
+}
+
+async function stallsIn(store: Store, window: Period, incidents: KnownIncident[]): Promise<number> {
+  const ends = await sessionEndsOf(store, incidents);
   return incidents.reduce((sum, one) => sum + stalledMs(one.incident, ends.get(one.sessionId) ?? null, window), 0);
 }
 

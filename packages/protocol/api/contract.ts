@@ -14,6 +14,8 @@ import { diffRoutes } from './diff.ts';
 import { digestRoutes, digestView } from './digests.ts';
 import { githubRoutes } from './github.ts';
 import { inboxRoutes } from './inbox.ts';
+import { nightRoutes } from './night.ts';
+import { pushRoutes } from './push.ts';
 import { byId, flag, inProject, name, ok, page, route } from './route.ts';
 import { spendRoutes } from './spend.ts';
 import { telegramRoutes } from './telegram.ts';
@@ -218,6 +220,8 @@ export const contract = {
       .input(z.object({ ids: z.array(id).max(200).optional(), read: z.boolean().default(true) }))
       .output(ok),
   },
+  ...nightRoutes,
+  ...pushRoutes,
   ...channelRoutes,
   ...telegramRoutes,
   ...digestRoutes,
