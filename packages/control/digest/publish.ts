@@ -50,7 +50,7 @@ export function summarizeDigests(control: Control, stored: StoredDigest[], patie
 
 async function postTogether(tx: Store, origin: string, digests: StoredDigest[]): Promise<void> {
   const recipients = await recipientsOf(tx, [...new Set(digests.map(({ projectId }) => projectId))]);
-  for (const { channelId, userId, projectIds } of recipients) {
+  for (const { channelId, userId, projectIds } of recipients.filter(({ kind }) => kind !== 'push')) {
     const own = digests.filter(
       (one) => projectIds.includes(one.projectId) && one.readers.includes(userId ?? channelId),
     );

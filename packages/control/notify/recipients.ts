@@ -1,7 +1,13 @@
 /** Who hears of a project outside the web app: its members, unless they muted it, and its own channels. */
 import type { Store } from '../store.ts';
 
-export type Recipient = { channelId: string; userId: string | null; zone: string | null; projectIds: string[] };
+export type Recipient = {
+  channelId: string;
+  kind: string;
+  userId: string | null;
+  zone: string | null;
+  projectIds: string[];
+};
 
 export async function recipientsOf(store: Store, projectIds: string[]): Promise<Recipient[]> {
   const projectId = { in: projectIds };
@@ -13,6 +19,7 @@ export async function recipientsOf(store: Store, projectIds: string[]): Promise<
   });
   return channels.map(({ id, userId, user, ...own }) => ({
     channelId: id,
+    kind: own.kind,
     userId,
     zone: user ? user.zone : own.zone,
     projectIds: (user?.memberships ?? [own]).flatMap((each) => each.projectId ?? []),

@@ -25,7 +25,7 @@ export type Story = Wording & {
 };
 
 export async function readerOf(store: Store, { kind, userId, projectId, zone }: Channel): Promise<Reader> {
-  const answers = kind !== 'webhook';
+  const answers = kind === 'telegram';
   if (projectId) {
     return { zone, answers, quietHours: null, projects: [{ projectId, role: 'administrator', muted: false }] };
   }
