@@ -79,7 +79,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
     const { headers } = request;
     if (!isAllowedHost(headers.host, host, allowed) || !isSameOrigin(headers)) return refuseUpgrade(socket, 403);
     sockets.accept(request, socket, head).catch((error: unknown) => {
-      log.error(describeFault(error), 'A runner could not be let in');
+      log.error(describeFault(error), 'A socket could not be let in');
       refuseUpgrade(socket, 500);
     });
   });

@@ -1,4 +1,4 @@
-/** The runners' WebSockets. What is said over them is the control plane's business. */
+/** The runners' WebSockets, and the terminals'. What is said over them is the control plane's business. */
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type Control, openLink, runnerWithToken } from '@steward/control';
@@ -6,6 +6,7 @@ import { seconds } from '@steward/core';
 import { LINK_MESSAGE_BYTES, LINK_PATH } from '@steward/protocol';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { bearerOf } from './http.ts';
+import { isForTerminal, openTerminals } from './terminals.ts';
 
 const HEARTBEAT_MS = seconds(15);
 const MISSED_HEARTBEATS = 2;
@@ -35,6 +36,7 @@ function dropWhenDead(socket: WebSocket, heartbeatMs: number): void {
 export function openSockets(control: Control, heartbeatMs = HEARTBEAT_MS): Sockets {
   const server = new WebSocketServer({ noServer: true, maxPayload: LINK_MESSAGE_BYTES });
   const links = new Set<ReturnType<typeof openLink>>();
+  const terminals = openTerminals(control, (socket) => dropWhenDead(socket, heartbeatMs));
 
   function serve(socket: WebSocket, runnerId: string): void {
     const link = openLink(control, runnerId, {
@@ -50,6 +52,8 @@ export function openSockets(control: Control, heartbeatMs = HEARTBEAT_MS): Socke
 
   return {
     async accept(request, socket, head): Promise<void> {
+      if (isForTerminal(request))
+        return (await terminals.accept(request, socket, head)) ? undefined : refuseUpgrade(socket, 401);
       if (request.url !== LINK_PATH) return refuseUpgrade(socket, 404);
       const token = bearerOf(request);
       const runnerId = token && (await runnerWithToken(control, token));
@@ -58,6 +62,7 @@ export function openSockets(control: Control, heartbeatMs = HEARTBEAT_MS): Socke
     },
     async close(): Promise<void> {
       server.close();
+      await terminals.close();
       await Promise.all([...links].map((link) => link.close('Steward is stopping.')));
       for (const socket of server.clients) socket.terminate();
     },

@@ -53,3 +53,4 @@ export { listAccounts } from './sessions/accounts.ts';
 export { adoptSlots } from './sessions/adopt.ts';
 export { listSessions } from './sessions/views.ts';
 export * from './spend/index.ts';
+export { TerminalRelay } from './terminal/relay.ts';

@@ -17,3 +17,4 @@ export * from './forge.ts';
 export * from './link.ts';
 export * from './records.ts';
 export * from './spend.ts';
+export * from './terminal.ts';

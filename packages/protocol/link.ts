@@ -5,7 +5,8 @@
  * and the runner sends the entries after it, in order, one batch per `ack`. When the runner cannot continue from there
  * (a journal that the control plane does not know, or a gap), it sends a `snapshot` first.
  *
- * Commands are stored, and sent again until a `command_handled` entry answers them. Requests are never stored or retried.
+ * Commands are stored, and sent again until a `command_handled` entry answers them. Requests and streams are never
+ * stored or retried.
  */
 import { INCIDENT_CHANGES, LIMITS, type Verb } from '@steward/core';
 import { z } from 'zod';
@@ -26,6 +27,7 @@ import {
   usageRecord,
 } from './records.ts';
 import { budgetTerms } from './spend.ts';
+import { streamFromRunner, streamToRunner } from './terminal.ts';
 
 export const LINK_PATH = '/api/v1/link';
 export const LINK_VERSION = 1;
@@ -150,6 +152,7 @@ export const fromRunner = z.discriminatedUnion('type', [
   z.object({ type: z.literal('entries'), entries: z.array(journalEntry).max(ENTRIES_PER_BATCH) }),
   z.object({ type: z.literal('snapshot'), snapshot }),
   z.object({ type: z.literal('reply'), requestId: id, reply: runnerReply }),
+  streamFromRunner,
 ]);
 export type FromRunner = z.output<typeof fromRunner>;
 
@@ -162,6 +165,7 @@ export const toRunner = z.discriminatedUnion('type', [
   z.object({ type: z.literal('budgets'), terms: budgetTerms }),
   z.object({ type: z.literal('command'), command }),
   z.object({ type: z.literal('request'), requestId: id, request: runnerRequest }),
+  streamToRunner,
 ]);
 export type ToRunner = z.output<typeof toRunner>;
 

@@ -20,6 +20,7 @@ import { answerRequest } from '../checkouts/requests.ts';
 import { messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { handleCommand } from '../tasks/commands.ts';
+import { Terminals } from '../terminal/terminals.ts';
 import { withholdContent } from './withhold.ts';
 
 const FIRST_REDIAL_MS = 250;
@@ -37,6 +38,7 @@ export class Link {
   /** False until the welcome, and while a batch waits for its acknowledgement. */
   private maySend = false;
   private readonly commandsInOrder = pLimit(1);
+  private readonly terminals: Terminals;
 
   constructor(
     private readonly parts: Parts,
@@ -45,6 +47,7 @@ export class Link {
     private readonly onSettings: () => void,
   ) {
     parts.journal.onAppend = () => this.report();
+    this.terminals = new Terminals(parts, (streamId, message) => this.send({ type: 'stream', streamId, message }));
   }
 
   dial(): void {
@@ -78,6 +81,7 @@ export class Link {
     });
     socket.on('close', () => {
       clearInterval(ping);
+      this.terminals.closeAll();
       this.maySend = false;
       if (this.stopped) return;
       this.redial = setTimeout(() => this.dial(), this.redialMs);
@@ -117,6 +121,8 @@ export class Link {
             throw error;
           });
         });
+      case 'stream':
+        return this.terminals.receive(message.streamId, message.message);
       case 'request': {
         const reply = await answerRequest(this.parts, message.request);
         return this.send({ type: 'reply', requestId: message.requestId, reply });

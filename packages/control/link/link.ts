@@ -9,6 +9,7 @@ import { describeFault } from '../faults.ts';
 import { announce } from '../live/changes.ts';
 import { reviewBudgets } from '../spend/review.ts';
 import { termsSender } from '../spend/terms.ts';
+import { openStreams, type Streams } from '../terminal/streams.ts';
 import { appliedFrom, ingestEntries, ingestSnapshot, type Journal } from './ingest.ts';
 import { openRequests, type Requests } from './requests.ts';
 
@@ -18,6 +19,7 @@ const RECONCILE_MS = seconds(10);
 export type Socket = { send(json: string): void; close(reason: string): void };
 
 export type Link = Pick<Requests, 'ask'> & {
+  openStream: Streams['openStream'];
   /** Resolves once the message is dealt with. Never rejects. */
   receive(json: string): Promise<void>;
   /** Resolves once nothing of this link is running. Never rejects. */
@@ -47,6 +49,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
   const { prisma, links, log } = control;
   const send = (message: ToRunner): void => socket.send(encodeJson(toRunner, message));
   const requests = openRequests(send);
+  const streams = openStreams(send);
   const sent: Sent = { settings: null, seq: 0 };
   let journal: Journal | null = null;
   let turn = Promise.resolve();
@@ -125,6 +128,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
     if (wasConnected) links.delete(runnerId);
     socket.close(reason);
     requests.abandon();
+    streams.abandon();
     await Promise.all([turn, stopReconciling()]);
     if (wasConnected && !links.has(runnerId)) await noteContact(prisma, runnerId, false);
     if (wasConnected) await announceConnection(control, runnerId);
@@ -137,6 +141,13 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
     return closing;
   }
 
-  const link: Link = { ask: requests.ask, receive: (json) => inTurn(() => handle(readMessage(json))), close };
+  /** A stream stores nothing, so it waits for no turn. */
+  async function receive(json: string): Promise<void> {
+    const message = readMessage(json);
+    if (message?.type === 'stream') streams.deliver(message.streamId, message.message);
+    else await inTurn(() => handle(message));
+  }
+
+  const link: Link = { ask: requests.ask, openStream: streams.openStream, receive, close };
   return link;
 }
