@@ -33,8 +33,8 @@ async function copyToCache() {
  * @returns {Promise<void>}
  */
 export async function launch(args) {
-  const servesPages =
-    args.find((arg) => !arg.startsWith('-')) === 'up' && !args.includes('--help') && !args.includes('-h');
+  const command = args.find((arg) => !arg.startsWith('-'));
+  const servesPages = (command === 'up' || command === 'demo') && !args.includes('--help') && !args.includes('-h');
   /** @type {import('./prepare.js').Part[]} */
   const parts = servesPages ? ['node', 'web'] : ['node'];
   const isInstalled = ROOT.split(sep).at(-2) === 'node_modules';

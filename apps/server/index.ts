@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { AUTH_PATH, type Control, describeFault, type Log } from '@steward/control';
 import { createApi } from './api.ts';
+import { relayReloads } from './dev-pages.ts';
 import { addressOf, isAllowedHost, isSameOrigin, SECURITY_HEADERS } from './guard.ts';
 import { BODY_BYTES, OUR_FAULT, sendError, sendJson, TOO_LARGE } from './http.ts';
 import { openPages } from './pages.ts';
@@ -16,6 +17,8 @@ export type ServerOptions = {
   port: number;
   /** The built web app. Without it there is only the API. */
   webDir?: string;
+  /** Where Next's dev server listens on loopback. It then serves the pages, in place of `webDir`. */
+  devPort?: number;
   log: Log;
   /** More names that the server answers to. The default is `STEWARD_ALLOWED_HOSTS`, split at commas. */
   allowedHosts?: string[];
@@ -45,7 +48,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
   await once(server, 'listening');
   const serveApi = createApi(control, log);
   const sockets = openSockets(control, options.heartbeatMs);
-  const pages = openPages(control, webDir);
+  const pages = openPages(control, webDir, options.devPort);
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { headers, method } = request;
@@ -78,6 +81,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
     socket.on('error', () => socket.destroy());
     const { headers } = request;
     if (!isAllowedHost(headers.host, host, allowed) || !isSameOrigin(headers)) return refuseUpgrade(socket, 403);
+    if (options.devPort && relayReloads(options.devPort, request, socket, head)) return;
     sockets.accept(request, socket, head).catch((error: unknown) => {
       log.error(describeFault(error), 'A socket could not be let in');
       refuseUpgrade(socket, 500);

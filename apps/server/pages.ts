@@ -1,5 +1,6 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Control } from '@steward/control';
+import { relayPage } from './dev-pages.ts';
 import { redirect, sendError } from './http.ts';
 import { identify } from './sessions.ts';
 
@@ -12,7 +13,8 @@ export type Pages = {
 
 type WebApp = { handle(request: IncomingMessage, response: ServerResponse): Promise<void>; close(): Promise<void> };
 
-async function loadWebApp(dir: string | undefined): Promise<WebApp> {
+async function loadWebApp(dir: string | undefined, devPort: number | undefined): Promise<WebApp> {
+  if (devPort) return { handle: async (...call) => relayPage(devPort, ...call), close: async () => {} };
   if (!dir) {
     return {
       handle: async (_, response) => sendError(response, 404, 'This server has no web app.'),
@@ -34,8 +36,8 @@ function signInFirst(url: URL): string {
   return `/sign-in?next=${encodeURIComponent(wanted.pathname + wanted.search)}`;
 }
 
-export async function openPages(control: Control, webDir: string | undefined): Promise<Pages> {
-  const { handle, close } = await loadWebApp(webDir);
+export async function openPages(control: Control, webDir: string | undefined, devPort?: number): Promise<Pages> {
+  const { handle, close } = await loadWebApp(webDir, devPort);
   return {
     async serve(url, request, response): Promise<void> {
       const admitted = OPEN_TO_ANYONE.test(url.pathname) || (await identify(control, request, response));

@@ -4,6 +4,7 @@ import type { CardDetail } from '@steward/protocol';
 import { approvalHandlers } from './routes/approval.ts';
 import { anyone, confirming, type Handler, returning, signedIn } from './routes/binding.ts';
 import { channelHandlers } from './routes/channels.ts';
+import { demoHandlers } from './routes/demo.ts';
 import { diffHandlers } from './routes/diff.ts';
 import { digestHandlers } from './routes/digests.ts';
 import { githubHandlers } from './routes/github.ts';
@@ -98,6 +99,7 @@ export const router = anyone.router({
   ...digestHandlers,
   ...spendHandlers,
   ...githubHandlers,
+  ...demoHandlers,
   ...diffHandlers,
   ...approvalHandlers,
   ...inboxHandlers,

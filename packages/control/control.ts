@@ -1,6 +1,7 @@
 import type { Database, PrismaClient } from '@steward/db';
 import { type Auth, createAuth } from './access/auth.ts';
 import { openQueues, type Queues } from './commands/queues.ts';
+import type { Demo } from './demo/index.ts';
 import type { Log } from './faults.ts';
 import type { Link } from './link/link.ts';
 import { type Changes, listenForChanges } from './live/changes.ts';
@@ -16,6 +17,7 @@ export type ControlOptions = {
   publicUrl?: string;
   /** The Bot API's address. */
   telegramApi?: string;
+  demo?: Demo;
   /** Push services beyond the browsers' own: each a host name, or a whole origin. */
   pushHosts?: string[];
   log: Log;
@@ -28,6 +30,7 @@ export type Control = {
   /** What links start with, with no slash at the end. Empty until the server listens, unless it was given. */
   origin: string;
   telegramApi: string | undefined;
+  demo: Demo | undefined;
   pushHosts: string[];
   log: Log;
   auth: Auth;
@@ -52,6 +55,7 @@ export async function openControl(options: ControlOptions): Promise<Control> {
     secret,
     origin: publicUrl ?? '',
     telegramApi,
+    demo: options.demo,
     pushHosts: options.pushHosts ?? [],
     log,
     auth: createAuth(prisma, secret),

@@ -31,6 +31,7 @@ export { getOverview } from './cards/overview.ts';
 export { getCard, listCards } from './cards/views.ts';
 export { commandCard, type Wish } from './commands/orders.ts';
 export { type Control, openControl } from './control.ts';
+export * from './demo/index.ts';
 export * from './diff/index.ts';
 export * from './digest/index.ts';
 export { describeFault, type Log } from './faults.ts';

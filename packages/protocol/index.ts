@@ -1,6 +1,7 @@
 export * from './api/approval.ts';
 export * from './api/channels.ts';
 export * from './api/contract.ts';
+export * from './api/demo.ts';
 export * from './api/diff.ts';
 export * from './api/digests.ts';
 export * from './api/github.ts';

@@ -10,7 +10,8 @@ export type RequestContext = {
 };
 
 export const anyone = implement(contract).$context<RequestContext>();
-export const signedIn = anyone.use(({ context: { caller }, next }) => {
+export const signedIn = anyone.use(async ({ context: { control, caller }, path, next }) => {
+  await features.confineDemo(control, path.join('.'));
   if (caller) return next({ context: { caller } });
   throw new features.Refusal(
     'UNAUTHORIZED',

@@ -3,6 +3,7 @@ import { contract } from '@steward/protocol';
 import { expect, test } from 'vitest';
 import { approvalRoles } from './roles/approval.fixture.ts';
 import { channelRoles } from './roles/channels.fixture.ts';
+import { demoRoles } from './roles/demo.fixture.ts';
 import { diffRoles } from './roles/diff.fixture.ts';
 import { digestRoles } from './roles/digests.fixture.ts';
 import { githubRoles } from './roles/github.fixture.ts';
@@ -100,6 +101,7 @@ const ROUTES = {
   'notifications.mark': [SIGNED_IN, () => ({})],
   ...nightRoles(steward, { here }),
   ...channelRoles(steward, { here, draft }),
+  ...demoRoles,
   ...digestRoles(steward, { here, draft }),
   ...githubRoles(steward, { here, draft }),
   ...diffRoles(steward, { draft }),

@@ -1,6 +1,7 @@
 import { GeistMono } from 'geist/font/mono';
 import { GeistSans } from 'geist/font/sans';
 import { type ReactNode, Suspense } from 'react';
+import { DemoFrame } from '../features/demo/demo-frame.tsx';
 import { Installable } from '../features/push/installable.tsx';
 import { Providers } from '../features/shell/providers.tsx';
 import './styles.css';
@@ -11,8 +12,10 @@ export default function RootLayout({ children }: { children: ReactNode }): React
       <body>
         <Installable />
         <Providers>
-          {/* Pages read the query string, which is unknown when they are built. */}
-          <Suspense>{children}</Suspense>
+          <DemoFrame>
+            {/* Pages read the query string, which is unknown when they are built. */}
+            <Suspense>{children}</Suspense>
+          </DemoFrame>
         </Providers>
       </body>
     </html>

@@ -10,6 +10,7 @@ import { issueReference } from '../forge.ts';
 import { proposal, suggestion } from '../records.ts';
 import { approvalRoutes } from './approval.ts';
 import { channelRoutes } from './channels.ts';
+import { demoRoutes } from './demo.ts';
 import { diffRoutes } from './diff.ts';
 import { digestRoutes, digestView } from './digests.ts';
 import { githubRoutes } from './github.ts';
@@ -227,6 +228,7 @@ export const contract = {
   ...digestRoutes,
   ...spendRoutes,
   ...githubRoutes,
+  ...demoRoutes,
   ...diffRoutes,
   ...approvalRoutes,
   ...inboxRoutes,
