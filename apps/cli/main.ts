@@ -6,6 +6,7 @@ import { addAwayCommand } from './commands/away.ts';
 import { addCaptureCommand } from './commands/capture.ts';
 import { addCheckCommitsCommand, CHECK_COMMITS } from './commands/check-commits.ts';
 import { withExample } from './commands/define.ts';
+import { addDemoCommand } from './commands/demo.ts';
 import { addDigestCommand } from './commands/digest.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addExplainCommand } from './commands/explain.ts';
@@ -30,6 +31,7 @@ const program = new Command('steward')
 
 withExample(program, 'steward up');
 addUpCommand(program);
+addDemoCommand(program);
 addProjectCommands(program);
 addTaskCommands(program);
 addPauseCommands(program);
