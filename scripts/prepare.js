@@ -78,6 +78,12 @@ const jobOf = (name, root) => ({
 });
 
 /**
+ * @param {Part} name
+ * @returns {string}
+ */
+export const digestOf = (name) => jobOf(name, ROOT).digest;
+
+/**
  * @param {Part[]} parts
  * @returns {boolean}
  */
