@@ -29,7 +29,13 @@ const results = await Promise.all([
   // With its libraries inside, the command starts several times faster.
   build({
     ...common,
-    entryPoints: { cli: 'apps/cli/main.ts' },
+    entryPoints: {
+      cli: 'apps/cli/main.ts',
+      'demo-host': 'apps/cli/demo/host.ts',
+      'demo-agent': 'apps/cli/demo/agent/main.ts',
+    },
+    // It runs a script that lies beside its own files.
+    external: ['open'],
     plugins: [loadLate],
     banner: { js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);" },
   }),

@@ -8,6 +8,7 @@ import { missingPrograms } from '@steward/runner';
 import { Redis } from 'ioredis';
 import { readAccess } from '../home.ts';
 import { codeOf, Problem } from '../problem.ts';
+import { mustInstall } from '../programs.ts';
 
 /** The mode bit of folders such as /tmp. */
 const STICKY = 0o1000;
@@ -16,12 +17,7 @@ const STICKY = 0o1000;
 export async function checkPrograms(env: NodeJS.ProcessEnv): Promise<string | null> {
   const missing = await missingPrograms(env);
   const vital = missing.filter((name) => name !== 'claude');
-  if (vital.length > 0) {
-    const install = `${process.platform === 'darwin' ? 'brew' : 'sudo apt'} install ${vital.join(' ')}`;
-    throw new Problem(
-      `Cannot find ${vital.join(' or ')} on the PATH. Install what is missing (\`${install}\`) and start again.`,
-    );
-  }
+  if (vital.length > 0) throw mustInstall(vital);
   if (!missing.includes('claude')) return null;
   return 'Cannot find claude on the PATH, so cards will wait. Install it: npm install -g @anthropic-ai/claude-code';
 }

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { makeOwnerLink, openControl, prepareHost } from '@steward/control';
+import { type Demo, makeOwnerLink, openControl, prepareHost } from '@steward/control';
 import { seconds } from '@steward/core';
 import { type Database, migrate, openDatabase, startEmbeddedDatabase } from '@steward/db';
 import { startRunner } from '@steward/runner';
@@ -10,12 +10,20 @@ import { startServer } from '@steward/server';
 import { startWorker } from '@steward/worker';
 import type { Logger } from 'pino';
 import { forgetAccess, saveAccess } from '../home.ts';
+import type { Lifetime } from '../lifetime.ts';
 import { remark } from '../output.ts';
 import { Problem } from '../problem.ts';
-import type { Lifetime } from './lifetime.ts';
 import { loadSecret } from './secret.ts';
 
-type Setting = { home: string; host: string; port: number; env: NodeJS.ProcessEnv; log: Logger; lifetime: Lifetime };
+type Setting = {
+  home: string;
+  host: string;
+  port: number;
+  env: NodeJS.ProcessEnv;
+  log: Logger;
+  lifetime: Lifetime;
+  demo: Demo;
+};
 
 const CONNECT_MS = seconds(60);
 
@@ -55,7 +63,7 @@ async function untilHealthy(url: string, signal: AbortSignal): Promise<void> {
 }
 
 export async function startServices(setting: Setting): Promise<{ url: string; signInUrl: string }> {
-  const { home, host, port, env, log, lifetime } = setting;
+  const { home, host, port, env, log, lifetime, demo } = setting;
   const addresses = {
     redisUrl: env.REDIS_URL || undefined,
     publicUrl: originFrom(env, 'STEWARD_PUBLIC_URL'),
@@ -65,10 +73,11 @@ export async function startServices(setting: Setting): Promise<{ url: string; si
   const database = await startDatabase(setting);
 
   remark('Starting the web app…');
-  const control = await openControl({ ...addresses, database, secret: loadSecret(home), log });
+  const control = await openControl({ ...addresses, database, secret: loadSecret(home), log, demo });
   lifetime.add('the queues', () => control.close());
-  const { hostToken, runnerToken } = await prepareHost(control);
-  const server = await startServer({ control, host, port, webDir: inPackage('apps/web'), log });
+  const { hostToken, runnerToken } = await prepareHost(control, demo.side === 'inside' ? 'demo' : undefined);
+  const devPort = Number(env.STEWARD_DEV_PORT) || undefined;
+  const server = await startServer({ control, host, port, webDir: inPackage('apps/web'), devPort, log });
   lifetime.add('the server', () => server.stop());
   const worker = startWorker({ control, log });
   lifetime.add('the worker', () => worker.stop());

@@ -17,6 +17,7 @@ import { Form, FormError, useCheck } from '../../ui/form.tsx';
 import { Facts, ROWS } from '../../ui/section.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Code, Sentence } from '../../ui/text.tsx';
+import { DemoOffer } from '../demo/offer.tsx';
 import { describeRemote, SHIP_CONTENT_WORDS } from '../settings/words.tsx';
 import { OverviewLink } from '../shell/dead-end.tsx';
 import { Page, Reading } from '../shell/page.tsx';
@@ -107,7 +108,7 @@ function ProposalForm({ proposal }: { proposal: Proposal }): ReactNode {
   );
 }
 
-function AddProject({ heading, about }: { heading: string; about: string }): ReactNode {
+function AddProject({ heading, about, children }: { heading: string; about: string; children?: ReactNode }): ReactNode {
   const [path, setPath] = useState('');
   const { problems, ifValid } = useCheck(withPath, { path: path.trim() });
   const inspect = useMutation(api.projects.inspect.mutationOptions({ meta: ERROR_IN_FORM }));
@@ -150,6 +151,7 @@ function AddProject({ heading, about }: { heading: string; about: string }): Rea
           }}
         />
       )}
+      {!inspect.data && children}
     </Reading>
   );
 }
@@ -164,7 +166,9 @@ export function FirstRun(): ReactNode {
         <AddProject
           heading="Add your first project"
           about={`Steward watches your coding agents, fixes the few things that are safe to fix, and tells you once when it cannot. ${PROMISE}`}
-        />
+        >
+          <DemoOffer />
+        </AddProject>
       ) : (
         <Empty icon={Users} title="You are not in any project">
           Ask a project’s administrator for an invitation link.

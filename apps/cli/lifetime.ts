@@ -13,9 +13,10 @@ export class Lifetime {
   readonly #stopping = new AbortController();
   readonly signal = this.#stopping.signal;
   readonly stopAsked = once(this.signal, 'abort');
+  readonly askToStop = (): void => this.#stopping.abort();
 
   constructor() {
-    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => this.#stopping.abort());
+    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, this.askToStop);
     process.once('SIGINT', () => setTimeout(() => process.on('SIGINT', () => process.exit(1)), ECHO_MS));
   }
 
