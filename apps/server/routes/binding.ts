@@ -10,8 +10,8 @@ export type RequestContext = {
 };
 
 export const anyone = implement(contract).$context<RequestContext>();
-export const signedIn = anyone.use(async ({ context: { control, caller }, path, next }) => {
-  await features.confineDemo(control, path.join('.'));
+export const signedIn = anyone.use(async ({ context: { control, caller }, path, next }, input) => {
+  await features.confineDemo(control, path.join('.'), input);
   if (caller) return next({ context: { caller } });
   throw new features.Refusal(
     'UNAUTHORIZED',
