@@ -11,7 +11,7 @@ const OTHER_SECONDS = 10;
 const LATENCY_SAMPLES = 20;
 
 const { values: options } = parseArgs({
-  options: { check: { type: 'boolean' }, only: { type: 'string' }, 'soak-minutes': { type: 'string', default: '5' } },
+  options: { check: { type: 'boolean' }, only: { type: 'string' }, 'soak-minutes': { type: 'string', default: '60' } },
 });
 
 function target(what: string, figure: number, most: number, unit: string): void {
@@ -80,6 +80,7 @@ async function transcript(): Promise<void> {
   target('memory with a 500 MB transcript, against 1 MB', large.memory / small.memory, 1.1, '×');
 }
 
+/** Collections move resident memory by a twentieth, so a soak of a few minutes shows nothing either way. */
 function soak(): Promise<void> {
   const minutes = Number(options['soak-minutes']);
   return Stage.with(100, 0, async (stage) => {
