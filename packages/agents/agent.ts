@@ -1,4 +1,5 @@
 import type { Allowance, Capture, Evidence, Instant, PermissionMode, Progress, Reading, Tokens } from '@steward/core';
+import type { Request } from './request.ts';
 
 export type Environment = Record<string, string>;
 
@@ -98,6 +99,8 @@ export type Agent = {
   progress(capture: Capture): Progress;
   /** Whether the input box holds exactly this line and nothing covers it, so that Enter would only submit it. */
   holdsOnly(capture: Capture, line: string): boolean;
+  /** What the permission prompt on this screen asks, and which keys answer it. */
+  request(capture: Capture): Request;
   launch(request: LaunchRequest): Launch;
   follow(session: Followed): Follower;
   /** Absent where the CLI cannot be asked without its tools. */

@@ -3,3 +3,4 @@ export * from './agents.ts';
 export * from './headless/output.ts';
 export * from './headless/program.ts';
 export * from './reading.ts';
+export type { Request } from './request.ts';

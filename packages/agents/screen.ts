@@ -51,6 +51,15 @@ export function rowsOf(screen: string): Row[] {
     });
 }
 
+/** The rows without their styles, and with every other character as it is. Blank rows at the end are left out. */
+export function exactRowsOf(screen: string): string[] {
+  const rows = screen.split('\n').map((line) => {
+    const pieces = line.split(SEQUENCE).filter((piece) => !piece.startsWith(ESC));
+    return pieces.join('').replace(/(?<! ) +$/, '');
+  });
+  return rows.slice(0, rows.findLastIndex(Boolean) + 1).slice(-MOST_ROWS);
+}
+
 /** Rows as one line of text. Agent CLIs wrap their own text, so tmux cannot rejoin it. */
 export const unwrap = (rows: string[]): string => rows.join(' ').replace(/\s+/g, ' ').trim();
 

@@ -2,14 +2,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENTS, type Environment } from '@steward/agents';
-import { AGENT_NAMES, type AgentName, type Hindrance, LIMITS } from '@steward/core';
+import { AGENT_NAMES, type AgentName, commandLine, type Hindrance, LIMITS } from '@steward/core';
 import type { CheckoutRecord, ForgeRecord } from '@steward/protocol';
 import { withoutGitHubTokens } from '../github/token.ts';
 import { findProgram } from '../host/environment.ts';
 import { Git } from '../host/git.ts';
 import type { Home } from '../host/home.ts';
 import { RunnerProblem } from '../host/problem.ts';
-import { commandLine } from '../host/shell.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { Checkout, RunnerConfig } from './config.ts';
 import { glmEnvironment, glmToken, prepareGlmHome } from './glm.ts';

@@ -2,12 +2,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, isAbsolute } from 'node:path';
-import { AGENT_NAMES, excerpt, LIMITS } from '@steward/core';
+import { AGENT_NAMES, commandLine, excerpt, LIMITS } from '@steward/core';
 import type { ApprovalRequest, CheckoutRecord, Proposal, RunnerReply, RunnerRequest } from '@steward/protocol';
 import { answerForDiff } from '../diff/diff.ts';
 import { Git } from '../host/git.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
-import { commandLine } from '../host/shell.ts';
 import { answerForDigest, isForDigest } from '../link/digest-requests.ts';
 import type { Parts } from '../parts.ts';
 import { gatherFindings } from '../publish/findings.ts';

@@ -1,9 +1,8 @@
 /** Answers a request for a card's change. Nothing of it is written down. */
-import { DIFF_LIMITS, type Diff, type DiffFile, inTreeOrder, type Task } from '@steward/core';
+import { commandLine, DIFF_LIMITS, type Diff, type DiffFile, inTreeOrder, type Task } from '@steward/core';
 import type { RunnerReply } from '@steward/protocol';
 import pLimit from 'p-limit';
 import { RunnerProblem } from '../host/problem.ts';
-import { commandLine } from '../host/shell.ts';
 import type { Parts } from '../parts.ts';
 import { listChanges, weigh } from './changes.ts';
 import { withHunks } from './hunks.ts';

@@ -3,9 +3,12 @@
  * limit, and a process group of its own, so that ending it ends all that it started and Ctrl-C reaches none of it.
  */
 import { spawn as start } from 'node:child_process';
-import { closeSync, openSync } from 'node:fs';
+import { chmodSync, closeSync, openSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { Environment } from '@steward/agents';
+import { messageOf, RunnerProblem } from './problem.ts';
 
 const OUTPUT_BYTES = 64 * 1024 * 1024;
 /** A daemon that a command leaves behind, such as ssh's connection master, can hold its pipes open for ever. */
@@ -47,6 +50,14 @@ function collect(stream: Readable | null, onOverflow: () => void): () => string 
   };
 }
 
+function killGroup(pid: number): void {
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // It has ended already.
+  }
+}
+
 export async function spawn({ argv, env, timeoutMs, cwd, input, logFile, signal }: Spawn): Promise<Outcome> {
   signal?.throwIfAborted();
   const [program, ...args] = argv;
@@ -65,11 +76,7 @@ export async function spawn({ argv, env, timeoutMs, cwd, input, logFile, signal 
   let ended: 'timeout' | 'other' | null = null;
   const end = (cause: 'timeout' | 'other'): void => {
     ended ??= cause;
-    try {
-      if (child.pid) process.kill(-child.pid, 'SIGKILL');
-    } catch {
-      // It has ended already.
-    }
+    if (child.pid) killGroup(child.pid);
   };
   const abandon = (): void => end('other');
   const stdout = collect(child.stdout, abandon);
@@ -91,4 +98,38 @@ export async function spawn({ argv, env, timeoutMs, cwd, input, logFile, signal 
   const outcome = { exitCode, timedOut: ended === 'timeout', startError, stdout: stdout(), stderr: stderr() };
   signal?.throwIfAborted();
   return outcome;
+}
+
+/** It is native code, so a runner whose terminals nobody opens never loads it. */
+async function loadPty(): Promise<typeof import('node-pty')> {
+  try {
+    // On macOS it starts programs through a helper, and some installers drop that file's mode.
+    const main = createRequire(import.meta.url).resolve('node-pty');
+    const helper = join(main, '../../prebuilds', `${process.platform}-${process.arch}`, 'spawn-helper');
+    const mode = statSync(helper, { throwIfNoEntry: false })?.mode;
+    if (mode !== undefined && (mode & 0o100) === 0) chmodSync(helper, 0o755);
+    return await import('node-pty');
+  } catch (error) {
+    throw new RunnerProblem(`node-pty does not load on this host. Attach there instead. ${messageOf(error)}`);
+  }
+}
+
+/** The same in a pseudo-terminal, which hangs up on it should the runner die. Nothing is ever written to it. */
+export async function spawnInTerminal(
+  { argv: [program, ...args], env, timeoutMs, cwd }: Pick<Spawn, 'argv' | 'env' | 'timeoutMs' | 'cwd'>,
+  onOutput: (output: string) => void,
+): Promise<void> {
+  const child = (await loadPty()).spawn(program, args, { env, cwd, name: 'xterm' });
+  const timer = setTimeout(() => killGroup(child.pid), timeoutMs);
+  await new Promise((resolve, reject) => {
+    child.onExit(resolve);
+    child.onData((output) => {
+      try {
+        onOutput(output);
+      } catch (error) {
+        killGroup(child.pid);
+        reject(error);
+      }
+    });
+  }).finally(() => clearTimeout(timer));
 }

@@ -7,7 +7,7 @@ import { seconds } from '@steward/core';
 import pLimit from 'p-limit';
 import { FORMAT, LISTING_FORMAT, type Pane, parsePane, TAG } from './pane.ts';
 import { RunnerProblem } from './problem.ts';
-import { type Outcome, spawn } from './spawn.ts';
+import { type Outcome, spawn, spawnInTerminal } from './spawn.ts';
 
 const TIMEOUT_MS = seconds(5);
 const WINDOW = ['-x', '160', '-y', '50'];
@@ -40,6 +40,11 @@ export class Tmux {
 
   run(args: string[], input?: string): Promise<Outcome> {
     return spawn({ argv: this.argv(args), env: this.env, cwd: '/', input, timeoutMs: TIMEOUT_MS });
+  }
+
+  /** For commands that take a few seconds, and print as they go. */
+  runInTerminal(args: string[], onOutput: (output: string) => void): Promise<void> {
+    return spawnInTerminal({ argv: this.argv(args), env: this.env, cwd: '/', timeoutMs: 2 * TIMEOUT_MS }, onOutput);
   }
 
   /** Every pane, or null when the server gave no answer, which says nothing about them. */

@@ -16,6 +16,7 @@ import {
 } from '@steward/protocol';
 import pLimit from 'p-limit';
 import { WebSocket } from 'ws';
+import { answerPrompt } from '../approval/answer.ts';
 import { answerRequest } from '../checkouts/requests.ts';
 import { messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
@@ -124,8 +125,10 @@ export class Link {
       case 'stream':
         return this.terminals.receive(message.streamId, message.message);
       case 'request': {
-        const reply = await answerRequest(this.parts, message.request);
-        return this.send({ type: 'reply', requestId: message.requestId, reply });
+        const { request, requestId } = message;
+        const reply =
+          request.ask === 'answer_prompt' ? answerPrompt(this.parts, request) : answerRequest(this.parts, request);
+        return this.send({ type: 'reply', requestId, reply: await reply });
       }
     }
   }

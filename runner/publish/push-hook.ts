@@ -6,9 +6,9 @@
  */
 import { join } from 'node:path';
 import type { Environment } from '@steward/agents';
+import { commandLine, quoteWord } from '@steward/core';
 import { replaceFile } from '../host/files.ts';
 import { Git, withGitConfig } from '../host/git.ts';
-import { commandLine, quote } from '../host/shell.ts';
 
 const HOOKS = [
   'applypatch-msg',
@@ -48,7 +48,7 @@ if (answer?.status === 409) {
 
 const findOwnHook = (name: string, settingsBefore: string): string =>
   `#!/bin/sh
-export GIT_CONFIG_COUNT=${quote(settingsBefore)}
+export GIT_CONFIG_COUNT=${quoteWord(settingsBefore)}
 own=$(git rev-parse --git-path hooks/${name})
 `;
 

@@ -2,13 +2,12 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { AGENTS, type Environment } from '@steward/agents';
-import { changeRound, type Round, type Task } from '@steward/core';
+import { changeRound, commandLine, quoteWord, type Round, type Task } from '@steward/core';
 import { findProgram } from '../host/environment.ts';
 import { replaceFile } from '../host/files.ts';
 import { Git } from '../host/git.ts';
 import type { Pane } from '../host/pane.ts';
 import { RunnerProblem } from '../host/problem.ts';
-import { commandLine, quote } from '../host/shell.ts';
 import type { Parts } from '../parts.ts';
 import { withPushHook } from '../publish/push-hook.ts';
 import { opening, RESUMED } from './lines.ts';
@@ -23,13 +22,13 @@ export type FirstWords = 'opening' | 'continue' | 'nothing';
  * Errors go to a file, because tmux can lose what a program prints just before it exits.
  */
 function scriptFor(cwd: string, env: Environment, argv: string[], log: string): string {
-  const exports = Object.entries(env).map(([name, value]) => `command export ${name}=${quote(value)} 2>/dev/null`);
+  const exports = Object.entries(env).map(([name, value]) => `command export ${name}=${quoteWord(value)} 2>/dev/null`);
   return [
     'rm -f -- "$0"',
     'unset TMUX TMUX_PANE',
     ...exports,
-    `cd ${quote(cwd)} || exit 1`,
-    `exec ${commandLine(argv)} 2>${quote(log)}`,
+    `cd ${quoteWord(cwd)} || exit 1`,
+    `exec ${commandLine(argv)} 2>${quoteWord(log)}`,
     '',
   ].join('\n');
 }

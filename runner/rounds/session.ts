@@ -1,11 +1,11 @@
 /** A round's agent session: its pane and its files. Only a round has one, and keys go to nothing else. */
 import type { Environment } from '@steward/agents';
-import { liveRound, type Round, type Task } from '@steward/core';
+import { isAfter, liveRound, type Round, type Task } from '@steward/core';
 import type { Pane } from '../host/pane.ts';
 import { lookAgain, type Process } from '../host/processes.ts';
 import type { Tmux } from '../host/tmux.ts';
 import type { Parts } from '../parts.ts';
-import { type Look, Observer } from '../watch/observer.ts';
+import { type Look, Observer, TYPING_MS } from '../watch/observer.ts';
 import type { PersonsHand } from './hands.ts';
 
 export const tagOf = (taskId: string, round: number): string => `${taskId}-round-${round}`;
@@ -50,6 +50,10 @@ export class Session {
   get isLive(): boolean {
     const task = this.parts.tasks.get(this.taskId);
     return task !== undefined && liveRound(task)?.number === this.round;
+  }
+
+  get holderIsTyping(): boolean {
+    return isAfter(this.holder?.lastKeyAt ?? null, Date.now() - TYPING_MS);
   }
 
   /** An adopted round is bound to its process: once that ends or is suspended, the pane belongs to a person's shell. */

@@ -1,9 +1,8 @@
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Environment } from '@steward/agents';
-import { type Failure, seconds } from '@steward/core';
+import { commandLine, type Failure, seconds } from '@steward/core';
 import type { SetupStep } from '../checkouts/config.ts';
-import { commandLine } from '../host/shell.ts';
 import { type Outcome, spawn } from '../host/spawn.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 900;

@@ -102,7 +102,9 @@ export class Slots {
 
   private open(socket: string, rounds: AdoptedRounds): SlotServer {
     const onEnded = ({ slot, pane: lastSeen }: WatchedSlot, pane: Pane | null): void => {
-      if (slot.taskId && (pane?.exitCode === 0 || isTyping(pane ?? lastSeen))) this.exited.add(slot.id);
+      if (!slot.taskId) return;
+      const typing = isTyping(pane ?? lastSeen) || this.parts().sessions.get(slot.taskId)?.holderIsTyping;
+      if (pane?.exitCode === 0 || typing) this.exited.add(slot.id);
     };
     return new SlotServer(this.parts(), socket, this.secret, this.isFirstLook, rounds, onEnded);
   }

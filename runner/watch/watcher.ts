@@ -1,15 +1,6 @@
 /** Watches one round's session: capture → read → decide → record → act → confirm. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type Decision,
-  decide,
-  type Instant,
-  isAfter,
-  liveRound,
-  type Round,
-  type Sight,
-  type Task,
-} from '@steward/core';
+import { type Decision, decide, type Instant, liveRound, type Round, type Sight, type Task } from '@steward/core';
 import type { Pane } from '../host/pane.ts';
 import type { Parts } from '../parts.ts';
 import { noticeRewrite } from '../publish/hold.ts';
@@ -24,7 +15,7 @@ import type { Session } from '../rounds/session.ts';
 import { dismiss, nudge } from './act.ts';
 import { afterSessionEnded } from './death.ts';
 import { aboutRound, type Details } from './incidents.ts';
-import { type Look, TYPING_MS } from './observer.ts';
+import type { Look } from './observer.ts';
 import type { Shown } from './screens.ts';
 import { describeUnknown } from './unknown.ts';
 
@@ -111,10 +102,8 @@ export class Watcher {
 
   /** A person with control in a browser counts as one who is attached. One who only watches there counts for nothing. */
   private withHolder(sight: Sight): Sight {
-    const { holder } = this.session;
-    if (!holder) return sight;
-    const typing = sight.typing || isAfter(holder.lastKeyAt, Date.now() - TYPING_MS);
-    return { ...sight, held: true, attached: true, typing };
+    const { holder, holderIsTyping } = this.session;
+    return holder ? { ...sight, held: true, attached: true, typing: sight.typing || holderIsTyping } : sight;
   }
 
   private async judge(task: Task, round: Round, pane: Pane, look: Look, sight: Sight): Promise<void> {

@@ -87,6 +87,7 @@ export type TranscriptRecord = z.output<typeof transcriptRecord>;
 export const sessionStatus = z.object({
   status: z.string(),
   waitingFor: text,
+  statusUpdatedAt: number,
   pid: number,
   procStart: text,
   sessionId,

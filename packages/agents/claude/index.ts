@@ -7,6 +7,7 @@ import { oneLine } from './one-line.ts';
 import { isSession } from './process.ts';
 import { progress } from './progress.ts';
 import { holdsOnly, read } from './read.ts';
+import { request } from './request.ts';
 import { canResume } from './transcripts.ts';
 import { why } from './why.ts';
 
@@ -15,6 +16,7 @@ export const claude: Agent = {
   read,
   progress,
   holdsOnly,
+  request,
   launch,
   follow,
   login,

@@ -6,6 +6,7 @@ import { COMMAND, launch } from './launch.ts';
 import { login } from './login.ts';
 import { progress } from './progress.ts';
 import { holdsOnly, read, why } from './read.ts';
+import { request } from './request.ts';
 import { canResume } from './rollout.ts';
 
 export const codex: Agent = {
@@ -15,6 +16,7 @@ export const codex: Agent = {
   why,
   progress,
   holdsOnly,
+  request,
   launch,
   follow,
   login,

@@ -1,5 +1,5 @@
 /** The records of a rollout, which is Codex's log of one thread, cut down to the fields that Steward reads. */
-import { type Allowance, billedModel, type Instant, type UsageWindow } from '@steward/core';
+import { type Allowance, billedModel, type Instant, REQUEST_CHARS, type UsageWindow } from '@steward/core';
 import { z } from 'zod';
 import type { Reply } from '../agent.ts';
 
@@ -19,6 +19,10 @@ const rolloutRecord = z.object({
     role: maybe(z.string()),
     reason: maybe(z.string()),
     item: maybe(z.object({ type: z.string() })),
+    name: maybe(z.string()),
+    /** A tool call's script, or its JSON. One that no screen could show whole is not kept. */
+    input: maybe(z.string().max(REQUEST_CHARS)),
+    arguments: maybe(z.string().max(REQUEST_CHARS)),
     last_agent_message: maybe(z.string().transform((text) => text.slice(-MESSAGE_CHARS))),
     error: maybe(
       z.object({
@@ -61,6 +65,13 @@ export function kindOf({ type, payload }: RolloutRecord): EventKind | null {
   if (payload.type === 'task_complete') return payload.error ? 'failed' : 'answered';
   if (payload.type === 'turn_aborted') return payload.reason === 'interrupted' ? 'interrupted' : null;
   return payload.rate_limits?.primary || payload.rate_limits?.secondary ? 'limits' : null;
+}
+
+/** What places a permission prompt: the call that asks, and the last tool's result. `wait` only polls an earlier call. */
+export function landmarkOf({ type, payload }: RolloutRecord): 'call' | 'result' | null {
+  if (type === 'response_item') return /_call$/.test(payload.type ?? '') && payload.name !== 'wait' ? 'call' : null;
+  const isTool = ['CommandExecution', 'FileChange', 'McpToolCall'].includes(payload.item?.type ?? '');
+  return isTool && payload.type === 'item_completed' ? 'result' : null;
 }
 
 /** In the order in which they were written. */

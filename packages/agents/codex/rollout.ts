@@ -8,7 +8,7 @@ import type { Environment, Reply } from '../agent.ts';
 import { offsetSince } from '../file-search.ts';
 import { followJsonLines, namesIn, parseJson } from '../json-files.ts';
 import { homeOf } from './config.ts';
-import { type EventKind, fastTierIn, kindOf, parseRecord, type RolloutRecord, replyIn } from './records.ts';
+import { fastTierIn, kindOf, landmarkOf, parseRecord, type RolloutRecord, replyIn } from './records.ts';
 
 /** How far back a first look goes to learn how the last turn stands. */
 const TAIL_BYTES = 1024 * 1024;
@@ -63,7 +63,7 @@ export class Rollout {
   readonly catchUp: () => Promise<void>;
   /** When its last record was written. */
   wroteAt: Instant = 0;
-  readonly #newest = new Map<EventKind, RolloutRecord>();
+  readonly #newest = new Map<string, RolloutRecord>();
 
   constructor(
     readonly file: string,
@@ -90,14 +90,15 @@ export class Rollout {
 
   /** The newest record of each kind, in the order in which they were written. */
   get records(): RolloutRecord[] {
-    return [...this.#newest.values()];
+    return [...new Set(this.#newest.values())];
   }
 
   #note(record: RolloutRecord): void {
     this.wroteAt = Date.parse(record.timestamp);
-    const kind = kindOf(record);
-    if (!kind) return;
-    this.#newest.delete(kind);
-    this.#newest.set(kind, record);
+    for (const kind of [kindOf(record), landmarkOf(record)]) {
+      if (!kind) continue;
+      this.#newest.delete(kind);
+      this.#newest.set(kind, record);
+    }
   }
 }

@@ -68,6 +68,8 @@ export type Card = {
 };
 
 export const UNFINISHED = { status: { notIn: ['done', 'cancelled'] } } satisfies Prisma.CardWhereInput;
+/** Only these can need a person, and a long backlog is none of them. */
+export const UNDER_WAY = { status: { notIn: ['draft', 'done', 'cancelled'] } } satisfies Prisma.CardWhereInput;
 
 const PROJECTS_OWN = { where: { live: true, runnerId: null }, select: { record: true } } as const;
 

@@ -1,10 +1,10 @@
 /** Writing and ordering cards. A draft is ours to change; an admitted card is its runner's, and changes by command. */
 import type { CardFields, Issue } from '@steward/core';
-import type { CardDetail, CardView } from '@steward/protocol';
+import type { CardDetail, CardView, SeveralCards } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { enterCard, enterProject } from '../access/roles.ts';
 import { recordActivity } from '../activity/record.ts';
-import { awaitAnswers, issue, requireAcceptance, requireVerb } from '../commands/issue.ts';
+import { awaitAnswers, type Issued, issue, requireAcceptance, requireVerb } from '../commands/issue.ts';
 import { runOrder } from '../commands/orders.ts';
 import type { Control } from '../control.ts';
 import { askForIssue } from '../github/ask.ts';
@@ -14,7 +14,7 @@ import { Refusal } from '../refusal.ts';
 import { changeProject, type Store } from '../store.ts';
 import { briefOf, type Card, loadCard, positionAfterLast, takeNumber } from './card.ts';
 import { standingOf } from './standing.ts';
-import { getCard, viewCard } from './views.ts';
+import { getCard, viewCard, viewCards } from './views.ts';
 
 type NewCard = Partial<CardFields> & { project: string; issue?: string | number; draft: boolean; propose: boolean };
 
@@ -33,6 +33,25 @@ async function contentOf(
   return { title: title ?? issue.title, brief: brief ?? body, issue };
 }
 
+type NewRow = Partial<CardFields> & { id: string; projectId: string; title: string; brief: string; issue?: Issue };
+
+/** Call it with the project locked. Without a verb, the card stays a draft. */
+async function writeCard(
+  tx: Store,
+  caller: Caller,
+  row: NewRow,
+  verb: 'run' | 'propose' | null,
+): Promise<Issued | null> {
+  const { id, projectId } = row;
+  const place = { number: await takeNumber(tx, projectId), position: await positionAfterLast(tx, projectId) };
+  await tx.card.createMany({ data: { priority: 0, ...row, ...place } });
+  await recordActivity(tx, { projectId, cardId: id, type: 'card', event: 'created', text: 'Created', by: caller.name });
+  await announce(tx, { topic: 'tasks', projectId });
+  if (!verb) return null;
+  const card = await loadCard(tx, id);
+  return issue(tx, caller, card, await runOrder(tx, card, verb));
+}
+
 /** A refused Run is no error here: the card exists, as a draft with the refusal, and trying again would make a second. */
 export async function createCard(
   control: Control,
@@ -43,24 +62,31 @@ export async function createCard(
   const { id: projectId } = await enterProject(control.prisma, caller, project, 'operator');
   const content = await contentOf(control, projectId, reference, fields);
   const id = newCardId();
-  const command = await changeProject(control.prisma, projectId, async (tx) => {
-    const place = { number: await takeNumber(tx, projectId), position: await positionAfterLast(tx, projectId) };
-    await tx.card.create({ data: { priority: 0, ...fields, ...content, ...place, id, projectId } });
-    await recordActivity(tx, {
-      projectId,
-      cardId: id,
-      type: 'card',
-      event: 'created',
-      text: 'Created',
-      by: caller.name,
-    });
-    await announce(tx, { topic: 'tasks', projectId });
-    if (draft) return null;
-    const card = await loadCard(tx, id);
-    return issue(tx, caller, card, await runOrder(tx, card, propose ? 'propose' : 'run'));
-  });
+  const verb = propose ? 'propose' : 'run';
+  const command = await changeProject(control.prisma, projectId, (tx) =>
+    writeCard(tx, caller, { ...fields, ...content, id, projectId }, draft ? null : verb),
+  );
   if (command) await awaitAnswers(control, [command]);
   return getCard(control, caller, { id });
+}
+
+/** One transaction, so that there are all of them, in the order given, or none. */
+export async function createCards(
+  control: Control,
+  caller: Caller,
+  { project, cards, draft, ...shared }: SeveralCards,
+): Promise<CardView[]> {
+  const membership = await enterProject(control.prisma, caller, project, 'operator');
+  const rows = cards.map((card) => ({ ...shared, ...card, id: newCardId(), projectId: membership.id }));
+  const commands: Issued[] = [];
+  await changeProject(control.prisma, membership.id, async (tx) => {
+    for (const row of rows) {
+      const command = await writeCard(tx, caller, row, draft ? null : 'run');
+      if (command) commands.push(command);
+    }
+  });
+  if (commands.length > 0) await awaitAnswers(control, commands);
+  return viewCards(control.prisma, [membership], { id: { in: rows.map(({ id }) => id) } });
 }
 
 async function changesNothing(tx: Store, card: Card, fields: Partial<CardFields>): Promise<boolean> {

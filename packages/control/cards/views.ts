@@ -19,6 +19,7 @@ export function viewCard(card: Card, mayOperate: boolean): CardView {
   return {
     ...{ id, number, project, ...card.fields, ...standing, position, refusal },
     need: need && { text: need.text, since: iso(need.since) },
+    onPrompt: card.incident?.kind === 'permission_prompt',
     verbs: mayOperate ? verbs : [],
     pending: newest ? verbOf(newest.order) : null,
     branch: card.task?.branch ?? null,

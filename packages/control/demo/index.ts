@@ -1,6 +1,7 @@
 /** A demo is a whole Steward in a scratch folder. The command that runs this process says which side of one it is on. */
 import type { Instant } from '@steward/core';
-import { type DemoView, isLoopbackUrl } from '@steward/protocol';
+import { agentName, type DemoView, isLoopbackUrl } from '@steward/protocol';
+import { z } from 'zod';
 import type { Caller } from '../access/caller.ts';
 import type { Control } from '../control.ts';
 import { Refusal } from '../refusal.ts';
@@ -14,8 +15,12 @@ export type Demo =
 const REAL_ONE = 'Use your own Steward, from `steward up`, for that.';
 const ONE_PROJECT = `The demo has its own project and takes no other. ${REAL_ONE}`;
 const NO_MESSAGES = `The demo sends nothing beyond itself. ${REAL_ONE}`;
+const ONE_AGENT = `The demo’s scripted agent stands in for Claude Code only. ${REAL_ONE}`;
+const CHOOSING_AN_AGENT = ['tasks.create', 'tasks.edit', 'cards.createSeveral', 'projects.set'];
 const ADDING_A_PROJECT = ['projects.inspect', 'projects.add'];
 const REACHING_OUT = ['channels.addWebhook', 'telegram.setBot', 'push.subscribe'];
+
+const otherAgent = z.object({ agent: agentName.refine((name) => name !== 'claude') });
 
 export function getDemo({ demo }: Control): DemoView {
   if (demo?.side !== 'inside') return { isDemo: false, canStart: demo !== undefined, endsAt: null, returnUrl: null };
@@ -48,9 +53,11 @@ export async function endDemo({ demo }: Control, caller: Caller): Promise<void> 
   demo.end();
 }
 
-/** Keeps a demo from the host's repositories and from the network. `route` is the contract's name for it. */
-export async function confineDemo({ demo, prisma }: Control, route: string): Promise<void> {
+/** Keeps a demo from the host's repositories, its agents and the network. `route` is the contract's name for it. */
+export async function confineDemo({ demo, prisma }: Control, route: string, input?: unknown): Promise<void> {
   if (demo?.side !== 'inside') return;
+  if (CHOOSING_AN_AGENT.includes(route) && otherAgent.safeParse(input).success)
+    throw new Refusal('FORBIDDEN', ONE_AGENT);
   if (REACHING_OUT.includes(route)) throw new Refusal('FORBIDDEN', NO_MESSAGES);
   // It adds its own through these routes, before anyone can sign in.
   if (ADDING_A_PROJECT.includes(route) && (await prisma.project.count()) > 0) {

@@ -1,5 +1,5 @@
 /** Which buttons apply to a piece of news, and when pressing one is only a repeat. */
-import { hasRole, type Instant, minutes, type Role } from '@steward/core';
+import { type Choice, hasRole, type Instant, minutes, type Role } from '@steward/core';
 import { verbOf } from '@steward/protocol';
 import type { Card } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
@@ -11,8 +11,8 @@ import { incidentIn, type Told } from './wording.ts';
 /** A session that is continued can stop again for the same reason, which is no news. So a press does not count for ever. */
 export const REPEAT_MS = minutes(5);
 
-/** Snooze is about the message, and the rest are about what it tells. */
-export type Deed = Exclude<Button, 'snooze'>;
+/** Snooze is about the message, a choice is about one prompt, and the rest are about the cards that it tells of. */
+export type Deed = Exclude<Button, 'snooze' | Choice>;
 export type CardDeed = Exclude<Deed, 'continue_at_reset'>;
 
 const DEEDS: Deed[] = ['continue', 'continue_at_reset', 'retry', 'stop', 'confirm', 'reject'];

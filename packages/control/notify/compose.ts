@@ -2,9 +2,10 @@
 import { gistOf, type Instant } from '@steward/core';
 import { deedsFor } from './buttons.ts';
 import { isAboutSpend } from './causes.ts';
-import { describeEnding, questionOf } from './endings.ts';
+import { describeAnswer, describeEnding, questionOf } from './endings.ts';
 import { describeTime } from './hours.ts';
 import type { Button, Line, Message } from './message.ts';
+import { askedIn } from './prompts.ts';
 import type { Reader, Story } from './story.ts';
 import { countSessions, incidentIn } from './wording.ts';
 
@@ -63,15 +64,19 @@ export function composeMessage(story: Story, { isReminder, snoozedUntil }: Telli
   const [line, ...below] = spellOut(story.text, question?.text);
   const role = reader.projects.find(({ projectId }) => projectId === story.foremost.projectId)?.role;
   if (question && reader.answers && role !== 'viewer') below.push('Reply to this message to answer it.');
+  const asked = reader.answers ? askedIn(story) : null;
+  below.push(...(asked?.warnings ?? []));
+  if (story.foremost.answeredBy) below.push(`${describeAnswer(story.foremost)}.`);
   if (snoozedUntil) below.push(`Snoozed until ${describeTime(snoozedUntil.getTime(), reader.zone, now)}.`);
   if (below.at(-1) === '') below.pop();
 
   const opening: Line = isReminder ? [{ text: 'Still waiting', strong: true }, DOT] : [];
   const first = [...opening, ...linked([line, ...detailsOf(story, setting)].join(DOT), story, origin)];
-  const buttons: Button[] = [...deedsFor(story, reader), ...(snoozedUntil ? [] : (['snooze'] as const))];
+  const choices = asked && role !== 'viewer' ? asked.choices : [];
+  const buttons: Button[] = [...choices, ...deedsFor(story, reader), ...(snoozedUntil ? [] : (['snooze'] as const))];
   return {
     lines: [first, ...below.map((text) => (text ? [text] : []))],
-    excerpt: excerptOf(story),
+    excerpt: asked?.request ?? excerptOf(story),
     buttons: reader.answers ? buttons : [],
     silent: false,
   };

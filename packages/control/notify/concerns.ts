@@ -8,6 +8,7 @@ import {
   type Incident,
   KIND_WORDS,
   lastRound,
+  openPrompt,
   openQuestion,
   statusOf,
   type Task,
@@ -23,10 +24,14 @@ export type Concern = {
   quiet?: boolean;
 };
 
+/** Each prompt is news of its own, even in one incident, so that a message's buttons never pass to another request. */
+export const promptKey = (promptId: string): string => `prompt:${promptId}`;
+
 /** "Fix login · permission prompt on build-2 · approve or deny it in the terminal" */
 export function escalationOf(incident: Incident, title: string, runnerName: string): Concern {
   const text = `${title} · ${KIND_WORDS[incident.kind]} on ${runnerName} · ${describeReason(incident)}`;
-  return { key: `${incident.kind}:${incident.reason}`, text };
+  const prompt = openPrompt(incident);
+  return { key: prompt ? promptKey(prompt.id) : `${incident.kind}:${incident.reason}`, text };
 }
 
 /** The round and the number of the question that a card's concern tells of, if it tells of one. */

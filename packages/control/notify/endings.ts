@@ -1,6 +1,6 @@
 /** How a piece of news ended, for the message that told it. */
-import { describeResolution, describeTrouble, type Question, type Task } from '@steward/core';
-import { questionIn } from './concerns.ts';
+import { denialIn, describeResolution, describeTrouble, openPrompt, type Question, type Task } from '@steward/core';
+import { promptKey, questionIn } from './concerns.ts';
 import type { Story } from './story.ts';
 import { incidentIn, type Told } from './wording.ts';
 
@@ -22,8 +22,15 @@ function endingOfTask({ closed, rounds }: Task, key: string): string {
   return closed && wasLast ? CLOSING_WORDS[closed.as] : 'the card was started again';
 }
 
+export const describeAnswer = ({ answer, answeredBy }: Told): string =>
+  `${answeredBy} ${answer === 'approve' ? 'approved it once' : 'denied it'}`;
+
 function endingOf(concern: Told, story: Story): string {
   const incident = incidentIn(concern);
+  const awaitsWord = concern.answer === 'deny' && incident?.status === 'escalated' && denialIn(incident);
+  if (awaitsWord) return `${describeAnswer(concern)}; say what to do instead with /task note ${concern.cardId} TEXT`;
+  if (concern.answeredBy) return describeAnswer(concern);
+  if (openPrompt(incident) && concern.key.startsWith(promptKey(''))) return 'another prompt has taken its place';
   if (incident?.status === 'resolved') return describeResolution(incident);
   if (incident) return incident.status === 'open' ? 'Steward is on it again' : `now ${describeTrouble(incident)}`;
   const question = questionOf(concern, story);
@@ -35,7 +42,9 @@ function endingOf(concern: Told, story: Story): string {
 
 /** Trouble that only became another is not called settled. */
 export function describeEnding(story: Story): { word: 'Settled' | 'Changed'; how: string } {
-  const lasts = story.concerns.some((concern) => (incidentIn(concern)?.status ?? 'resolved') !== 'resolved');
+  const lasts = story.concerns.some(
+    (concern) => concern.answer !== 'approve' && (incidentIn(concern)?.status ?? 'resolved') !== 'resolved',
+  );
   const endings = new Set(story.concerns.map((concern) => endingOf(concern, story)));
   return { word: lasts ? 'Changed' : 'Settled', how: [...endings].join('; ') };
 }

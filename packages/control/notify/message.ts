@@ -6,6 +6,8 @@ export type Span = string | { text: string; href?: string; strong?: boolean };
 export type Line = Span[];
 
 export const BUTTON_WORDS = {
+  approve: 'Approve once',
+  deny: 'Deny',
   continue: 'Continue',
   continue_at_reset: 'Continue at reset',
   retry: 'Retry',

@@ -1,9 +1,10 @@
 /** A press or a reply is bound to the news that its message told, and is checked against the person's own role. */
-import { hours, LIMITS } from '@steward/core';
+import { type Choice, hours, LIMITS } from '@steward/core';
 import type { Channel, Post } from '@steward/db';
 import { filledText } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { membershipsOf, requireRole } from '../access/roles.ts';
+import { answerPrompt } from '../approval/prompts.ts';
 import { commandCard } from '../commands/orders.ts';
 import type { Control } from '../control.ts';
 import { newId } from '../ids.ts';
@@ -15,6 +16,7 @@ import { commandOne, continueAll, continueAtReset, stale } from './deeds.ts';
 import { describeTime } from './hours.ts';
 import type { Button } from './message.ts';
 import { wakeOutbox } from './posts.ts';
+import { askedIn, TOO_LONG } from './prompts.ts';
 import { loadStory, readerOf, type Story } from './story.ts';
 
 const SNOOZE_MS = hours(1);
@@ -52,6 +54,14 @@ async function snooze({ prisma }: Control, { id, channel, notificationId }: Plac
   return `Snoozed. If it is not settled by ${describeTime(now + SNOOZE_MS, zone, now)}, Steward tells you again.`;
 }
 
+/** A message tells of one prompt for as long as it lasts, so its buttons can reach no other. */
+async function choose(control: Control, caller: Caller, choice: Choice, story: Story): Promise<string> {
+  const asked = askedIn(story);
+  if (!asked) throw stale();
+  if (choice === 'approve' && asked.warnings.includes(TOO_LONG)) throw new Refusal('CONFLICT', TOO_LONG);
+  return (await answerPrompt(control, caller, { id: asked.cardId, promptId: asked.promptId, choice })).text;
+}
+
 export async function press(
   control: Control,
   caller: Caller,
@@ -62,6 +72,7 @@ export async function press(
   const story = post && (await storyFor(prisma, caller, post));
   if (!story || story.settled) throw stale();
   if (button === 'snooze') return snooze(control, post);
+  if (button === 'approve' || button === 'deny') return choose(control, caller, button, story);
 
   const applicable = reachOf(button, story).filter(({ id }) => post.concernIds.includes(id));
   const projects = await membershipsOf(prisma, caller);

@@ -193,6 +193,8 @@ export const cardView = cardFields.omit({ brief: true }).extend({
   chip: chip.nullable(),
   /** What the card waits on a person for: the open question, the incident, or the failure. */
   need: z.object({ text: z.string(), since: isoTime }).nullable(),
+  /** Whether it is stuck on a permission prompt, which `GET /tasks/{id}/prompt` then shows. */
+  onPrompt: z.boolean(),
   /** What the reader may do with it now. Empty for a viewer. */
   verbs: z.array(z.enum(VERBS)),
   /** The newest command that the runner has yet to acknowledge. */

@@ -10,22 +10,20 @@ import { api } from '../../api/client.ts';
 import { changeQuery } from '../../ui/address.tsx';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
-import { useShortcut } from '../../ui/shortcut.ts';
 import { Loaded } from '../../ui/states.tsx';
 import { Sentence } from '../../ui/text.tsx';
-import { NewCard } from '../card/card-forms.tsx';
 import { CardSheet } from '../card/sheet.tsx';
 import { StuckBanner } from '../fleet/stuck-banner.tsx';
 import { ProjectPage } from '../projects/project-page.tsx';
 import { COLUMN_FRAME, COLUMNS_FRAME } from './column.tsx';
 import { Columns } from './columns.tsx';
+import { FilterBar, useFilters } from './filter-bar.tsx';
 import { PauseButton, PausedBanner } from './pause.tsx';
 
 const mayOperate = (project: ProjectView): boolean => hasRole(project.role, 'operator');
 
 function NewCardButton(): ReactNode {
   const open = (): void => changeQuery({ new: '1' });
-  useShortcut('c', open);
   return (
     <Button look="primary" icon={Plus} aria-keyshortcuts="c" title="New card (C)" onClick={open}>
       <span className="max-sm:sr-only">New card</span>
@@ -47,6 +45,7 @@ const LOADING = (
 function ProjectBoard({ project }: { project: ProjectView }): ReactNode {
   const params = useSearchParams();
   const cardId = params.get('card');
+  const filters = useFilters();
   const cards = useQuery(api.tasks.list.queryOptions({ input: { project: project.id } }));
   const hindrance = project.checkouts.find((checkout) => checkout.hindrance)?.hindrance;
 
@@ -64,30 +63,20 @@ function ProjectBoard({ project }: { project: ProjectView }): ReactNode {
           Steward is switched off here. Cards still run, and nothing watches them.
         </Banner>
       )}
+      <FilterBar filters={filters}>{mayOperate(project) && <PauseButton project={project} />}</FilterBar>
       <Loaded query={cards} what="the board" loading={LOADING}>
-        {(saved) => <Columns saved={saved} movable={mayOperate(project)} />}
+        {(saved) => (
+          <Columns saved={saved} filters={filters} agent={project.settings.agent} movable={mayOperate(project)} />
+        )}
       </Loaded>
       {cardId && <CardSheet key={cardId} id={cardId} project={project} />}
-      {params.has('new') && mayOperate(project) && (
-        <NewCard project={project} onClose={() => changeQuery({ new: null }, 'replaceState')} />
-      )}
     </>
   );
 }
 
 export function Board(): ReactNode {
   return (
-    <ProjectPage
-      tab="Board"
-      actions={(project) =>
-        mayOperate(project) && (
-          <>
-            <PauseButton project={project} />
-            <NewCardButton />
-          </>
-        )
-      }
-    >
+    <ProjectPage tab="Board" actions={(project) => mayOperate(project) && <NewCardButton />}>
       {(project) => <ProjectBoard project={project} />}
     </ProjectPage>
   );

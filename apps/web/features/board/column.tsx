@@ -1,19 +1,14 @@
 import { useDroppable } from '@dnd-kit/core';
-import { SortableContext, verticalListSortingStrategy } from '@dnd-kit/sortable';
 import type { Column } from '@steward/core';
 import type { CardView } from '@steward/protocol';
 import { clsx } from 'clsx';
 import { Ban, Play } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { QueryLink } from '../../ui/address.tsx';
-import { Button } from '../../ui/button.tsx';
 import { ColumnIcon } from '../card/marks.tsx';
 import { COLUMN_WORDS } from '../card/words.ts';
 import { dropInto, type Move, type Refusal, type Start } from './drop.ts';
-import { Tile } from './tile.tsx';
-
-const DONE_SHOWN = 10;
-const DONE_STEP = 50;
+import { Tiles } from './tiles.tsx';
 
 const EMPTY_WORDS: Record<Column, string> = {
   backlog: 'No drafts.',
@@ -23,14 +18,13 @@ const EMPTY_WORDS: Record<Column, string> = {
   done: 'Nothing is done yet.',
 };
 
-/** Chips run longest where Steward is at work. On a phone, what needs a person comes first. */
-const EMPHASIS: Partial<Record<Column, string>> = {
-  working: 'md:grow-[1.2]',
-  needs_you: 'max-md:order-first md:grow-[1.2]',
-};
+/** Chips run longest where Steward is at work. */
+const EMPHASIS: Partial<Record<Column, string>> = { working: 'md:grow-[1.2]', needs_you: 'md:grow-[1.2]' };
 
-export const COLUMNS_FRAME = 'flex flex-1 gap-2 p-2 max-md:flex-col md:min-h-0 md:overflow-x-auto';
-export const COLUMN_FRAME = 'relative flex flex-col rounded-lg bg-sunken md:min-w-44 md:flex-1 md:basis-0';
+/** On a phone one column fills the screen, and the edges of its neighbours show that there are more. */
+export const COLUMNS_FRAME = 'flex min-h-64 flex-1 basis-0 gap-2 overflow-x-auto p-2 max-md:px-5';
+export const COLUMN_FRAME =
+  'relative flex snap-center flex-col rounded-lg bg-sunken max-md:w-full max-md:shrink-0 md:min-w-44 md:flex-1 md:basis-0';
 
 function Verdict({ drop, over }: { drop: Start | Refusal; over: boolean }): ReactNode {
   const refused = drop.kind === 'refusal';
@@ -57,50 +51,43 @@ type BoardColumnProps = {
   movable: boolean;
   /** The card in the hand, if any. */
   lifted: CardView | undefined;
+  /** The card that has the focus, or had it last. */
+  focusedId: string | null;
+  /** It has cards, whether or not a search or a filter lets them show. */
+  occupied: boolean;
   onMove: (move: Move) => void;
 };
 
-export function BoardColumn({ column, cards, movable, lifted, onMove }: BoardColumnProps): ReactNode {
+export function BoardColumn({
+  column,
+  cards,
+  movable,
+  lifted,
+  focusedId,
+  occupied,
+  onMove,
+}: BoardColumnProps): ReactNode {
   const { setNodeRef, isOver } = useDroppable({ id: column });
-  const [limit, setLimit] = useState(column === 'done' ? DONE_SHOWN : Number.POSITIVE_INFINITY);
-  const shown = cards.slice(0, limit);
-  const folded = cards.length - shown.length;
-
   return (
     <section ref={setNodeRef} aria-label={COLUMN_WORDS[column]} className={clsx(COLUMN_FRAME, EMPHASIS[column])}>
       <div className="relative z-30 flex h-9 shrink-0 items-center gap-2 px-3">
         <ColumnIcon column={column} calm={cards.length === 0} />
         <h2 className="font-medium">{COLUMN_WORDS[column]}</h2>
-        <span className="text-faint">{cards.length}</span>
+        <span className="text-faint">{cards.length.toLocaleString('en')}</span>
       </div>
-      <div className="flex min-h-0 flex-col gap-1.5 px-1.5 pt-0.5 pb-1.5 md:overflow-y-auto">
-        <SortableContext items={shown} strategy={verticalListSortingStrategy}>
-          {shown.map((card) => (
-            <Tile
-              key={card.id}
-              card={card}
-              movable={movable}
-              onRun={() => onMove({ kind: 'start', cardId: card.id, verb: 'run' })}
-            />
-          ))}
-        </SortableContext>
-        {cards.length === 0 && (
-          <p className="px-1.5 pb-2 text-faint">
-            {EMPTY_WORDS[column]}{' '}
-            {movable && column === 'backlog' && (
-              <QueryLink change={{ new: '1' }} className="font-medium text-accent-ink">
-                Write a card
-              </QueryLink>
-            )}
-            {movable && column === 'working' && 'Drop a card here to run it.'}
-          </p>
-        )}
-        {folded > 0 && (
-          <Button look="quiet" onClick={() => setLimit(limit + DONE_STEP)}>
-            Show {Math.min(folded, DONE_STEP)} older
-          </Button>
-        )}
-      </div>
+      {cards.length > 0 && <Tiles {...{ cards, movable, focusedId, onMove }} liftedId={lifted?.id} />}
+      {cards.length === 0 && occupied && <p className="px-3 pt-0.5 text-faint">No card here matches.</p>}
+      {cards.length === 0 && !occupied && (
+        <p className="px-3 pt-0.5 text-faint">
+          {EMPTY_WORDS[column]}{' '}
+          {movable && column === 'backlog' && (
+            <QueryLink change={{ new: '1' }} className="font-medium text-accent-ink">
+              Write a card
+            </QueryLink>
+          )}
+          {movable && column === 'working' && 'Drop a card here to run it.'}
+        </p>
+      )}
       {lifted && lifted.column !== column && <Verdict drop={dropInto(lifted, column)} over={isOver} />}
     </section>
   );

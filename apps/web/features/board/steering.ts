@@ -12,7 +12,6 @@ import {
 import { hasSortableData } from '@dnd-kit/sortable';
 import { COLUMNS, type Column } from '@steward/core';
 import type { CardView } from '@steward/protocol';
-import type { KeyboardEvent } from 'react';
 import { COLUMN_WORDS } from '../card/words.ts';
 import { dropInto } from './drop.ts';
 
@@ -96,18 +95,18 @@ export const ANNOUNCEMENTS: Announcements = {
 export const INSTRUCTIONS =
   'Enter opens the card. Space picks it up, the arrow keys move it, Space drops it and Escape puts it back.';
 
-/** Arrow keys walk the focus from card to card. */
-export function walkFocus(event: KeyboardEvent<HTMLElement>): void {
-  const step = STEPS[event.key];
-  const focused = event.target;
-  if (!step || event.altKey || event.metaKey || !(focused instanceof HTMLElement)) return;
-  const grid = [...event.currentTarget.querySelectorAll('section')]
-    .map((column) => [...column.querySelectorAll<HTMLElement>('article a')])
-    .filter((links) => links.length > 0);
-  const across = grid.findIndex((links) => links.includes(focused));
-  const down = grid[across]?.indexOf(focused);
-  const links = grid[across + step.across];
-  if (down === undefined || !links) return;
-  event.preventDefault();
-  links[Math.min(down + step.down, links.length - 1)]?.focus();
+export const linkIdOf = (cardId: string): string => `card-${cardId}`;
+
+/** The card that a key leads to. It goes by the cards and not the page, which holds only those in sight. */
+export function walk(columns: { id: string }[][], from: string, key: string): string | undefined {
+  const grid = columns.filter((cards) => cards.length > 0);
+  const across = grid.findIndex((cards) => cards.some(({ id }) => id === from));
+  const own = grid[across];
+  if (!own) return undefined;
+  if (key === 'Home' || key === 'End') return own.at(key === 'Home' ? 0 : -1)?.id;
+  const step = STEPS[key];
+  const cards = step && grid[across + step.across];
+  if (!step || !cards) return undefined;
+  const down = own.findIndex(({ id }) => id === from) + step.down;
+  return cards[Math.max(0, Math.min(down, cards.length - 1))]?.id;
 }

@@ -3,7 +3,7 @@ import { CSS } from '@dnd-kit/utilities';
 import type { CardView } from '@steward/protocol';
 import { clsx } from 'clsx';
 import { ArrowDown, ArrowUp, Play } from 'lucide-react';
-import { type ReactNode, useLayoutEffect } from 'react';
+import { memo, type ReactNode, useLayoutEffect } from 'react';
 import { QueryLink } from '../../ui/address.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
@@ -11,6 +11,8 @@ import { Sentence } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { Pending } from '../card/marks.tsx';
 import { PullRequestLine } from '../card/pull-request.tsx';
+import type { Move } from './drop.ts';
+import { linkIdOf } from './steering.ts';
 
 const TILE = 'relative flex select-none flex-col gap-1.5 rounded-lg border bg-raised px-2.5 pt-2 pb-2.5';
 const TITLE = 'wrap-anywhere line-clamp-3 font-medium';
@@ -75,11 +77,11 @@ function useFollowingFocus(linkId: string): void {
   );
 }
 
-type TileProps = { card: CardView; movable: boolean; onRun: () => void };
+type TileProps = { card: CardView; movable: boolean; onMove: (move: Move) => void };
 
-export function Tile({ card, movable, onRun }: TileProps): ReactNode {
+function CardTile({ card, movable, onMove }: TileProps): ReactNode {
   const sortable = useSortable({ id: card.id, data: { card }, disabled: !movable });
-  const linkId = `card-${card.id}`;
+  const linkId = linkIdOf(card.id);
   useFollowingFocus(linkId);
   const link = (
     <QueryLink
@@ -99,6 +101,7 @@ export function Tile({ card, movable, onRun }: TileProps): ReactNode {
     <article
       ref={sortable.setNodeRef}
       aria-label={card.title}
+      data-card={card.id}
       style={{ transform: CSS.Translate.toString(sortable.transform), transition: sortable.transition }}
       className={clsx(
         TILE,
@@ -117,7 +120,7 @@ export function Tile({ card, movable, onRun }: TileProps): ReactNode {
               size="small"
               icon={Play}
               className="relative z-10 -mr-1.5 [&>svg]:size-3!"
-              onClick={onRun}
+              onClick={() => onMove({ kind: 'start', cardId: card.id, verb: 'run' })}
             >
               Run
             </Button>
@@ -127,3 +130,6 @@ export function Tile({ card, movable, onRun }: TileProps): ReactNode {
     </article>
   );
 }
+
+/** Scrolling, or news of one card, leaves the other tiles alone. */
+export const Tile = memo(CardTile);

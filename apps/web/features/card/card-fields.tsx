@@ -14,26 +14,31 @@ export const parsedCard = (typed: TypedCard): CardFields => ({
   model: typed.model?.trim() || null,
 });
 
-type CardFieldsetProps = {
+type FieldsProps = {
   values: TypedCard;
   problems: Problems<CardFields>;
-  settings: Settings;
   onChange: (change: Partial<TypedCard>) => void;
 };
 
-const FOLLOW_PROJECT = ['', 'Project default'] as const;
+/** Several lines pasted into the title go to `onPasteLines`, where the title would run them together. */
+type CardTextProps = FieldsProps & { onPasteLines?: (text: string) => void };
 
-export function CardFieldset({ values, problems, settings, onChange }: CardFieldsetProps): ReactNode {
-  const byDefault = (words: string | null): string => `Default: ${words ?? 'agent’s own'}`;
+export function CardText({ values, problems, onChange, onPasteLines }: CardTextProps): ReactNode {
   return (
     <>
       <TextField
         label="Title"
-        placeholder="What should be done?"
+        placeholder={`What should be done?${onPasteLines ? ' Or paste a list.' : ''}`}
         autoFocus
         value={values.title}
         problem={problems.title}
         onValue={(title) => onChange({ title })}
+        onPaste={(event) => {
+          const text = event.clipboardData.getData('text/plain');
+          if (!onPasteLines || !/[\r\n]/.test(text.trim())) return;
+          event.preventDefault();
+          onPasteLines(text);
+        }}
       />
       <TextArea
         label="Brief"
@@ -43,41 +48,49 @@ export function CardFieldset({ values, problems, settings, onChange }: CardField
         problem={problems.brief}
         onValue={(brief) => onChange({ brief })}
       />
-      <div className="grid grid-cols-2 gap-3 sm:grid-cols-[6.25rem_1fr_1fr_1fr]">
-        <TextField
-          label="Priority"
-          type="number"
-          {...LIMITS.priority}
-          hint="Higher runs first"
-          value={values.priority}
-          problem={problems.priority}
-          onValue={(priority) => onChange({ priority })}
-        />
-        <SelectField
-          label="Agent"
-          hint={byDefault(AGENT_WORDS[settings.agent])}
-          options={[FOLLOW_PROJECT, ...AGENT_OPTIONS]}
-          value={values.agent ?? ''}
-          onValue={(agent) => onChange({ agent: agent || null })}
-        />
-        <TextField
-          label="Model"
-          placeholder="Project default"
-          autoCapitalize="none"
-          spellCheck={false}
-          hint={byDefault(settings.model)}
-          value={values.model ?? ''}
-          problem={problems.model}
-          onValue={(model) => onChange({ model })}
-        />
-        <SelectField
-          label="Permission mode"
-          hint={byDefault(settings.permissionMode && MODE_WORDS[settings.permissionMode])}
-          options={[FOLLOW_PROJECT, ...MODE_OPTIONS]}
-          value={values.permissionMode ?? ''}
-          onValue={(mode) => onChange({ permissionMode: mode || null })}
-        />
-      </div>
     </>
+  );
+}
+
+const FOLLOW_PROJECT = ['', 'Project default'] as const;
+
+export function CardOptions({ values, problems, settings, onChange }: FieldsProps & { settings: Settings }): ReactNode {
+  const byDefault = (words: string | null): string => `Default: ${words ?? 'agent’s own'}`;
+  return (
+    <div className="grid grid-cols-2 gap-3 sm:grid-cols-[6.25rem_1fr_1fr_1fr]">
+      <TextField
+        label="Priority"
+        type="number"
+        {...LIMITS.priority}
+        hint="Higher runs first"
+        value={values.priority}
+        problem={problems.priority}
+        onValue={(priority) => onChange({ priority })}
+      />
+      <SelectField
+        label="Agent"
+        hint={byDefault(AGENT_WORDS[settings.agent])}
+        options={[FOLLOW_PROJECT, ...AGENT_OPTIONS]}
+        value={values.agent ?? ''}
+        onValue={(agent) => onChange({ agent: agent || null })}
+      />
+      <TextField
+        label="Model"
+        placeholder="Project default"
+        autoCapitalize="none"
+        spellCheck={false}
+        hint={byDefault(settings.model)}
+        value={values.model ?? ''}
+        problem={problems.model}
+        onValue={(model) => onChange({ model })}
+      />
+      <SelectField
+        label="Permission mode"
+        hint={byDefault(settings.permissionMode && MODE_WORDS[settings.permissionMode])}
+        options={[FOLLOW_PROJECT, ...MODE_OPTIONS]}
+        value={values.permissionMode ?? ''}
+        onValue={(mode) => onChange({ permissionMode: mode || null })}
+      />
+    </div>
   );
 }

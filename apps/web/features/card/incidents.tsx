@@ -32,7 +32,7 @@ function troublesOf({ round, openedAt, earlier, ...present }: IncidentView): Ste
   }));
 }
 
-function stepsOf(incident: IncidentView): Step[] {
+export function stepsOf(incident: IncidentView): Step[] {
   const { actions, escalatedAt, resolvedAt, resolution } = incident;
   const steps = [
     ...troublesOf(incident),

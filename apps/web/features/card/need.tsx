@@ -1,10 +1,13 @@
 import { FAILURE_WORDS } from '@steward/core';
 import type { CardDetail, RoundView } from '@steward/protocol';
 import { clsx } from 'clsx';
+import { FileDiff, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Copyable } from '../../ui/copyable.tsx';
-import { capitalized, Output, PlainText, Sentence } from '../../ui/text.tsx';
+import { Markdown } from '../../ui/markdown.tsx';
+import { capitalized, Output, Sentence } from '../../ui/text.tsx';
 import { Resets, Time } from '../../ui/time.tsx';
+import { TabLink } from './tabs.tsx';
 
 type PanelProps = { title: string; since?: string | null; calm?: boolean; children: ReactNode };
 
@@ -55,7 +58,7 @@ export function Need({ card }: { card: CardDetail }): ReactNode {
   if (question) {
     return (
       <Panel title="The agent asks" since={question.askedAt}>
-        <PlainText text={question.text} fold={false} />
+        <Markdown text={question.text} fold={false} />
         {question.excerpt && <Output label="The end of the pane" text={question.excerpt} />}
       </Panel>
     );
@@ -70,15 +73,17 @@ export function Need({ card }: { card: CardDetail }): ReactNode {
   if (card.status === 'review' && round?.candidate) {
     return (
       <Panel calm title="Ready for review" since={round.endedAt}>
-        <PlainText text={round.candidate.summary} />
+        <Markdown text={round.candidate.summary} />
         <p className="text-soft">
           {describeCandidate(round.candidate)}{' '}
           {card.pullRequest?.checks.length
             ? 'Its checks are on the pull request.'
             : 'No check has run, so this is only the agent’s word.'}
         </p>
-        {card.base && round.candidate.publication !== 'unchanged' && (
-          <Copyable label="Review command" text={`git diff ${card.base.commit.slice(0, 10)}...${card.branch}`} />
+        {round.candidate.publication !== 'unchanged' && (
+          <TabLink card={card} tab="diff" icon={FileDiff}>
+            Read the diff
+          </TabLink>
         )}
       </Panel>
     );
@@ -98,10 +103,9 @@ export function Need({ card }: { card: CardDetail }): ReactNode {
         )}
       </p>
       {stuck && (
-        <>
-          <p className="text-soft">Open its terminal on {card.runner?.name ?? 'the host'}:</p>
-          <AttachCommand card={card} />
-        </>
+        <TabLink card={card} tab="terminal" icon={SquareTerminal}>
+          Open its terminal
+        </TabLink>
       )}
     </Panel>
   );

@@ -67,7 +67,7 @@ export function PullRequestLine({ card }: { card: CardView }): ReactNode {
   );
 }
 
-function Checks({ checks }: Pick<Pull, 'checks'>): ReactNode {
+export function Checks({ checks }: Pick<Pull, 'checks'>): ReactNode {
   const [all, setAll] = useState(false);
   if (checks.length === 0) return null;
   return (

@@ -1,9 +1,9 @@
-import { AGENT_WORDS, describeSpend, type Settings } from '@steward/core';
 import type { CardDetail, ProjectView } from '@steward/protocol';
 import { useQuery } from '@tanstack/react-query';
-import { Ban, CircleAlert } from 'lucide-react';
-import Link from 'next/link';
+import { CircleAlert } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import { useSearchParams } from 'next/navigation';
+import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { isRefusal, messageOf } from '../../api/failure.ts';
@@ -11,130 +11,86 @@ import { changeQuery } from '../../ui/address.tsx';
 import { Banner } from '../../ui/banner.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Modal, ModalBar, ModalTitle } from '../../ui/dialog.tsx';
-import { Facts, Section } from '../../ui/section.tsx';
 import { Failed, Skeleton } from '../../ui/states.tsx';
-import { Code, PlainText, Sentence } from '../../ui/text.tsx';
-import { Time } from '../../ui/time.tsx';
-import { MODE_WORDS } from '../settings/words.tsx';
 import { EditCard } from './card-forms.tsx';
-import { Incidents } from './incidents.tsx';
-import { CardIssue } from './issue.tsx';
-import { ColumnIcon, Pending } from './marks.tsx';
-import { AttachCommand, Need } from './need.tsx';
-import { Notes } from './notes.tsx';
-import { PullRequest } from './pull-request.tsx';
-import { Reply } from './reply.tsx';
-import { Rounds } from './rounds.tsx';
-import { Verbs } from './verbs.tsx';
-import { COLUMN_WORDS } from './words.ts';
+import { Proof } from './proof.tsx';
+import { Summary } from './summary.tsx';
+import { type Tab, TabList, tabsOf } from './tabs.tsx';
+import { Timeline } from './timeline.tsx';
 
-const close = (): void => changeQuery({ card: null, edit: null });
+const Terminal = dynamic(async () => (await import('../terminal/terminal.tsx')).Terminal, {
+  loading: () => <Skeleton what="the terminal" />,
+});
+const DiffTab = dynamic(async () => (await import('../diff/diff-tab.tsx')).DiffTab, {
+  loading: () => <Skeleton what="the diff" />,
+});
+
+const close = (): void => changeQuery({ card: null, edit: null, tab: null, diff: null, file: null });
 const setEditing = (editing: boolean): void => changeQuery({ edit: editing ? '1' : null }, 'replaceState');
+const openTab = (tab: string): void => changeQuery({ tab: tab === 'summary' ? null : tab }, 'replaceState');
 
-function describeWorktree({ worktree }: CardDetail): ReactNode {
-  if (!worktree || worktree.state === 'none') return null;
-  if (worktree.state === 'removed') return 'Removed';
-  return (
-    <>
-      <Code>{worktree.path}</Code>
-      {worktree.state === 'kept' && <p className="mt-1 text-soft">Kept: it holds the only copy of some work.</p>}
-      {worktree.state === 'adopted' && (
-        <p className="mt-1 text-soft">This is your own folder. Steward never removes it or pushes from it.</p>
-      )}
-    </>
-  );
-}
+type BodyProps = { card: CardDetail; project: ProjectView; tab: Tab };
 
-function Details({ card }: { card: CardDetail }): ReactNode {
-  const attachable = card.status === 'waiting' || (card.status === 'running' && !card.need);
-  const activity = (
-    <Link href={`/activity?card=${card.id}`} className="text-accent-ink">
-      This card’s activity
-    </Link>
-  );
-  return (
-    <Section level={3} title="Details" aside={activity}>
-      <Facts
-        facts={{
-          Branch: card.branch && <Code>{card.branch}</Code>,
-          Base: card.base && <Code>{`${card.base.branch} @ ${card.base.commit.slice(0, 7)}`}</Code>,
-          [card.worktree?.state === 'adopted' ? 'Folder' : 'Worktree']: describeWorktree(card),
-          Runner: card.runner && `${card.runner.name}${card.runner.connected ? '' : ' (disconnected)'}`,
-          Priority: String(card.priority),
-          Agent: card.agent && AGENT_WORDS[card.agent],
-          Model: card.model,
-          'Permission mode': card.permissionMode && MODE_WORDS[card.permissionMode],
-          Spend: card.spend.totalTokens > 0 && describeSpend(card.spend),
-          Created: <Time at={card.createdAt} />,
-        }}
-      />
-      {attachable && <AttachCommand card={card} />}
-    </Section>
-  );
-}
-
-function CardStory({ card, settings }: { card: CardDetail; settings: Settings }): ReactNode {
-  const inTrouble = card.incidents.some(({ status }) => status !== 'resolved');
-  const isDraft = card.status === 'draft';
-  const steward = (!isDraft || card.issue || (card.forge && card.verbs.length > 0)) && (
-    <Section level={3} title="Steward">
-      {!isDraft && <Incidents incidents={card.incidents} watched={settings.enabled} />}
-      <CardIssue card={card} createsOne={settings.publish === 'pull_request'} />
-    </Section>
-  );
-  return (
-    <div className="flex flex-col gap-7 p-4 pb-10 sm:px-6 sm:pt-5">
-      <div className="flex flex-col gap-4">
-        <div>
-          <ModalTitle className="wrap-anywhere font-semibold text-xl">{card.title}</ModalTitle>
-          <p role="status" className="mt-2 flex flex-wrap items-center gap-2">
-            <span className="flex items-center gap-1.5 font-medium text-soft">
-              <ColumnIcon column={card.column} /> {COLUMN_WORDS[card.column]}
-            </span>
-            {card.chip && <Chip {...card.chip} />}
-            {card.pending && <Pending verb={card.pending} />}
-          </p>
+function TabBody({ card, project, tab }: BodyProps): ReactNode {
+  switch (tab) {
+    case 'summary':
+      return <Summary card={card} settings={project.settings} onEdit={() => setEditing(true)} onGone={close} />;
+    case 'terminal':
+      return (
+        <div className="flex min-h-0 flex-1 flex-col p-4 sm:px-6">
+          <Terminal sessionId={card.id} project={project} />
         </div>
-        {card.refusal && (
-          <Banner inset tone="needs_you" icon={Ban}>
-            <Sentence text={`Refused: ${card.refusal}`} />
-          </Banner>
-        )}
-        <Need card={card} />
-        <Reply card={card} verb="answer" />
-        <PullRequest card={card} />
-        <Verbs card={card} onEdit={() => setEditing(true)} onGone={close} />
-        <Reply card={card} verb="feedback" />
-      </div>
-      {inTrouble && steward}
-      <Section level={3} title="Brief">
-        {card.brief.trim() ? (
-          <PlainText text={card.brief} />
-        ) : (
-          <p className="text-faint">
-            {card.worktree?.state === 'adopted'
-              ? 'None. The session was given its work by hand.'
-              : 'None. The agent gets only the title.'}
-          </p>
-        )}
-      </Section>
-      <Notes card={card} />
-      {!isDraft && <Rounds card={card} />}
-      {!inTrouble && steward}
-      <Details card={card} />
-    </div>
+      );
+    case 'diff':
+      return <DiffTab card={card} project={project} />;
+    case 'proof':
+      return <Proof card={card} />;
+    case 'timeline':
+      return <Timeline card={card} />;
+  }
+}
+
+/** The same frame with or without tabs, so that a draft that is run keeps what is typed and focused in it. */
+function CardTabs({ card, project, tab }: BodyProps): ReactNode {
+  const tabs = tabsOf(card);
+  const alone = tabs.length === 1 && { role: undefined, 'aria-labelledby': undefined };
+  return (
+    <Tabs.Root value={tab} onValueChange={openTab} className="flex min-h-0 flex-1 flex-col">
+      {!alone && <TabList tabs={tabs} />}
+      <Tabs.Content
+        key={tab}
+        value={tab}
+        className="relative flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2"
+        {...alone}
+      >
+        <TabBody card={card} project={project} tab={tab} />
+      </Tabs.Content>
+    </Tabs.Root>
   );
 }
 
 export function CardSheet({ id, project }: { id: string; project: ProjectView }): ReactNode {
-  const editing = useSearchParams().has('edit') && project.role !== 'viewer';
+  const params = useSearchParams();
+  const editing = params.has('edit') && project.role !== 'viewer';
   const { data: card, error, refetch } = useQuery(api.tasks.get.queryOptions({ input: { id } }));
+  const wanted = editing ? null : params.get('tab');
+  const tab = (card && tabsOf(card).find((each) => each === wanted)) ?? 'summary';
+  const wide = ['terminal', 'diff'].includes(card ? tab : (wanted ?? ''));
+  const titled = card && tab !== 'summary';
 
   return (
-    <Modal place="right" onClose={close}>
+    <Modal place={wide ? 'wide' : 'right'} onClose={close}>
       <ModalBar>
-        <span className="truncate text-faint">{(card?.project ?? project).name} ›</span>
+        <span className={titled ? 'max-w-40 shrink-0 truncate text-faint max-sm:hidden' : 'truncate text-faint'}>
+          {(card?.project ?? project).name} ›
+        </span>
         <span className="font-medium">{card ? `#${card.number}` : 'Card'}</span>
+        {titled && <ModalTitle className="truncate font-medium">{card.title}</ModalTitle>}
+        {titled && card.chip && (
+          <span className="flex shrink-0 max-sm:hidden">
+            <Chip {...card.chip} />
+          </span>
+        )}
       </ModalBar>
       {!card && <ModalTitle className="sr-only">Card</ModalTitle>}
       {!card && (error ? <Failed what="the card" error={error} retry={refetch} /> : <Skeleton what="the card" />)}
@@ -145,7 +101,7 @@ export function CardSheet({ id, project }: { id: string; project: ProjectView })
         </Banner>
       )}
       {card && editing && <EditCard card={card} settings={project.settings} onDone={() => setEditing(false)} />}
-      {card && !editing && <CardStory card={card} settings={project.settings} />}
+      {card && !editing && <CardTabs card={card} project={project} tab={tab} />}
     </Modal>
   );
 }

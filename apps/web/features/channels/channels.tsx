@@ -11,6 +11,7 @@ import { Button } from '../../ui/button.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { counted } from '../../ui/text.tsx';
+import { PushSection } from '../push/push-section.tsx';
 import { Page, Reading } from '../shell/page.tsx';
 import { TelegramSection } from '../telegram/telegram-section.tsx';
 import { useChannels } from './health.tsx';
@@ -50,15 +51,19 @@ export function Channels(): ReactNode {
     <Page title="Channels">
       <Reading>
         <TelegramSection />
+        <PushSection />
         <Loaded query={preferences} what="your preferences">
           {(loaded) => (
             <>
-              <Section title="Quiet hours" about="Messages still arrive in your chat, without a sound.">
+              <Section
+                title="Quiet hours"
+                about="Messages still arrive in your chat and on your devices, without a sound."
+              >
                 <QuietHours preferences={loaded} />
               </Section>
               <Section
                 title="Projects"
-                about="A muted project sends nothing to your chat. It is still in Notifications."
+                about="A muted project sends nothing to your chat or devices. It is still in Notifications."
               >
                 <ul className={ROWS}>
                   {loaded.projects.map((project) => (

@@ -9,6 +9,7 @@ import { Facts, ROWS } from '../../ui/section.tsx';
 import { Code } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { Incident } from '../card/incidents.tsx';
+import { SessionTerminal } from '../terminal/terminal.tsx';
 import { attachCommand } from './sessions.ts';
 
 function describeEnd({ run, endedAt }: SessionView): ReactNode {
@@ -40,7 +41,7 @@ function OnlyWatched({ session }: { session: SessionView }): ReactNode {
   );
 }
 
-/** What an open row shows: its incident, and where to find the session. */
+/** What an open row shows: its incident, where to find the session, and a slot's pane. */
 export function Details({ session }: { session: SessionView }): ReactNode {
   const { type, task, incident, pane, run, runner, agent, spend } = session;
   return (
@@ -71,6 +72,11 @@ export function Details({ session }: { session: SessionView }): ReactNode {
           </Link>
         )}
       </div>
+      {type === 'slot' && !session.endedAt && (
+        <div className="col-span-full min-w-0">
+          <SessionTerminal session={session} command={null} />
+        </div>
+      )}
     </div>
   );
 }

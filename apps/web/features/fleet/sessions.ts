@@ -1,5 +1,5 @@
 /** What the Fleet page works out from its rows. */
-import { AGENT_WORDS } from '@steward/core';
+import { AGENT_WORDS, quoteWord } from '@steward/core';
 import type { SessionView } from '@steward/protocol';
 
 export const SESSION_TYPES = ['round', 'slot', 'run'] as const;
@@ -24,8 +24,6 @@ export function fits(session: SessionView, { project, search = '', type, stuck }
     .every((word) => words.includes(word));
 }
 
-const quoted = (word: string): string => (/^[\w%/.-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-
 /** The pane is named by its id, which holds when its session is renamed or its windows are renumbered. */
 export const attachCommand = ({ socket, id }: NonNullable<SessionView['pane']>): string =>
-  `tmux -S ${quoted(socket)} attach -t ${quoted(id)}`;
+  `tmux -S ${quoteWord(socket)} attach -t ${quoteWord(id)}`;

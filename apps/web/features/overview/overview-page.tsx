@@ -10,7 +10,7 @@ export function OverviewPage({ tab, children }: { tab: 'Now' | 'Digest'; childre
   const tabs = TABS.map((each) => ({ ...each, current: each.name === tab }));
   return (
     <Page title="Overview" tabs={<Tabs label="Views" tabs={tabs} />}>
-      <Reading width="list">{children}</Reading>
+      <Reading width="table">{children}</Reading>
     </Page>
   );
 }

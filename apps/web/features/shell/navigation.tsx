@@ -1,17 +1,5 @@
 import { clsx } from 'clsx';
-import {
-  Activity,
-  Bell,
-  CircleUser,
-  House,
-  type LucideIcon,
-  Menu,
-  Plus,
-  Radar,
-  Send,
-  SquareKanban,
-  Wallet,
-} from 'lucide-react';
+import { CircleUser, Menu, Plus, Send, SquareKanban } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
@@ -19,12 +7,16 @@ import { boardPath } from '../../ui/address.tsx';
 import { IconButton } from '../../ui/button.tsx';
 import { Modal, ModalTitle } from '../../ui/dialog.tsx';
 import { Logo } from '../../ui/logo.tsx';
+import { INBOX_PATH, useNeeds } from '../inbox/use-inbox.ts';
+import { PLACES, type Place } from './places.ts';
 import { useViewer } from './viewer.ts';
 
 type Count = { value: number; words: string; className: string };
-type Place = { href: string; icon: LucideIcon; name: string; label?: string; count?: Count };
+type Entry = Place & { label?: string; count?: Count };
 
-function Places({ places, onLeave }: { places: Place[]; onLeave?: () => void }): ReactNode {
+const waiting = (value: number): Count => ({ value, words: 'waiting on you', className: 'bg-need-wash text-need' });
+
+function Places({ places, onLeave }: { places: Entry[]; onLeave?: () => void }): ReactNode {
   // Digests are part of Overview.
   const path = usePathname().replace(/^\/digest(\/.*)?$/, '/');
   return (
@@ -58,19 +50,17 @@ function Places({ places, onLeave }: { places: Place[]; onLeave?: () => void }):
 
 export function Navigation({ onLeave }: { onLeave?: () => void }): ReactNode {
   const { me, projects, unread } = useViewer();
-  const unreadCount = { value: unread, words: 'unread', className: 'bg-accent text-on-accent' };
-  const everywhere: Place[] = [
-    { href: '/', icon: House, name: 'Overview' },
-    { href: '/fleet', icon: Radar, name: 'Fleet' },
-    { href: '/spend', icon: Wallet, name: 'Spend' },
-    { href: '/notifications', icon: Bell, name: 'Notifications', count: unreadCount },
-    { href: '/activity', icon: Activity, name: 'Activity' },
-  ];
-  const boards: Place[] = projects.map((project) => ({
+  const needs = useNeeds();
+  const counts: Record<string, Count> = {
+    [INBOX_PATH]: waiting(needs.length),
+    '/notifications': { value: unread, words: 'unread', className: 'text-faint' },
+  };
+  const everywhere = PLACES.map((place) => ({ ...place, count: counts[place.href] }));
+  const boards: Entry[] = projects.map((project) => ({
     href: boardPath(project),
     icon: SquareKanban,
     name: project.name,
-    count: { value: project.needsYou, words: 'waiting on you', className: 'bg-need-wash text-need' },
+    count: waiting(needs.filter((need) => need.project.id === project.id).length),
   }));
   if (me.isOwner) boards.push({ href: '/projects/new', icon: Plus, name: 'New project' });
 
@@ -97,13 +87,24 @@ export function Navigation({ onLeave }: { onLeave?: () => void }): ReactNode {
 
 /** The navigation of a narrow window. */
 export function NavigationButton(): ReactNode {
-  const { unread } = useViewer();
+  const needs = useNeeds().length;
   const [open, setOpen] = useState(false);
   const close = (): void => setOpen(false);
   return (
     <span className="relative -ml-2 flex lg:hidden">
-      <IconButton icon={Menu} label={unread > 0 ? `Menu, ${unread} unread` : 'Menu'} onClick={() => setOpen(true)} />
-      {unread > 0 && <span className="pointer-events-none absolute top-1 right-1 size-2 rounded-full bg-accent" />}
+      <IconButton
+        icon={Menu}
+        label={needs > 0 ? `Menu, ${needs} waiting on you` : 'Menu'}
+        onClick={() => setOpen(true)}
+      />
+      {needs > 0 && (
+        <span
+          aria-hidden
+          className="pointer-events-none absolute -top-1 -right-1.5 min-w-4 rounded-full bg-need px-1 text-center font-medium text-surface text-xs"
+        >
+          {needs}
+        </span>
+      )}
       {open && (
         <Modal place="left" onClose={close}>
           <ModalTitle className="sr-only">Menu</ModalTitle>

@@ -3,22 +3,30 @@ import type { ReactNode } from 'react';
 import { counted } from '../../ui/text.tsx';
 import { useToldZone } from '../account/zone.tsx';
 import { AwaySwitch } from '../away/away-switch.tsx';
+import { useBadge } from '../inbox/badge.ts';
+import { useInbox } from '../inbox/use-inbox.ts';
+import { Anywhere } from '../palette/anywhere.tsx';
 import { NavigationButton } from './navigation.tsx';
 import { useViewer } from './viewer.ts';
 
 type PageProps = { title: string; tabs?: ReactNode; actions?: ReactNode; children: ReactNode };
 
 export function Page({ title, tabs, actions, children }: PageProps): ReactNode {
-  const { me, unread } = useViewer();
+  const { me } = useViewer();
+  const needs = useInbox().data?.needsYou.length;
+  useBadge(needs);
   useToldZone(me);
   return (
     <>
-      <title>{`${unread > 0 ? `(${unread}) ` : ''}${title} · Steward`}</title>
+      <title>{`${needs ? `(${needs}) ` : ''}${title} · Steward`}</title>
       <header className="flex h-12 shrink-0 items-center gap-2 border-b px-4 sm:gap-4">
         <NavigationButton />
         <h1 className="truncate font-semibold text-base">{title}</h1>
         {tabs}
-        <div className="ml-auto flex items-center gap-2">{actions}</div>
+        <div className="ml-auto flex items-center gap-1 sm:gap-2">
+          <Anywhere />
+          {actions}
+        </div>
         <AwaySwitch />
       </header>
       <div data-scrolls className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">

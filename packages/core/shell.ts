@@ -1,5 +1,5 @@
 /** One word to `sh`, whatever it holds. Plain words stay bare, so that a command reads as a person would type it. */
-export const quote = (word: string): string =>
+export const quoteWord = (word: string): string =>
   /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-export const commandLine = (argv: string[]): string => argv.map(quote).join(' ');
+export const commandLine = (argv: string[]): string => argv.map(quoteWord).join(' ');

@@ -1,0 +1,127 @@
+import { AGENT_WORDS, describeSpend, type Settings } from '@steward/core';
+import type { CardDetail } from '@steward/protocol';
+import { Ban } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Banner } from '../../ui/banner.tsx';
+import { Chip } from '../../ui/chip.tsx';
+import { ModalTitle } from '../../ui/dialog.tsx';
+import { Markdown } from '../../ui/markdown.tsx';
+import { Facts, Section } from '../../ui/section.tsx';
+import { Code, Sentence } from '../../ui/text.tsx';
+import { Time } from '../../ui/time.tsx';
+import { PermissionPrompt } from '../approval/prompt.tsx';
+import { MODE_WORDS } from '../settings/words.tsx';
+import { Incidents } from './incidents.tsx';
+import { CardIssue } from './issue.tsx';
+import { ColumnIcon, Pending } from './marks.tsx';
+import { AttachCommand, Need } from './need.tsx';
+import { Notes } from './notes.tsx';
+import { PullRequest } from './pull-request.tsx';
+import { Reply } from './reply.tsx';
+import { PAGE } from './tabs.tsx';
+import { Verbs } from './verbs.tsx';
+import { COLUMN_WORDS } from './words.ts';
+
+function describeWorktree({ worktree }: CardDetail): ReactNode {
+  if (!worktree || worktree.state === 'none') return null;
+  if (worktree.state === 'removed') return 'Removed';
+  return (
+    <>
+      <Code>{worktree.path}</Code>
+      {worktree.state === 'kept' && <p className="mt-1 text-soft">Kept: it holds the only copy of some work.</p>}
+      {worktree.state === 'adopted' && (
+        <p className="mt-1 text-soft">This is your own folder. Steward never removes it or pushes from it.</p>
+      )}
+    </>
+  );
+}
+
+function Details({ card }: { card: CardDetail }): ReactNode {
+  const attachable = card.status === 'waiting' || card.status === 'running';
+  const activity = (
+    <Link href={`/activity?card=${card.id}`} className="text-accent-ink">
+      This card’s activity
+    </Link>
+  );
+  return (
+    <Section level={3} title="Details" aside={activity}>
+      <Facts
+        facts={{
+          Branch: card.branch && <Code>{card.branch}</Code>,
+          Base: card.base && <Code>{`${card.base.branch} @ ${card.base.commit.slice(0, 7)}`}</Code>,
+          [card.worktree?.state === 'adopted' ? 'Folder' : 'Worktree']: describeWorktree(card),
+          Runner: card.runner && `${card.runner.name}${card.runner.connected ? '' : ' (disconnected)'}`,
+          Priority: String(card.priority),
+          Agent: card.agent && AGENT_WORDS[card.agent],
+          Model: card.model,
+          'Permission mode': card.permissionMode && MODE_WORDS[card.permissionMode],
+          Spend: card.spend.totalTokens > 0 && describeSpend(card.spend),
+          Created: <Time at={card.createdAt} />,
+        }}
+      />
+      {attachable && <AttachCommand card={card} />}
+    </Section>
+  );
+}
+
+type SummaryProps = { card: CardDetail; settings: Settings; onEdit: () => void; onGone: () => void };
+
+export function Summary({ card, settings, onEdit, onGone }: SummaryProps): ReactNode {
+  const inTrouble = card.incidents.some(({ status }) => status !== 'resolved');
+  const isDraft = card.status === 'draft';
+  const outcome = card.column === 'done' && card.rounds.at(-1)?.candidate;
+  const steward = (!isDraft || card.issue || (card.forge && card.verbs.length > 0)) && (
+    <Section level={3} title="Steward">
+      {!isDraft && <Incidents incidents={card.incidents} watched={settings.enabled} />}
+      <CardIssue card={card} createsOne={settings.publish === 'pull_request'} />
+    </Section>
+  );
+  return (
+    <div className={PAGE}>
+      <div className="flex flex-col gap-4">
+        <div>
+          <ModalTitle className="wrap-anywhere font-semibold text-xl">{card.title}</ModalTitle>
+          <p role="status" className="mt-2 flex flex-wrap items-center gap-2">
+            <span className="flex items-center gap-1.5 font-medium text-soft">
+              <ColumnIcon column={card.column} /> {COLUMN_WORDS[card.column]}
+            </span>
+            {card.chip && <Chip {...card.chip} />}
+            {card.pending && <Pending verb={card.pending} />}
+          </p>
+        </div>
+        {card.refusal && (
+          <Banner inset tone="needs_you" icon={Ban}>
+            <Sentence text={`Refused: ${card.refusal}`} />
+          </Banner>
+        )}
+        <Need card={card} />
+        <PermissionPrompt card={card} />
+        <Reply card={card} verb="answer" />
+        <PullRequest card={card} />
+        <Verbs card={card} onEdit={onEdit} onGone={onGone} />
+        <Reply card={card} verb="feedback" />
+      </div>
+      {inTrouble && steward}
+      {outcome && (
+        <Section level={3} title="The agent’s summary">
+          <Markdown text={outcome.summary} />
+        </Section>
+      )}
+      <Section level={3} title="Brief">
+        {card.brief.trim() ? (
+          <Markdown text={card.brief} />
+        ) : (
+          <p className="text-faint">
+            {card.worktree?.state === 'adopted'
+              ? 'None. The session was given its work by hand.'
+              : 'None. The agent gets only the title.'}
+          </p>
+        )}
+      </Section>
+      <Notes card={card} />
+      {!inTrouble && steward}
+      <Details card={card} />
+    </div>
+  );
+}

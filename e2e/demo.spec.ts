@@ -1,0 +1,55 @@
+import { leftoversIn } from '../apps/cli/demo/leftovers.fixture.ts';
+import { DESKTOP, expectAccessible, PHONE } from './accessible.fixture.ts';
+import { expect, test } from './steward.fixture.ts';
+
+test('the first-run page starts a demo, whose agents heal, ask and finish, and which ends without a trace', async ({
+  owner: page,
+  steward,
+}) => {
+  await page.setViewportSize(DESKTOP);
+  await page.getByRole('button', { name: 'Start the demo' }).click();
+  const banner = page.getByRole('complementary', { name: 'Demo' });
+  await expect(banner).toContainText(/The agents and their spend are scripted.*It ends at/);
+  const demo = new URL(page.url()).origin;
+  const api = async (path, data?) =>
+    (await page.request.fetch(`${demo}/api/v1${path}`, { method: data ? 'POST' : 'GET', data })).json();
+  const card = async (number) => api(`/tasks/${(await api('/tasks')).find((one) => one.number === number).id}`);
+  const summaryOf = (number) => expect.poll(async () => (await card(number)).rounds.at(-1)?.summary ?? '');
+
+  expect(new URL((await steward.api('POST', '/demo')).signInUrl).origin).toBe(demo);
+  expect((await api('/projects', { path: steward.sandbox.root })).message).toMatch(/takes no other/);
+  const mine = await api('/tasks', { project: 'demo-shop', title: 'Paint it blue' });
+
+  await page.goto(`${demo}/digest`);
+  const digest = page.getByRole('main');
+  await expect(digest).toContainText(/Round tax once per order.*nudged 1\/2 · the work moved again/);
+  await expect(digest).toContainText(/Export orders as CSV.*resumed 1\/2 · the work moved again/);
+  await expect(digest).toContainText('Should shipping be free from $50, or from $75?');
+
+  const [discounts, shipping, coupons] = await Promise.all([1, 4, 5].map(card));
+  await api(`/tasks/${shipping.id}/answer`, { text: 'From $75' });
+  await api(`/tasks/${discounts.id}/feedback`, { text: 'Take the tax off too.' });
+  const { prompt } = await api(`/tasks/${coupons.id}/prompt`);
+  expect(prompt).toMatchObject({ text: expect.stringContaining('git rm -r legacy'), choices: ['approve', 'deny'] });
+  await api(`/tasks/${coupons.id}/prompt`, { promptId: prompt.promptId, choice: 'approve' });
+  await expectAccessible(page);
+  await page.setViewportSize(PHONE);
+  await expectAccessible(page);
+  expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(PHONE.height);
+
+  await summaryOf(4).toContain('free from $75');
+  await summaryOf(5).toContain('so it is deleted');
+  await summaryOf(1).toContain('wrote your feedback down');
+  await summaryOf(mine.number).toContain('one of the demo’s scripted agents');
+  expect((await api('/sessions')).filter(({ type }) => type === 'slot')).toHaveLength(1);
+
+  await banner.getByRole('button', { name: 'End demo' }).click();
+  await expect(page.getByRole('button', { name: 'Start the demo' })).toBeVisible();
+  expect(page.url()).toBe(`${steward.url}/`);
+  expect(await page.context().cookies()).toHaveLength(1);
+  await expectAccessible(page);
+  await page.setViewportSize(DESKTOP);
+  await expectAccessible(page);
+  await expect.poll(() => leftoversIn(steward.sandbox)).toEqual([]);
+  expect(await steward.api('GET', '/projects')).toEqual([]);
+});
