@@ -63,6 +63,7 @@ export function OneDigest(): ReactNode {
         <Link href="/digest" className={`${buttonClass('quiet')} -ml-3 self-start`}>
           <ChevronLeft /> All digests
         </Link>
+        <h2 className="sr-only">One digest</h2>
         <Loaded query={digest} what="this digest">
           {(data) => <Digest digest={data} />}
         </Loaded>

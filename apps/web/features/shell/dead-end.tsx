@@ -18,6 +18,7 @@ export function NotFound(): ReactNode {
   return (
     <main className="grid h-dvh place-items-center">
       <title>Not found · Steward</title>
+      <h1 className="sr-only">Not found</h1>
       <Empty icon={Compass} title="There is no page at this address" action={<OverviewLink />} />
     </main>
   );
@@ -26,6 +27,7 @@ export function NotFound(): ReactNode {
 export function Crashed(): ReactNode {
   return (
     <main className="grid h-dvh place-items-center">
+      <h1 className="sr-only">Error</h1>
       <Empty
         icon={CircleAlert}
         title="This page broke"
