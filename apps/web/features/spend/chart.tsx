@@ -23,6 +23,7 @@ export function Chart({ days, layers, unit }: { days: Day[]; layers: Layer[]; un
           {...AXIS}
           width={56}
           allowDecimals={false}
+          niceTicks="snap125"
           tickFormatter={(amount) => (inTokens ? compactCount(amount) : describeUsd(amount).replace(/\.00$/, ''))}
         />
         <Tooltip
