@@ -22,6 +22,7 @@ export async function terminalOf(steward, card) {
     });
   return {
     screen: () => tmux('capture-pane', '-p'),
+    show: (format) => tmux('display-message', '-p', format).trim(),
     press: (...keys) => tmux('send-keys', ...keys),
     kill: (signal = 'SIGKILL') => process.kill(Number(tmux('display-message', '-p', '#{pane_pid}')), signal),
   };
