@@ -60,7 +60,7 @@ test('the inbox holds every kind of wait across projects, longest first, and cou
     { type: 'session', session: { name: 'nightly' } },
     { type: 'card', text: 'Which port?', asked: { round: 1, question: 1 }, project: { name: other.name } },
     { type: 'card', card: { status: 'blocked' }, asked: null },
-    { type: 'card', card: { status: 'proposed' } },
+    { type: 'card', card: { status: 'proposed' }, text: 'The form hangs.' },
     { type: 'hindrance', cards: 2, text: expect.stringContaining('trust') },
   ]);
   expect(review).toMatchObject([{ card: { title: 'Finished' }, text: 'Added totals.' }]);
@@ -68,6 +68,28 @@ test('the inbox holds every kind of wait across projects, longest first, and cou
     [project, other].map(async ({ id }) => (await owner.projects.get({ project: id })).needsYou),
   );
   expect(counts).toEqual([4, 3]);
+});
+
+test('a spent budget is one item, until it is raised', async () => {
+  const { owner, runner, project } = steward;
+  const tokens = { input: 2000, output: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0 };
+  const minute = Date.now() - (Date.now() % 60_000);
+  const usage = { projectId: project.id, subjectId: 'slot', round: 0, model: 'claude-haiku-4-5', tokens };
+  await owner.projects.set({ project: project.id, budgetTokens: 1000 });
+  // The next minute too, should midnight come meanwhile.
+  await runner.report({ type: 'usage', usage: [minute, minute + 60_000].map((minute) => ({ ...usage, minute })) });
+  expect((await inboxOf()).needsYou).toMatchObject([{ type: 'budget', incident: { reason: 'budget_spent' } }]);
+  await owner.projects.set({ project: project.id, budgetTokens: 10_000 });
+  expect((await inboxOf()).needsYou).toEqual([]);
+});
+
+test('a proposal shows the start of its brief, cut between characters, or else what to do', async () => {
+  for (const brief of [`${'x'.repeat(399)}😀 and more`, ' ']) {
+    const task = await steward.queueCard(steward.project, 'Proposed');
+    await steward.runner.task(revise(task, 'edited', { proposed: true, brief }));
+  }
+  const texts = (await inboxOf()).needsYou.map(({ text }) => text);
+  expect(texts.sort()).toEqual(['proposed · confirm or reject it', `${'x'.repeat(399)}…`]);
 });
 
 test('an edit leaves an item’s key alone, and a new question does not', async () => {

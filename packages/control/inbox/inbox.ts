@@ -9,9 +9,21 @@ import { viewCard } from '../cards/views.ts';
 import type { Control } from '../control.ts';
 import { type KnownIncident, loadIncidents, viewIncident } from '../incidents/views.ts';
 import { viewSessions } from '../sessions/views.ts';
-import { iso } from '../store.ts';
+import { iso, type Store } from '../store.ts';
 
-function cardItem(card: Card, projects: Membership[], incidents: KnownIncident[]): InboxItem {
+const BRIEF_SHOWN_CHARS = 400;
+
+/** A proposal is decided on its brief, so the inbox has the start of each, by card. */
+async function proposalsOf(store: Store, cards: Card[]): Promise<Map<string, string>> {
+  const ids = cards.filter((card) => standingOf(card).status === 'proposed').map(({ id }) => id);
+  if (ids.length === 0) return new Map();
+  const rows = await store.card.findMany({ where: { id: { in: ids } }, select: { id: true, brief: true } });
+  const startOf = (text: string): string =>
+    text.length > BRIEF_SHOWN_CHARS ? `${text.slice(0, BRIEF_SHOWN_CHARS).replace(/\p{Surrogate}$/u, '')}…` : text;
+  return new Map(rows.map(({ id, brief }) => [id, startOf(brief.trim())]));
+}
+
+function cardItem(card: Card, projects: Membership[], incidents: KnownIncident[], proposal?: string): InboxItem {
   const { id, project, task } = card;
   const view = viewCard(card, operatesIn(projects, project.id));
   const round = task && lastRound(task);
@@ -22,7 +34,7 @@ function cardItem(card: Card, projects: Membership[], incidents: KnownIncident[]
   return {
     ...{ type: 'card', project, since, card: view, asked },
     key: [id, view.status, round?.number, asked?.question, trouble].filter(Boolean).join('.'),
-    text: view.need?.text ?? round?.candidate?.summary ?? '',
+    text: proposal || (view.need?.text ?? round?.candidate?.summary ?? ''),
     incident: known ? viewIncident(known) : null,
   };
 }
@@ -70,8 +82,11 @@ export async function getInbox(control: Control, caller: Caller): Promise<InboxV
   const cards = await loadCards(prisma, { ...inProjects(projects), ...UNDER_WAY });
   const live = await loadIncidents(prisma, { ...inProjects(projects), live: true });
   const escalated = live.filter(({ incident }) => incident.status === 'escalated');
+  const proposals = await proposalsOf(prisma, cards);
   const itemsIn = (column: 'needs_you' | 'review'): InboxItem[] =>
-    cards.filter((card) => standingOf(card).column === column).map((card) => cardItem(card, projects, escalated));
+    cards
+      .filter((card) => standingOf(card).column === column)
+      .map((card) => cardItem(card, projects, escalated, proposals.get(card.id)));
   return {
     needsYou: longestFirst([
       ...itemsIn('needs_you'),

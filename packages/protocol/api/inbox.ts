@@ -13,7 +13,7 @@ const wait = z.object({
   key: z.string(),
   project: projectRef,
   since: isoTime,
-  /** The question, the reason, or the agent's summary of work in review. */
+  /** The question, the reason, the start of a proposal's brief, or the agent's summary of work in review. */
   text: z.string(),
 });
 

@@ -8,6 +8,7 @@ import { api } from '../../api/client.ts';
 import { changeQuery } from '../../ui/address.tsx';
 import { Key } from '../../ui/key.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { counted } from '../../ui/text.tsx';
 import { CardSheet } from '../card/sheet.tsx';
 import { ProjectFilter } from '../projects/project-filter.tsx';
 import { Headline, Page, Reading } from '../shell/page.tsx';
@@ -30,6 +31,15 @@ const HINT = (
   </span>
 );
 
+function Lead({ waiting, review }: { waiting: number; review: number }): ReactNode {
+  if (waiting + review === 0) return 'Questions, stuck sessions and finished work will show here.';
+  return (
+    <>
+      {waiting > 0 ? 'Longest wait first.' : `${counted(review, 'card')} ready for review.`} {HINT}
+    </>
+  );
+}
+
 export function Inbox(): ReactNode {
   const { projects } = useViewer();
   const params = useSearchParams();
@@ -45,7 +55,7 @@ export function Inbox(): ReactNode {
             <>
               <div className="flex flex-wrap items-start justify-between gap-3">
                 <Headline needs={shown(needsYou).length} noun="thing">
-                  {shown(needsYou).length > 0 && <>Longest wait first. {HINT}</>}
+                  <Lead waiting={shown(needsYou).length} review={shown(review).length} />
                 </Headline>
                 {(project || projects.length > 1) && (
                   <div className="flex w-32 sm:w-40">

@@ -15,7 +15,7 @@ import { attachCommand } from '../fleet/sessions.ts';
 import { ActionButtons, KeyButton } from './action-buttons.tsx';
 import { nameOf } from './actions.ts';
 import { BUTTONS, CardActions } from './card-actions.tsx';
-import { isInReview, type Row } from './rows.ts';
+import type { Row } from './rows.ts';
 import { type Deed, deedOf } from './use-handling.ts';
 
 export const rowId = (item: InboxItem): string => `wait-${item.key.replace(/\s/g, '-')}`;
@@ -33,7 +33,8 @@ function Mark({ item }: { item: InboxItem }): ReactNode {
 }
 
 function Reason({ item }: { item: InboxItem }): ReactNode {
-  if (item.type === 'card' && (item.asked || isInReview(item))) return <PlainText text={item.text} />;
+  // A question, a summary or a brief is somebody's own text. Any other is one of Steward's sentences.
+  if (item.type === 'card' && (item.asked || item.text !== item.card.need?.text)) return <PlainText text={item.text} />;
   const incident = item.type === 'hindrance' ? null : item.incident;
   return (
     <p className="text-soft">

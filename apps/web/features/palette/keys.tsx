@@ -10,6 +10,8 @@ const KEYS: Record<string, [words: string, ...keys: string[]][]> = {
     ['Open', 'o', 'Enter'],
     ['Write an answer, or feedback', 'a', 'f'],
     ...Object.values(ACTIONS).map(({ label, key }): [string, string] => [label, key]),
+    ['Approve a prompt, or deny it', 'Shift A', 'Shift D'],
+    ['Say that you mean it', 'Shift Y'],
     ['Select one, or its whole group', 'x', 'Shift X'],
     ['Leave a box, or clear the selection', 'Esc'],
   ],

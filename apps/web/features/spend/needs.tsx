@@ -1,17 +1,12 @@
 /** A project's budget incidents, on its board and in the list of what needs a person. */
 import { describeReason } from '@steward/core';
 import type { IncidentView } from '@steward/protocol';
-import { useQuery } from '@tanstack/react-query';
 import { Wallet } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { api } from '../../api/client.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { capitalized } from '../../ui/text.tsx';
 import { Resets } from '../../ui/time.tsx';
-
-export const useBudgetNeeds = (): IncidentView[] =>
-  useQuery(api.incidents.list.queryOptions({ input: {} })).data?.filter(({ kind }) => kind === 'budget') ?? [];
 
 const spendPath = ({ project }: IncidentView): string => `/spend?${new URLSearchParams({ project: project.name })}`;
 
