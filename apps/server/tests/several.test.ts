@@ -41,7 +41,7 @@ test('each slot is adopted by its own runner, or gets its own refusal', async ()
     { task: null, refusal: expect.stringMatching(/^There is no such/) },
   ]);
   expect(ordersTo(other)).toMatchObject([{ verb: 'adopt', slotId: slots[1].id, fields: { agent: 'codex' } }]);
-  expect(await board()).toEqual(['api: Working', 'docs: Working']);
+  expect(await board()).toEqual(['api: Idle', 'docs: Idle']);
   const fleet = await owner.sessions.list(here());
   expect(fleet.map(({ type, pane, adoptable }) => [type, pane.target, adoptable]).sort()).toEqual([
     ['round', 'api:0.0', false],
@@ -61,7 +61,7 @@ test('a released slot can be adopted again', async () => {
   await runner.task(revise(runner.tasks.get(task.id), 'stopped', { rounds }));
   expect(await owner.sessions.list(here())).toMatchObject([{ id: slot.id, adoptable: true }]);
   await adopt(slot);
-  expect(await board()).toEqual(['api: Released', 'api: Working']);
+  expect(await board()).toEqual(['api: Released', 'api: Idle']);
 });
 
 test('commands go out together, and an adoption that is refused leaves no card', async () => {
@@ -74,7 +74,7 @@ test('commands go out together, and an adoption that is refused leaves no card',
     { task: null, refusal: 'It is gone.' },
     { task: { title: 'b' }, refusal: null },
   ]);
-  expect(await board()).toEqual(['b: Working']);
+  expect(await board()).toEqual(['b: Idle']);
   expect(await steward.activityOf(project, { event: 'not_adopted' })).toEqual([
     'not_adopted: Not adopted: It is gone.',
   ]);
@@ -89,7 +89,7 @@ test('a double click makes one card, which waits for a runner that is away', asy
   expect(await board()).toEqual(['api: Adopting']);
   expect(await owner.sessions.list(here())).toMatchObject([{ type: 'slot', adoptable: false }]);
   await runner.connect();
-  await expect.poll(board).toEqual(['api: Working']);
+  await expect.poll(board).toEqual(['api: Idle']);
 });
 
 test('Continue all reaches stuck cards, and never a slot or a run', async () => {
