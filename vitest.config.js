@@ -24,6 +24,10 @@ export default defineConfig({
       },
       { extends: true, test: { name: 'install', include: [INSTALL_CHECKS], testTimeout: 600_000 } },
     ],
+    // Much of a test is waiting, so three share two cores well. Each loads the server once, not once per file.
+    maxWorkers: 3,
+    isolate: false,
+    restoreMocks: true,
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 100 } },

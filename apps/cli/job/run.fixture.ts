@@ -1,16 +1,18 @@
 /** `steward run` beside the real runner, whose control plane records what it is sent. */
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { beforeAll, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { startHost } from '../../../runner/runner.fixture.ts';
 
 const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
 // The launcher would report on stderr whenever it compiles, so the compiled command is run without it.
 const CLI = inRepository('dist/cli.js');
-beforeAll(() => execa(process.execPath, [inRepository('scripts/compile.js'), 'node']).then(() => {}));
+let compiling;
 
 export async function startRunHost(options = {}) {
+  compiling ??= execa(process.execPath, [inRepository('scripts/compile.js'), 'node']);
+  await compiling;
   const host = await startHost(options);
   const events = () => host.control.wire.flatMap((json) => JSON.parse(json).entries ?? []).map(({ event }) => event);
 
