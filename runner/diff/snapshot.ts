@@ -31,10 +31,13 @@ export async function snapshotFolder(git: Git): Promise<Snapshot> {
   const deleted = pathsOf(touched.filter((line) => line.startsWith('D')));
   const modified = pathsOf(touched.filter((line) => !line.startsWith('D')));
 
+  const isFlagged = (printed: string): boolean => flagOf(readablePath(printed), null) !== null;
+  const added = [...untracked.filter(isFlagged), ...untracked.filter((printed) => !isFlagged(printed))];
+
   const read: string[] = [];
   const unread: DiffFile[] = [];
   let room = BYTES_READ;
-  for (const [index, printed] of [...modified, ...untracked.slice(0, DIFF_LIMITS.files)].entries()) {
+  for (const [index, printed] of [...modified, ...added.slice(0, DIFF_LIMITS.files)].entries()) {
     const change = index < modified.length ? 'modified' : 'added';
     const size = sizeOf(git, printed);
     if (/\/"?$/.test(printed)) unread.push(unreadFile(printed, change, 'repository'));

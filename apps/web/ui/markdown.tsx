@@ -3,28 +3,13 @@ import { clsx } from 'clsx';
 import { Square, SquareCheck } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
-import remarkGfm from 'remark-gfm';
 import './markdown.css';
 import { isQuickToParse } from './markdown-cost.ts';
+import { PLUGINS } from './markdown-plugins.ts';
 import { PlainText } from './text.tsx';
 
 const FOLD_AT = { chars: 1500, lines: 30 };
 
-type Node = { type: string; value?: string; children?: Node[] };
-
-/** As in a comment on GitHub, a new line is a new line. */
-function breakLines(node: Node): void {
-  node.children &&= node.children.flatMap((child) => {
-    breakLines(child);
-    if (child.type !== 'text' || !child.value?.includes('\n')) return child;
-    return child.value
-      .split('\n')
-      .flatMap((value) => [{ type: 'break' }, { type: 'text', value }])
-      .slice(1);
-  });
-}
-
-const PLUGINS = [remarkGfm, () => breakLines];
 const safeAddress = (address: string): string => (/^(https?:\/\/|mailto:)/i.test(address) ? address : '');
 
 function Link({ href, children }: { href?: string; children?: ReactNode }): ReactNode {

@@ -29,7 +29,8 @@ export const isLockFile = (path: string): boolean => LOCK_FILE.test(path);
 /** The order of a file tree: in each folder, its folders and then its files. */
 export function inTreeOrder(a: { path: string }, b: { path: string }): number {
   const [left, right] = [a.path.split('/'), b.path.split('/')];
-  const depth = left.findIndex((name, index) => name !== right[index] || index === left.length - 1);
+  const deepest = Math.min(left.length, right.length) - 1;
+  const depth = left.findIndex((name, index) => name !== right[index] || index === deepest);
   const [one = '', other = ''] = [left[depth], right[depth]];
   const filesLast = Number(depth === left.length - 1) - Number(depth === right.length - 1);
   return filesLast || Number(one > other) - Number(one < other);
