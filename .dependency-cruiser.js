@@ -56,7 +56,17 @@ export default {
     forbid(
       'only-the-link-calls-its-handlers',
       { path: '^runner/', pathNot: [TESTS, HANDLERS, '^runner/index\\.ts$'] },
-      { path: '^runner/(terminal|approval|link/link\\.ts$)', dependencyTypesNot: ['type-only'] },
+      { path: [HANDLERS, '^runner/index\\.ts$'], dependencyTypesNot: ['type-only'] },
+    ),
+    forbid(
+      'only-a-route-or-a-button-answers-a-prompt',
+      { path: '^packages/control/', pathNot: [TESTS, '^packages/control/(index|notify/responses)\\.ts$'] },
+      { path: '^packages/control/(approval/prompts|index)\\.ts$', dependencyTypesNot: ['type-only'] },
+    ),
+    forbid(
+      'only-a-persons-press-is-a-press',
+      { path: '^packages/control/', pathNot: [TESTS, '^packages/control/notify/telegram/respond\\.ts$'] },
+      { path: '^packages/control/notify/responses\\.ts$' },
     ),
     forbid(
       'only-up-loads-the-control-plane',

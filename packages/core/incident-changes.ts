@@ -3,7 +3,7 @@
 import { type Decision, type Deed, type History, made, type Trouble } from './decision.ts';
 import type { About, Action, Incident, IncidentChange } from './incident.ts';
 import { LIMITS } from './limits.ts';
-import type { Instant } from './time.ts';
+import { type Instant, minutes } from './time.ts';
 
 export type ChangedIncident = { change: IncidentChange; incident: Incident };
 
@@ -13,6 +13,14 @@ export type IncidentSeed = About & Pick<Incident, 'id' | 'excerpt' | 'evidence' 
 function open(seed: IncidentSeed, trouble: Trouble, now: Instant): Incident {
   const unset = { escalatedAt: null, resolvedAt: null, resolution: null, note: null };
   return { ...seed, ...trouble, ...unset, status: 'open', openedAt: now, since: now, earlier: [], actions: [] };
+}
+
+/** A banner gives the minute, and can be read before the transcript that gives the second. */
+function learnsReset(known: Instant | null, seen: Instant | null, now: Instant): boolean {
+  if (seen === null || seen === known) return false;
+  if (known === null) return true;
+  const isFiner = known % minutes(1) === 0 && Math.abs(seen - known) < minutes(1);
+  return isFiner || (known < now && seen > now);
 }
 
 export function changesFor(
@@ -34,9 +42,11 @@ export function changesFor(
   if (!live) changes.push({ change: 'opened', incident });
   if (newKind) {
     const { kind, reason, since } = incident;
+    // A prompt from an earlier stretch must not pass for the one that is open now.
+    const { prompt: _, ...withoutPrompt } = incident;
     const earlier = [...incident.earlier, { kind, reason, since }].slice(0, LIMITS.earlierTroubles);
     incident = {
-      ...incident,
+      ...(trouble.kind === 'permission_prompt' ? withoutPrompt : incident),
       ...trouble,
       earlier,
       since: now,
@@ -72,8 +82,7 @@ export function changesFor(
     return [...changes, { change: 'escalated', incident: { ...incident, ...trouble, ...escalated } }];
   }
   // A reset time is fixed at first sight, until it has passed. It is a detail, and never notifies again.
-  const isOver = incident.resetsAt === null || incident.resetsAt < now;
-  const learnedReset = isOver && trouble.resetsAt !== null && (incident.resetsAt === null || trouble.resetsAt > now);
+  const learnedReset = learnsReset(incident.resetsAt, trouble.resetsAt, now);
   if (learnedReset) incident = { ...incident, resetsAt: trouble.resetsAt };
   return newKind || learnedReset ? [...changes, { change: 'updated', incident }] : changes;
 }

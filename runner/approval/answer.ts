@@ -16,7 +16,7 @@ import { requestIn } from '../watch/prompt.ts';
 
 const CONFIRM = { withinMs: seconds(5), everyMs: 50 };
 const IN_COPY_MODE = 'Its pane is in copy mode, where a key would be lost. Leave that in the terminal, and try again.';
-const NOT_SENT = 'tmux did not take the key, so nothing was sent. Answer it in the terminal.';
+const NOT_SENT = 'tmux did not say that it took the key, and Steward sends no second one. Use the terminal.';
 
 const refused = (refusal: string): ApprovalReply => ({ ask: 'answer_prompt', refusal, confirmed: false });
 
@@ -34,10 +34,10 @@ function objection(parts: Parts, hand: PersonsHand, request: ApprovalRequest, lo
   return look.pane?.inMode ? IN_COPY_MODE : null;
 }
 
-/** False when the incident has gone on to another prompt, or has ended. */
-function record({ incidents }: Parts, { taskId, promptId }: ApprovalRequest, answer: PromptAnswer | null): boolean {
-  const incident = incidents.live(taskId);
-  if (incident?.prompt?.id !== promptId) return false;
+/** The incident may have ended by now, because of this very answer. False when another prompt has taken its place. */
+function record({ incidents, journal }: Parts, { taskId, promptId }: ApprovalRequest, answer: PromptAnswer): boolean {
+  const incident = journal.state.incidentsOf(taskId).find(({ prompt }) => prompt?.id === promptId);
+  if (!incident?.prompt) return false;
   incidents.amend(incident.id, { prompt: { ...incident.prompt, answer } });
   return true;
 }

@@ -16,6 +16,7 @@ import { dismiss, nudge } from './act.ts';
 import { afterSessionEnded } from './death.ts';
 import { aboutRound, type Details } from './incidents.ts';
 import type { Look } from './observer.ts';
+import { Prompts } from './prompt.ts';
 import type { Shown } from './screens.ts';
 import { describeUnknown } from './unknown.ts';
 
@@ -28,9 +29,11 @@ export class Watcher {
   private missedAt: Instant | null = null;
   private judgedTurn: Instant | null = null;
   private readonly parts: Parts;
+  private readonly prompts: Prompts;
 
   constructor(readonly session: Session) {
     this.parts = session.parts;
+    this.prompts = new Prompts(session.parts);
   }
 
   async step(shown: Shown | null): Promise<void> {
@@ -120,6 +123,7 @@ export class Watcher {
       if (!this.session.isLive) return;
       decision = decideNow();
     }
+    decision = this.prompts.attach(task, decision, look, sight);
     if (decision.verdict === 'carry_on') return;
     incidents.record(aboutRound(task, round), decision, () => this.session.observer.detailsOf(look));
     describeUnknown(this.parts, task.id, look.capture);
