@@ -4,6 +4,7 @@
  */
 import { CARRY_ON, escalate, isAfter, type Observation, resolve, type Sight, troubleOf, wait } from './decision.ts';
 import type { Incident, IncidentKind } from './incident.ts';
+import { denialIn } from './prompt.ts';
 import type { Settings } from './settings.ts';
 import type { Round } from './task.ts';
 import { type Instant, minutes, seconds } from './time.ts';
@@ -14,6 +15,7 @@ const SETTLE_MS = seconds(2);
 export const PATIENCE_MS = seconds(30);
 /** A person who is attached probably opened the menu, and gets this long to use it. */
 const ATTACHED_PATIENCE_MS = minutes(1);
+const DENIAL_LAG_MS = seconds(10);
 
 /** What the screen means if Steward does nothing about it. Null when it shows no trouble. */
 export function onScreen(
@@ -67,6 +69,13 @@ function recoveredOnScreen({ kind, since, resetsAt }: Incident, { reading, progr
   return !hasRecords && canBeOver && endedWell && isAfter(pulse.activeAt, since);
 }
 
+/** A Deny leaves the screen before the records say that it ended the turn, and what it adds to them is not work. */
+function restsOnDenial(incident: Incident, { progress, pulse }: Sight): boolean {
+  if (progress.interrupted) return denialIn(incident) !== null;
+  const answer = incident.kind === 'permission_prompt' ? incident.prompt?.answer : null;
+  return answer?.choice === 'deny' && pulse.lookedAt < answer.at + DENIAL_LAG_MS;
+}
+
 /** What becomes of an incident once the screen shows no trouble. Null while it stands as it is. */
 export function afterTrouble(incident: Incident, sight: Sight, restIsFine: boolean): Observation | null {
   const [{ kind, status, since }, { reading, progress, pulse }] = [incident, sight];
@@ -75,6 +84,7 @@ export function afterTrouble(incident: Incident, sight: Sight, restIsFine: boole
   // A refusal is recorded as the tool's result, and the turn may still be drawn as open for a moment. Neither is work.
   const wasDenied = kind === 'permission_prompt' && status === 'escalated' && progress.interrupted && !restIsFine;
   if (wasDenied) return wait(troubleOf('silent', 'interrupted'));
+  if (restsOnDenial(incident, sight)) return null;
   if (isAfter(progress.movedAt, since) || recoveredOnScreen(incident, sight)) return resolve('moved');
   if (kind !== 'silent' && !OBSTACLES.includes(kind)) return null;
 

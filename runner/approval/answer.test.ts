@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { denialIn, openPrompt, PROMPT_IS_GONE } from '@steward/core';
+import { denialIn, openPrompt, PROMPT_IS_GONE, PROMPT_STAYS_ON_HOST } from '@steward/core';
 import { say, tool } from '@steward/testkit';
 import { expect, test } from 'vitest';
 import { startHost } from '../runner.fixture.ts';
@@ -64,6 +64,17 @@ test('in the real Claude Code and Codex, an answer reaches its own prompt once, 
 
   await inBoth(async (card) => {
     expect((await card.answer(card.prompts[1], 'approve')).refusal).not.toBeNull();
+    await card.nextPrompt();
+  });
+
+  host.control.set({ shipContent: false });
+  await inBoth(async (card) => {
+    expect((await card.answer(card.prompts[2], 'approve')).refusal).toBe(PROMPT_STAYS_ON_HOST);
+    await expect.poll(() => card.incident().prompt.text).toBeNull();
+  });
+  host.control.set({ shipContent: true });
+
+  await inBoth(async (card) => {
     expect((await card.answer(await card.nextPrompt(), 'deny')).refusal).toBeNull();
     await expect.poll(() => denialIn(card.incident())).toMatchObject({ choice: 'deny', by: 'Ann' });
     expect(card.talk.prompts).toHaveLength(1);
