@@ -75,9 +75,7 @@ test('a card is read tab by tab, and comments on its diff go back as one round',
   });
 
   await test.step('a comment is written by keyboard, and outlives a reload', async () => {
-    await button('Comment on removed line 3 of src/cart.ts').focus();
-    await page.keyboard.press('ArrowRight');
-    await page.keyboard.press('Enter');
+    for (const key of [...'nnjjj', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
     await sheet.getByRole('textbox', { name: 'Comment on line 3' }).fill('Round to whole cents.');
     await page.keyboard.press('Escape');
     await expect(button('Edit comment')).toBeVisible();
@@ -111,8 +109,8 @@ test('a card is read tab by tab, and comments on its diff go back as one round',
 
   await test.step('the timeline tells both rounds', async () => {
     await openTab('Timeline');
-    await expect(sheet.getByRole('listitem', { name: 'Round 2' })).toContainText(/Sent back by.*Keep this test/);
-    await expect(sheet.getByRole('list').first()).toContainText(/its own rate.*Round 2.*Rounded\./);
+    await expect(sheet.getByRole('listitem', { name: 'Round 2' })).toContainText(/Sent back by.*Keep this test/s);
+    await expect(sheet.getByRole('list').first()).toContainText(/its own rate.*Round 2.*Rounded\./s);
     await expectAccessible(page);
   });
 });

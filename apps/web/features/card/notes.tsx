@@ -1,7 +1,7 @@
 import type { CardDetail } from '@steward/protocol';
 import type { ReactNode } from 'react';
+import { Markdown } from '../../ui/markdown.tsx';
 import { Section } from '../../ui/section.tsx';
-import { PlainText } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { Reply } from './reply.tsx';
 
@@ -20,13 +20,13 @@ export function Notes({ card }: { card: CardDetail }): ReactNode {
               <p className="text-faint text-xs">
                 {by} · <Time at={at} /> · {heard ? 'given to the agent' : 'not given to the agent yet'}
               </p>
-              <PlainText text={text} />
+              <Markdown text={text} />
             </li>
           ))}
           {closingNote && (
             <li>
               <p className="text-faint text-xs">{card.chip?.text}</p>
-              <PlainText text={closingNote} />
+              <Markdown text={closingNote} />
             </li>
           )}
         </ul>

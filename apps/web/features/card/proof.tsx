@@ -1,14 +1,13 @@
 import type { CardDetail, RoundView } from '@steward/protocol';
-import { ShieldQuestion } from 'lucide-react';
+import { FileDiff, ShieldQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Chip } from '../../ui/chip.tsx';
 import { Facts, ROWS, Section } from '../../ui/section.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { Code } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { ForgeLink } from './forge-link.tsx';
 import { Checks } from './pull-request.tsx';
-import { PAGE } from './tabs.tsx';
+import { PAGE, TabLink } from './tabs.tsx';
 
 type Candidate = NonNullable<RoundView['candidate']>;
 
@@ -56,14 +55,20 @@ export function Proof({ card }: { card: CardDetail }): ReactNode {
   const { candidate, number, endedAt } = round;
   return (
     <div className={PAGE}>
-      <Section
-        level={3}
-        title="Gates"
-        aside={<Chip text="Unverified" />}
-        about="Steward has run no gate on this commit. That the work is done is the agent’s word, and that is never a pass."
-      >
-        {null}
-      </Section>
+      <section aria-label="Gates" className="flex gap-2.5 rounded-lg border bg-sunken p-4">
+        <ShieldQuestion className="mt-0.5 text-faint" />
+        <div className="flex min-w-0 flex-col gap-1">
+          <h3 className="font-semibold text-base">Unverified</h3>
+          <p className="mb-1.5 text-soft">
+            No gate has run on this commit, so you have only the agent’s word that it is done.
+          </p>
+          {candidate.publication !== 'unchanged' && (
+            <TabLink card={card} tab="diff" icon={FileDiff}>
+              Read the diff
+            </TabLink>
+          )}
+        </div>
+      </section>
       <Section
         level={3}
         title="Candidate"

@@ -4,7 +4,7 @@ import { CircleAlert } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import { useSearchParams } from 'next/navigation';
 import { Tabs } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { api } from '../../api/client.ts';
 import { isRefusal, messageOf } from '../../api/failure.ts';
 import { changeQuery } from '../../ui/address.tsx';
@@ -75,11 +75,13 @@ export function CardSheet({ id, project }: { id: string; project: ProjectView })
   const { data: card, error, refetch } = useQuery(api.tasks.get.queryOptions({ input: { id } }));
   const wanted = editing ? null : params.get('tab');
   const tab = (card && tabsOf(card).find((each) => each === wanted)) ?? 'summary';
-  const wide = ['terminal', 'diff'].includes(card ? tab : (wanted ?? ''));
+  // Once wide it stays wide, so that the tabs do not jump to and fro under the pointer.
+  const [wide, setWide] = useState(false);
+  if (!wide && ['terminal', 'diff'].includes(card ? tab : (wanted ?? ''))) setWide(true);
   const titled = card && tab !== 'summary';
 
   return (
-    <Modal place={wide ? 'wide' : 'right'} onClose={close}>
+    <Modal place={wide && !editing ? 'wide' : 'right'} onClose={close}>
       <ModalBar>
         <span className={titled ? 'max-w-40 shrink-0 truncate text-faint max-sm:hidden' : 'truncate text-faint'}>
           {(card?.project ?? project).name} ›

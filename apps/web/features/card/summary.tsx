@@ -23,6 +23,15 @@ import { PAGE } from './tabs.tsx';
 import { Verbs } from './verbs.tsx';
 import { COLUMN_WORDS } from './words.ts';
 
+/** Framed, so that its headings do not pass for the sheet's own. */
+function Written({ text }: { text: string }): ReactNode {
+  return (
+    <div className="rounded-lg border px-4 py-3">
+      <Markdown text={text} />
+    </div>
+  );
+}
+
 function describeWorktree({ worktree }: CardDetail): ReactNode {
   if (!worktree || worktree.state === 'none') return null;
   if (worktree.state === 'removed') return 'Removed';
@@ -105,12 +114,12 @@ export function Summary({ card, settings, onEdit, onGone }: SummaryProps): React
       {inTrouble && steward}
       {outcome && (
         <Section level={3} title="The agent’s summary">
-          <Markdown text={outcome.summary} />
+          <Written text={outcome.summary} />
         </Section>
       )}
       <Section level={3} title="Brief">
         {card.brief.trim() ? (
-          <Markdown text={card.brief} />
+          <Written text={card.brief} />
         ) : (
           <p className="text-faint">
             {card.worktree?.state === 'adopted'

@@ -12,7 +12,7 @@ const TAB_WORDS = { summary: 'Summary', terminal: 'Terminal', diff: 'Diff', proo
 export type Tab = keyof typeof TAB_WORDS;
 
 /** The body of a tab that is read from top to bottom. */
-export const PAGE = 'flex flex-col gap-7 p-4 pb-10 sm:px-6 sm:pt-5';
+export const PAGE = 'mx-auto flex w-full max-w-3xl flex-col gap-7 p-4 pb-10 sm:px-6 sm:pt-5';
 
 export function tabsOf({ status, rounds }: CardDetail): Tab[] {
   if (status === 'draft') return ['summary'];
@@ -26,7 +26,7 @@ export function TabList({ tabs }: { tabs: Tab[] }): ReactNode {
         <Tabs.Trigger
           key={tab}
           value={tab}
-          className="-mb-px h-10 border-transparent border-b-2 px-2.5 font-medium text-soft -outline-offset-2 hover:text-ink data-[state=active]:border-accent data-[state=active]:text-ink"
+          className="-mb-px h-10 border-transparent border-b-2 px-2.5 font-medium text-soft -outline-offset-2 focus-visible:rounded-md hover:text-ink data-[state=active]:border-accent data-[state=active]:text-ink"
         >
           {TAB_WORDS[tab]}
         </Tabs.Trigger>

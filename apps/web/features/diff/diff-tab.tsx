@@ -8,6 +8,7 @@ import { api } from '../../api/client.ts';
 import { messageOf } from '../../api/failure.ts';
 import { Banner } from '../../ui/banner.tsx';
 import { Button } from '../../ui/button.tsx';
+import { Key } from '../../ui/key.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { counted } from '../../ui/text.tsx';
 import { NotShipped } from '../card/not-shipped.tsx';
@@ -98,7 +99,9 @@ export function DiffTab({ card, project }: DiffTabProps): ReactNode {
               `${counted(comments.length, 'comment')}, ${draft.sent ? 'on the way' : 'not sent yet'}.`}
             {movedOn && <span className="text-watch"> The card has moved on.</span>}
           </p>
-          <p className="text-faint text-xs max-lg:hidden">In the changes: ↑ ↓ lines · N P files · Enter comments</p>
+          <p className="text-faint text-xs max-lg:hidden">
+            <Key>J</Key> <Key>K</Key> lines · <Key>N</Key> <Key>P</Key> files · <Key>Enter</Key> comment
+          </p>
           <Button
             look={written && !reviewing ? 'primary' : 'plain'}
             icon={reviewing ? ArrowLeft : MessageSquare}

@@ -49,7 +49,7 @@ function Cell({ path, line, side, colour, onComment }: CellProps): ReactNode {
       ) : (
         <span className={GUTTER}>{numbers}</span>
       )}
-      <span className="w-4 shrink-0 select-none text-center text-soft">{line.sign}</span>
+      <span className="mr-1 w-4 shrink-0 select-none text-center text-soft">{line.sign}</span>
       <code className="wrap-anywhere min-w-0 flex-1 whitespace-break-spaces pr-3 [font-variant-ligatures:none] [tab-size:4]">
         <Visible text={line.text} tokens={colour?.(path, line)} partner={line.partner} />
         {line.cut && <span className={REMARK}>{counted(line.cut, 'more character')} not shown</span>}

@@ -1,6 +1,8 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { clsx } from 'clsx';
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { useKeyDown } from '../../ui/shortcut.ts';
 import { CommentBox } from './comment.tsx';
 import type { ReviewDraft } from './draft.ts';
 import { FileHead, HunkHead, NoLines } from './file-rows.tsx';
@@ -76,21 +78,24 @@ export function List({ files, draft, target, onComment }: ListProps): ReactNode 
     else button?.scrollIntoView({ block: 'nearest' });
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
+  // The letters work anywhere in the sheet. The arrows belong to whatever has the focus.
+  useKeyDown((event) => {
     const from = event.target as HTMLElement;
-    if (event.metaKey || event.ctrlKey || event.altKey || from.closest('form')) return;
+    const inside = scroller.current?.contains(from);
+    const heard = inside || (event.key.length === 1 && from.closest('[role=dialog]')?.contains(scroller.current));
+    if (!heard || event.metaKey || event.ctrlKey || event.altKey || from.closest('form')) return;
     const side = { ArrowLeft: 'old', ArrowRight: 'new' }[event.key];
     if (side && from.dataset.side) focusRow(focused, side);
     const [kind, step] = STEPS[event.key] ?? [];
     if (!step || (kind === 'lines' && !onComment)) return;
     event.preventDefault();
     const { startIndex = 0, endIndex = 0 } = list.range ?? {};
-    const inView = from !== scroller.current && focused >= startIndex - 1 && focused <= endIndex + 1;
+    const inView = inside && from !== scroller.current && focused >= startIndex - 1 && focused <= endIndex + 1;
     const start = inView ? focused : startIndex;
     const beyond = (row: Row, index: number): boolean => row.kind === kind && (index - start) * step > 0;
     const next = step > 0 ? rows.findIndex(beyond) : rows.findLastIndex(beyond);
     if (next >= 0) focusRow(next, from.dataset.side);
-  }
+  });
 
   function draw(row: Row, index: number): ReactNode {
     const { file } = row;
@@ -129,7 +134,6 @@ export function List({ files, draft, target, onComment }: ListProps): ReactNode 
       // biome-ignore lint/a11y/noNoninteractiveTabindex: its lines are reached with the arrow keys, not one Tab each.
       tabIndex={0}
       className="diff min-h-0 min-w-0 flex-1 overflow-y-auto overscroll-contain -outline-offset-2 [overflow-anchor:none]"
-      onKeyDown={onKeyDown}
     >
       <div className="relative" style={{ height: list.getTotalSize() }}>
         {items.map(({ index, key, start }) => {
@@ -140,7 +144,12 @@ export function List({ files, draft, target, onComment }: ListProps): ReactNode 
               key={key}
               ref={list.measureElement}
               data-index={index}
-              className={index === stuck ? 'sticky top-0 z-1 flow-root' : 'absolute inset-x-0 flow-root'}
+              // The next heading slides over the stuck one, so no line is shown under another file's name.
+              className={clsx(
+                'flow-root',
+                index === stuck ? 'sticky top-0' : 'absolute inset-x-0',
+                row?.kind === 'file' && 'z-1',
+              )}
               style={index === stuck ? undefined : { top: start }}
               onFocus={() => setFocusedKey(row?.key ?? null)}
             >

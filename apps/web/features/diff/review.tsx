@@ -56,6 +56,7 @@ export function Review({ card, draft, commit, onDone }: ReviewProps): ReactNode 
 
   return (
     <section aria-label="Your review" className="flex flex-col gap-4 p-4">
+      <h3 className="font-semibold text-base">Your review</h3>
       {outdated > 0 && (
         <Banner inset tone="steward" icon={History}>
           The card has moved on since you wrote {counted(outdated, 'comment')}. Each is sent with the commit that you

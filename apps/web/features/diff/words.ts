@@ -48,5 +48,5 @@ export function describeSides({ source, commit, uncommitted, base }: Diff, adopt
     branch: `Its branch at ${at}`,
   }[source];
   const own = adopted ? ' This session was adopted, so some of it may be older than the card, or your own.' : '';
-  return `${work} against its merge base with ${base.branch}, \`${base.commit.slice(0, 7)}\`.${own}`;
+  return `${work} against ${base.branch} at \`${base.commit.slice(0, 7)}\`.${own}`;
 }
