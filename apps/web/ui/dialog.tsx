@@ -34,7 +34,9 @@ export function Modal({ place, onClose, children }: ModalProps): ReactNode {
           className={clsx(PANEL, PLACES[place])}
           onOpenAutoFocus={(event) => {
             event.preventDefault();
-            if (event.currentTarget instanceof HTMLElement) event.currentTarget.focus();
+            if (!(event.currentTarget instanceof HTMLElement)) return;
+            // A dialog underneath takes back the focus that `autoFocus` gave, until this one is ready.
+            (event.currentTarget.querySelector<HTMLElement>('[data-autofocus]') ?? event.currentTarget).focus();
           }}
           onCloseAutoFocus={() => refocus(opener)}
           onEscapeKeyDown={(event) => {
