@@ -7,6 +7,7 @@ import { chmodSync, closeSync, openSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { isatty } from 'node:tty';
 import type { Environment } from '@steward/agents';
 import { messageOf, RunnerProblem } from './problem.ts';
 
@@ -58,6 +59,20 @@ function killGroup(pid: number): void {
   }
 }
 
+/** The runner's ends of its pseudo-terminals, by pid. node-pty leaves them open across exec, which Node cannot undo. */
+const terminalEnds = new Map<number, number>();
+let nullDevice: number | undefined;
+
+/** A child's descriptors from 3 on. /dev/null covers each of those ends, through which it could read a pane's frames. */
+function overTerminalEnds(): ('ignore' | number)[] {
+  const covers: ('ignore' | number)[] = [];
+  for (const end of [...terminalEnds.values()].filter(isatty)) {
+    nullDevice ??= openSync('/dev/null', 'r');
+    covers[end] = nullDevice;
+  }
+  return Array.from(covers, (cover) => cover ?? 'ignore').slice(3);
+}
+
 export async function spawn({ argv, env, timeoutMs, cwd, input, logFile, signal }: Spawn): Promise<Outcome> {
   signal?.throwIfAborted();
   const [program, ...args] = argv;
@@ -67,7 +82,7 @@ export async function spawn({ argv, env, timeoutMs, cwd, input, logFile, signal 
     env: env as NodeJS.ProcessEnv,
     cwd,
     detached: true,
-    stdio: [stdin, output, output],
+    stdio: [stdin, output, output, ...overTerminalEnds()],
   });
   if (typeof output === 'number') closeSync(output);
   // A program that exits without reading its input says why through its exit code.
@@ -120,7 +135,9 @@ export async function spawnInTerminal(
   onOutput: (output: string) => void,
 ): Promise<void> {
   const child = (await loadPty()).spawn(program, args, { env, cwd, name: 'xterm' });
+  const { fd: end } = child as typeof child & { fd: number };
   const timer = setTimeout(() => killGroup(child.pid), timeoutMs);
+  terminalEnds.set(child.pid, end);
   await new Promise((resolve, reject) => {
     child.onExit(resolve);
     child.onData((output) => {
@@ -131,5 +148,8 @@ export async function spawnInTerminal(
         reject(error);
       }
     });
-  }).finally(() => clearTimeout(timer));
+  }).finally(() => {
+    clearTimeout(timer);
+    terminalEnds.delete(child.pid);
+  });
 }

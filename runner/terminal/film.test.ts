@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeSandbox } from '@steward/testkit';
 import { expect, onTestFinished, test } from 'vitest';
+import { spawn } from '../host/spawn.ts';
 import { Tmux } from '../host/tmux.ts';
 import { pasteForPerson, typeForPerson } from '../rounds/keys.ts';
 import { film } from './film.ts';
@@ -42,13 +43,16 @@ async function startOwnServer(prints) {
   };
 }
 
-test('it shows one pane at its own size, types into that one alone, and changes nothing in the server', async () => {
+test('it shows one pane at its own size, types into that one alone, and leaves no trace in tmux or in another process', async () => {
   const { run, tmux, pane, hand, got, state } = await startOwnServer('\\033[31mred\\033[0m é\\033[?1h');
   const before = state();
   const frames = [];
   const reel = film(tmux, pane, (frame) => frames.push(frame));
   await expect.poll(() => frames.length).toBeGreaterThan(0);
   expect(state()).toEqual(before);
+  const inherited = 'for (let fd = 3; fd < 256; fd += 1) if (tty.isatty(fd)) console.log(fd)';
+  const bystander = await spawn({ argv: [process.execPath, '-e', inherited], env: {}, timeoutMs: 30_000 });
+  expect(bystander).toMatchObject({ exitCode: 0, stdout: '' });
 
   const prefixes = '\x01o\x02o\x01c\x01:kill-server\r';
   const keys = `${prefixes}\x1bo\x1b[15~\x1b[<0;80;5M\x1b[<0;80;5m ; kill-server é${'x'.repeat(600)}`;
