@@ -73,7 +73,7 @@ export function Details({ session }: { session: SessionView }): ReactNode {
         )}
       </div>
       {type === 'slot' && !session.endedAt && (
-        <div className="col-span-full min-w-0">
+        <div className="col-span-full flex max-h-[80dvh] min-w-0 flex-col">
           <SessionTerminal session={session} command={null} />
         </div>
       )}

@@ -5,14 +5,12 @@ import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'rea
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Segments } from '../../ui/segments.tsx';
-import { Display, fittingPx, readablePx, THEME } from './display.ts';
+import { Display, isTooNarrow, THEME } from './display.ts';
 import { listenToKeys, WAY_OUT } from './keyboard.ts';
 import { SoftKeys } from './soft-keys.tsx';
+import { useCoveredPx } from './use-covered.ts';
 import { useStream } from './use-stream.ts';
 import { describeTerminal } from './words.ts';
-
-/** Below this the whole width is a picture and no longer text, so it scrolls unless the reader asks. */
-const LEGIBLE_PX = 8;
 
 export function LivePane({ sessionId, isSlot }: { sessionId: string; isSlot: boolean }): ReactNode {
   const bar = useRef<HTMLDivElement>(null);
@@ -21,16 +19,17 @@ export function LivePane({ sessionId, isSlot }: { sessionId: string; isSlot: boo
   const display = useRef<Display>(null);
   const [columns, setColumns] = useState(80);
   const [widthPx, setWidthPx] = useState(0);
-  const [chosenFit, setFit] = useState<boolean | null>(null);
+  const [wraps, setWraps] = useState(true);
   const { state, send, dialAgain } = useStream(sessionId, async (screen) => {
     setColumns(screen.columns);
     await display.current?.draw(screen);
   });
   const status = state?.say === 'status' ? state : null;
   const isYours = status?.isYours === true;
-  const fits = chosenFit ?? fittingPx(widthPx, columns) >= LEGIBLE_PX;
-  const fontPx = (fits ? fittingPx : readablePx)(widthPx, columns);
+  const ending = state?.say === 'ended' ? state.cause : null;
+  const isWithdrawn = ending === 'refused' || ending === 'not_shipped';
   const [chip, line] = describeTerminal(state, isSlot);
+  const coveredPx = useCoveredPx();
   const sendKeys = useEffectEvent(send);
 
   useEffect(() => {
@@ -40,7 +39,10 @@ export function LivePane({ sessionId, isSlot }: { sessionId: string; isSlot: boo
     const listening = new AbortController();
     const leave = (): void => (bar.current?.querySelector<HTMLElement>(':scope > button') ?? bar.current)?.focus();
     listenToKeys(own.xterm, frame.current, { send: (message) => sendKeys(message), leave }, listening.signal);
-    const sizes = new ResizeObserver(([entry]) => setWidthPx(entry?.contentRect.width ?? 0));
+    const sizes = new ResizeObserver(([entry]) => {
+      setWidthPx(entry?.contentRect.width ?? 0);
+      own.follow();
+    });
     sizes.observe(frame.current);
     return () => {
       sizes.disconnect();
@@ -49,9 +51,10 @@ export function LivePane({ sessionId, isSlot }: { sessionId: string; isSlot: boo
     };
   }, []);
   useEffect(() => display.current?.takeKeys(isYours), [isYours]);
+  useEffect(() => display.current?.fit(widthPx, wraps), [widthPx, wraps]);
   useEffect(() => {
-    if (display.current && fontPx > 0) display.current.xterm.options.fontSize = fontPx;
-  }, [fontPx]);
+    if (isWithdrawn) display.current?.clear();
+  }, [isWithdrawn]);
 
   function pressSoftKey(text: string): void {
     const isApplication = display.current?.xterm.modes.applicationCursorKeysMode;
@@ -59,13 +62,13 @@ export function LivePane({ sessionId, isSlot }: { sessionId: string; isSlot: boo
   }
 
   return (
-    <div className="flex min-w-0 flex-col gap-2">
-      <div ref={bar} tabIndex={-1} className="flex min-h-8 flex-wrap items-center gap-2 outline-none">
+    <div className="flex min-h-0 min-w-0 flex-col gap-2" style={{ paddingBottom: isYours ? coveredPx : 0 }}>
+      <div ref={bar} tabIndex={-1} className="flex min-h-8 shrink-0 flex-wrap items-center gap-2 outline-none">
         <span role="status" className="mr-auto">
           <Chip {...chip} />
         </span>
-        {fittingPx(widthPx, columns) < readablePx(widthPx, columns) && (
-          <Segments label="Size" off="Scroll" on="Fit" value={fits} onValue={setFit} />
+        {isTooNarrow(widthPx, columns) && !isWithdrawn && (
+          <Segments label="Long lines" off="Scroll" on="Wrap" value={wraps} onValue={setWraps} />
         )}
         {status?.mayControl && (
           <Button
@@ -77,7 +80,7 @@ export function LivePane({ sessionId, isSlot }: { sessionId: string; isSlot: boo
             {isYours ? 'Release' : 'Take control'}
           </Button>
         )}
-        {state?.say === 'ended' && state.cause === 'refused' && <Button onClick={dialAgain}>Try again</Button>}
+        {ending === 'refused' && <Button onClick={dialAgain}>Try again</Button>}
       </div>
       <section
         ref={frame}
@@ -86,17 +89,22 @@ export function LivePane({ sessionId, isSlot }: { sessionId: string; isSlot: boo
         tabIndex={0}
         style={{ background: THEME.background }}
         className={clsx(
-          'relative isolate max-h-[56dvh] overflow-auto rounded-lg border p-2 [scrollbar-gutter:stable]',
+          'relative isolate min-h-32 overflow-auto rounded-lg border p-2 [color-scheme:dark] [scrollbar-gutter:stable]',
+          isWithdrawn && 'hidden',
           isYours && 'border-accent focus-within:ring-2 focus-within:ring-accent',
         )}
       >
-        {/* xterm.js holds faint text to only half of the contrast that it is asked for. */}
-        <div ref={host} className="w-max font-mono [&_.xterm-dim]:text-[#9a9da6]! [&_.xterm-viewport]:hidden" />
+        {/* xterm.js holds faint text to half of the contrast that it is asked for, and iOS zooms in on a small field. */}
+        <div
+          ref={host}
+          className="w-max font-mono [&_textarea]:text-[16px] [&_.xterm-dim]:text-[#9a9da6]! [&_.xterm-viewport]:hidden"
+        />
       </section>
       {isYours && <SoftKeys onKey={pressSoftKey} />}
-      <p aria-live="polite" className="min-h-4 text-faint text-xs">
+      <p aria-live="polite" className="min-h-4 shrink-0 text-faint text-xs">
         {line}
         {isYours && <span className="pointer-coarse:hidden"> {WAY_OUT} leaves the terminal.</span>}
+        {isYours && <span className="hidden pointer-coarse:inline"> Tap the text for the keyboard.</span>}
       </p>
     </div>
   );

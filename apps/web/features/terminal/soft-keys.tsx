@@ -16,7 +16,7 @@ const KEYS: { name: string; text: string; icon?: LucideIcon }[] = [
 /** The keys that a phone's keyboard lacks. */
 export function SoftKeys({ onKey }: { onKey: (text: string) => void }): ReactNode {
   return (
-    <fieldset aria-label="Keys" className="hidden min-w-0 gap-1 pointer-coarse:flex max-sm:flex">
+    <fieldset aria-label="Keys" className="hidden min-w-0 shrink-0 gap-1 pointer-coarse:flex max-sm:flex">
       {KEYS.map(({ name, text, icon }) => (
         <Button
           key={name}

@@ -1,0 +1,38 @@
+import { COLOUR_CODE } from '@steward/protocol';
+import fc from 'fast-check';
+import stringWidth from 'string-width';
+import { expect, test } from 'vitest';
+import { wrapped } from './wrap.ts';
+
+const wrap = (rows, columns, cursor = null) => wrapped({ columns: 160, rows, cursor }, columns);
+
+test('words hang under their bullet, rules and gaps shrink, and blank rows count once', () => {
+  const rows = ['● The totals differ by a cent', '', '   ', '─'.repeat(160), `left${' '.repeat(140)}right`];
+  expect(wrap(rows, 20).rows.map((row) => row.trimEnd())).toEqual([
+    '● The totals differ',
+    '  by a cent',
+    '',
+    '─'.repeat(20),
+    'left           right',
+  ]);
+});
+
+test('a colour runs on into the next line, and the cursor stays behind what was typed', () => {
+  expect(wrap(['\x1b[31m❯ one two three'], 10, { x: 16, y: 0 })).toEqual({
+    columns: 10,
+    rows: ['\x1b[31m❯ one two ', '  \x1b[31mthree  '],
+    cursor: { x: 8, y: 1 },
+  });
+});
+
+test('whatever the rows, every line fits and no letter is lost', () => {
+  const piece = fc.constantFrom('a', 'word', ' ', '      ', '\t', '─────', '● ', '界', 'e\u0301', '🎉', '\x1b[1;32m');
+  const rows = fc.array(fc.string({ unit: piece, maxLength: 60, size: 'max' }), { maxLength: 4 });
+  const lettersOf = (some) => some.join('').replace(COLOUR_CODE, '').replace(/[\s─]/g, '');
+  const holds = (some, columns, x) => {
+    const picture = wrap(['', ...some], columns, { x, y: 0 });
+    expect(lettersOf(picture.rows)).toBe(lettersOf(some));
+    expect(Math.max(picture.cursor.x + 1, ...picture.rows.map((row) => stringWidth(row)))).toBeLessThanOrEqual(columns);
+  };
+  fc.assert(fc.property(rows, fc.integer({ min: 10, max: 60 }), fc.nat(160), holds), { seed: 5, numRuns: 200 });
+});
