@@ -1,4 +1,4 @@
-import { ask, finish } from '@steward/testkit';
+import { ask, finish, say } from '@steward/testkit';
 import { DESKTOP, expectAccessible, PHONE } from './accessible.fixture.ts';
 import { button, column, titlesIn } from './screens/page.fixture.ts';
 import { expect, test } from './steward.fixture.ts';
@@ -16,12 +16,13 @@ test('a morning is cleared by key and by thumb, and work is filed and found amon
 }) => {
   await steward.addProject();
   await steward.addProject('blog');
-  const asking = await steward.runCard('Fix login', [ask('Red or <b>blue</b>?'), finish('Made it blue.')]);
   await steward.api('POST', '/pause', { project: 'blog' });
   const proposed = {};
   for (const title of ['Alpha', 'Bravo', 'Charlie', 'Delta', 'Echo', 'Foxtrot']) {
     proposed[title] = await steward.api('POST', '/tasks', { project: 'blog', title, propose: true });
   }
+  const steps = [ask('Red or <b>blue</b>?'), say('Waiting.'), finish('Made it blue.')];
+  const asking = await steward.runCard('Fix login', steps);
   const statusOf = async (title) => (await steward.api('GET', `/tasks/${proposed[title].id}`)).status;
   const row = (title) => page.getByRole('listitem', { name: title });
   const current = page.locator('main li[aria-current]');
@@ -74,7 +75,7 @@ test('a morning is cleared by key and by thumb, and work is filed and found amon
     await expect(dialog).toHaveAccessibleName('Echo');
     await keyboard.press('Control+k');
     await keyboard.type('confirm');
-    await expect(page.getByRole('option', { selected: true })).toHaveText('Confirm #5');
+    await expect(page.getByRole('listbox').getByRole('option')).toHaveText(['Confirm #5']);
     await keyboard.press('Enter');
     await expect.poll(() => statusOf('Echo')).toBe('queued');
     await button(dialog, 'Close').click();
@@ -86,7 +87,7 @@ test('a morning is cleared by key and by thumb, and work is filed and found amon
 
   await test.step('a pasted list becomes cards in the chosen project', async () => {
     await keyboard.press('c');
-    await dialog.getByLabel('Project').selectOption('shop');
+    await dialog.getByRole('combobox', { name: 'Project', exact: true }).selectOption('shop');
     await paste(dialog.getByLabel('Title'), '- [ ] 50% off\r\n    Only on Fridays.\r\n2. Add totals\r\n');
     await expect(dialog.getByRole('list', { name: 'Preview' }).getByRole('listitem')).toHaveText([
       '50% offOnly on Fridays.',

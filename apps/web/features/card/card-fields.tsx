@@ -30,6 +30,7 @@ export function CardText({ values, problems, onChange, onPasteLines }: CardTextP
         label="Title"
         placeholder={`What should be done?${onPasteLines ? ' Or paste a list.' : ''}`}
         autoFocus
+        data-autofocus
         value={values.title}
         problem={problems.title}
         onValue={(title) => onChange({ title })}

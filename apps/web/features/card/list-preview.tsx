@@ -32,6 +32,7 @@ export function ListPreview({ text, cards, problem, onText }: ListPreviewProps):
       <TextArea
         label="List"
         autoFocus
+        data-autofocus
         rows={4}
         className="shrink-0 [&_textarea]:max-h-40"
         hint={`A card for each line, up to ${CARDS_AT_ONCE}. Indented lines are its brief.`}

@@ -82,7 +82,7 @@ export function InboxRow(props: InboxRowProps): ReactNode {
     <>
       {!over && <ActionButtons items={[item]} hot={hot} onAct={(name) => onDeed(deedOf(name))} />}
       {!doing && (
-        <KeyButton shortcut="o" hot={current} look="quiet" onClick={open}>
+        <KeyButton shortcut="o" hot={current} look={place ? 'plain' : 'quiet'} onClick={open}>
           {place?.label ?? 'Open'}
         </KeyButton>
       )}
@@ -131,7 +131,7 @@ export function InboxRow(props: InboxRowProps): ReactNode {
             {session && <span className="font-normal text-faint">{capitalized(session.type)} </span>}
             {card ? <CardName card={card} /> : nameOf(item)}
           </h3>
-          <p className="flex flex-wrap items-center gap-x-3 gap-y-1 self-start text-faint text-xs">
+          <p className="flex min-h-5 flex-wrap items-center gap-x-3 gap-y-1 self-start text-faint text-xs">
             {!over && chip && <Chip {...chip} text={chip.text.replace(' · needs you', '')} />}
             {!over && card?.pending && <Pending verb={card.pending} />}
             <WhereAndWhen project={item.project} at={item.since} />

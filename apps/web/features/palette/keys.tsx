@@ -11,7 +11,7 @@ const KEYS: Record<string, [words: string, ...keys: string[]][]> = {
     ['Write an answer, or feedback', 'a', 'f'],
     ...Object.values(ACTIONS).map(({ label, key }): [string, string] => [label, key]),
     ['Approve a prompt, or deny it', 'Shift A', 'Shift D'],
-    ['Say that you mean it', 'Shift Y'],
+    ['Then, to send either', 'Shift Y'],
     ['Select one, or its whole group', 'x', 'Shift X'],
     ['Leave a box, or clear the selection', 'Esc'],
   ],

@@ -79,6 +79,7 @@ export function Palette({ onClose, onKeys }: { onClose: () => void; onKeys: () =
         <ModalBar>
           <Command.Input
             autoFocus
+            data-autofocus
             placeholder="Find a card, a page or an action"
             className="h-10 w-full bg-transparent text-lg outline-none placeholder:text-faint"
             value={search}
