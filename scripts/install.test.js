@@ -72,6 +72,10 @@ test('a tarball runs as it is installed, with no install script and no compiling
   const steward = await machine.up();
   await expectToServe(steward);
   expect((await steward.signal('SIGINT')).stderr).not.toMatch(/compil/i);
+
+  const inTerminal = "require('node-pty').spawn('tty', [], {}).onData(console.log)";
+  const dist = join(prefix, 'lib/node_modules/steward/dist');
+  expect((await machine.shell('node', ['--input-type=commonjs', '-e', inTerminal], dist)).stdout).toContain('/dev/');
 });
 
 test('an install from git compiles once, outside its own folder, even when two commands start together', async () => {
