@@ -56,7 +56,7 @@ test('a socket needs a session, this origin and this host', async () => {
 
 test('the runner is not asked for a stranger, a bad id, or a project that ships nothing', async () => {
   const { id } = await steward.startCard(steward.project);
-  const { cookie } = await steward.addMember(await steward.addProject(), 'admin');
+  const { cookie } = await steward.addMember(await steward.addProject(), 'administrator');
   const before = openings().length;
   expect(await dial(id).ending()).toMatchObject({ cause: 'not_shipped' });
   await ship(true);
@@ -114,12 +114,8 @@ test('a viewer, and anybody at a slot, can only watch', async () => {
 });
 
 test.each([
-  [
-    'role',
-    'role in this project',
-    ({ id }, project) => steward.owner.members.setRole({ project, userId: id, role: 'viewer' }),
-  ],
-  ['membership', 'no such session', ({ id }, project) => steward.owner.members.remove({ project, userId: id })],
+  ['role', 'role in this project', ({ id }, project) => steward.owner.members.setRole({ project, id, role: 'viewer' })],
+  ['membership', 'no such session', ({ id }, project) => steward.owner.members.remove({ project, id })],
   [
     'session',
     'signed out',
