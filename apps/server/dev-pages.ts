@@ -20,13 +20,19 @@ export function relayPage(port: number, request: IncomingMessage, response: Serv
   request.pipe(onward);
 }
 
-/** Hands Next the socket by which it reloads pages. False for any other. */
-export function relayReloads(port: number, request: IncomingMessage, socket: Duplex, head: Buffer): boolean {
+/** Hands Next the socket by which it reloads pages, until `signal` aborts. False for any other. */
+export function relayReloads(
+  port: number,
+  request: IncomingMessage,
+  socket: Duplex,
+  head: Buffer,
+  signal: AbortSignal,
+): boolean {
   if (!request.url?.startsWith('/_next/')) return false;
   const headers = Object.entries(request.headers).map(([name, value]) => `${name}: ${value}\r\n`);
   const onward = connect(port, '127.0.0.1');
   onward.write(`GET ${request.url} HTTP/1.1\r\n${headers.join('')}\r\n`);
   onward.write(head);
-  pipeline(socket, onward, socket).catch(() => {});
+  pipeline(socket, onward, socket, { signal }).catch(() => {});
   return true;
 }

@@ -49,6 +49,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
   const serveApi = createApi(control, log);
   const sockets = openSockets(control, options.heartbeatMs);
   const pages = openPages(control, webDir, options.devPort);
+  const stopping = new AbortController();
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { headers, method } = request;
@@ -81,7 +82,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
     socket.on('error', () => socket.destroy());
     const { headers } = request;
     if (!isAllowedHost(headers.host, host, allowed) || !isSameOrigin(headers)) return refuseUpgrade(socket, 403);
-    if (options.devPort && relayReloads(options.devPort, request, socket, head)) return;
+    if (options.devPort && relayReloads(options.devPort, request, socket, head, stopping.signal)) return;
     sockets.accept(request, socket, head).catch((error: unknown) => {
       log.error(describeFault(error), 'A socket could not be let in');
       refuseUpgrade(socket, 500);
@@ -91,6 +92,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
   async function stopListening(): Promise<void> {
     const closed = new Promise((resolve) => server.close(resolve));
     server.closeAllConnections();
+    stopping.abort();
     await Promise.all([sockets.close(), closed]);
   }
 
