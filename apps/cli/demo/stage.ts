@@ -35,8 +35,8 @@ export function makeRoot(env: NodeJS.ProcessEnv): string {
   }
 }
 
-/** Of the person's own environment, only the time zone is kept. */
-export function environmentIn(root: string, { TZ }: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
+/** Of the person's own environment, only the time zone is kept, and under `npm run dev` where the pages come from. */
+export function environmentIn(root: string, { TZ, STEWARD_DEV_PORT }: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
   const built: Record<string, string | undefined> = {
     HOME: join(root, 'home'),
     STEWARD_HOME: stewardHomeIn(root),
@@ -48,6 +48,7 @@ export function environmentIn(root: string, { TZ }: NodeJS.ProcessEnv = {}): Nod
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
     TZ,
+    STEWARD_DEV_PORT,
   };
   return built as NodeJS.ProcessEnv;
 }
