@@ -133,6 +133,8 @@ test('several cards are made in order, and run unless they are drafts', async ()
     { number: 1, title: 'One', priority: 3, status: 'queued' },
     { number: 2, title: 'Two', priority: 3, status: 'queued' },
   ]);
+  await file(['Three', 'Four']);
+  expect((await board()).map(({ number, title }) => `${number} ${title}`).join()).toBe('1 One,2 Two,3 Three,4 Four');
 });
 
 test('one bad card, or one too many, makes none', async () => {

@@ -165,7 +165,11 @@ export async function positionAfterLast(tx: Store, projectId: string): Promise<n
   return (_max.position ?? 0) + 1;
 }
 
-/** A number is never given twice, even after its draft is deleted. */
-export async function takeNumber(tx: Store, projectId: string): Promise<number> {
-  return (await tx.project.update({ where: { id: projectId }, data: { cardCount: { increment: 1 } } })).cardCount;
+/** The first of `count` in a row. A number is never given twice, even after its draft is deleted. */
+export async function takeNumber(tx: Store, projectId: string, count = 1): Promise<number> {
+  const { cardCount } = await tx.project.update({
+    where: { id: projectId },
+    data: { cardCount: { increment: count } },
+  });
+  return cardCount - count + 1;
 }

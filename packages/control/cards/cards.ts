@@ -33,23 +33,32 @@ async function contentOf(
   return { title: title ?? issue.title, brief: brief ?? body, issue };
 }
 
-type NewRow = Partial<CardFields> & { id: string; projectId: string; title: string; brief: string; issue?: Issue };
+type NewRow = Partial<CardFields> & { id: string; title: string; brief: string; issue?: Issue };
 
-/** Call it with the project locked. Without a verb, the card stays a draft. */
-async function writeCard(
-  tx: Store,
+/** All of them, in the order given, or none. Without a verb, they stay drafts. */
+async function writeCards(
+  control: Control,
   caller: Caller,
-  row: NewRow,
+  projectId: string,
+  rows: NewRow[],
   verb: 'run' | 'propose' | null,
-): Promise<Issued | null> {
-  const { id, projectId } = row;
-  const place = { number: await takeNumber(tx, projectId), position: await positionAfterLast(tx, projectId) };
-  await tx.card.createMany({ data: { priority: 0, ...row, ...place } });
-  await recordActivity(tx, { projectId, cardId: id, type: 'card', event: 'created', text: 'Created', by: caller.name });
-  await announce(tx, { topic: 'tasks', projectId });
-  if (!verb) return null;
-  const card = await loadCard(tx, id);
-  return issue(tx, caller, card, await runOrder(tx, card, verb));
+): Promise<void> {
+  const commands = await changeProject(control.prisma, projectId, async (tx) => {
+    const [number, position] = [await takeNumber(tx, projectId, rows.length), await positionAfterLast(tx, projectId)];
+    await tx.card.createMany({
+      data: rows.map((row, at) => ({ priority: 0, ...row, projectId, number: number + at, position: position + at })),
+    });
+    await announce(tx, { topic: 'tasks', projectId });
+    const issued: Issued[] = [];
+    for (const { id: cardId } of rows) {
+      await recordActivity(tx, { projectId, cardId, type: 'card', event: 'created', text: 'Created', by: caller.name });
+      if (!verb) continue;
+      const card = await loadCard(tx, cardId);
+      issued.push(await issue(tx, caller, card, await runOrder(tx, card, verb)));
+    }
+    return issued;
+  });
+  if (commands.length > 0) await awaitAnswers(control, commands);
 }
 
 /** A refused Run is no error here: the card exists, as a draft with the refusal, and trying again would make a second. */
@@ -63,29 +72,18 @@ export async function createCard(
   const content = await contentOf(control, projectId, reference, fields);
   const id = newCardId();
   const verb = propose ? 'propose' : 'run';
-  const command = await changeProject(control.prisma, projectId, (tx) =>
-    writeCard(tx, caller, { ...fields, ...content, id, projectId }, draft ? null : verb),
-  );
-  if (command) await awaitAnswers(control, [command]);
+  await writeCards(control, caller, projectId, [{ ...fields, ...content, id }], draft ? null : verb);
   return getCard(control, caller, { id });
 }
 
-/** One transaction, so that there are all of them, in the order given, or none. */
 export async function createCards(
   control: Control,
   caller: Caller,
   { project, cards, draft, ...shared }: SeveralCards,
 ): Promise<CardView[]> {
   const membership = await enterProject(control.prisma, caller, project, 'operator');
-  const rows = cards.map((card) => ({ ...shared, ...card, id: newCardId(), projectId: membership.id }));
-  const commands: Issued[] = [];
-  await changeProject(control.prisma, membership.id, async (tx) => {
-    for (const row of rows) {
-      const command = await writeCard(tx, caller, row, draft ? null : 'run');
-      if (command) commands.push(command);
-    }
-  });
-  if (commands.length > 0) await awaitAnswers(control, commands);
+  const rows = cards.map((card) => ({ ...shared, ...card, id: newCardId() }));
+  await writeCards(control, caller, membership.id, rows, draft ? null : 'run');
   return viewCards(control.prisma, [membership], { id: { in: rows.map(({ id }) => id) } });
 }
 
