@@ -12,6 +12,7 @@ import { KeyHint } from '../../ui/key.tsx';
 import { useKeyDown, useShortcut } from '../../ui/shortcut.ts';
 
 const ARMED_AFTER_MS = { prompt: 800, question: 300 };
+const KEYS: Record<Choice, string> = { approve: 'A', deny: 'D' };
 const QUESTIONS: Record<Choice, string> = { approve: 'Let it do this, once?', deny: 'Deny this request?' };
 
 type ChoicesProps = { id: string; promptId: string; choices: Choice[]; shortcuts: boolean };
@@ -45,12 +46,12 @@ export function Choices({ id, promptId, choices, shortcuts }: ChoicesProps): Rea
   const give = (choice: Choice): void => answer.mutate({ id, promptId, choice });
 
   const hot = shortcuts && !waits;
-  useShortcut('A', () => ask('approve'), { enabled: hot && !asking && choices.includes('approve') });
-  useShortcut('D', () => ask('deny'), { enabled: hot && !asking });
+  useShortcut(KEYS.approve, () => ask('approve'), { enabled: hot && !asking && choices.includes('approve') });
+  useShortcut(KEYS.deny, () => ask('deny'), { enabled: hot && !asking });
   useShortcut('Y', () => asking && give(asking), { enabled: hot && asking !== null });
-  // Any other letter, such as one that moves to the next row, takes the question back.
-  useKeyDown(({ key, repeat }) => {
-    if (asking && !sent && !repeat && /^[a-zA-XZ]$|^Escape$/.test(key)) ask(null);
+  // Any other letter, such as j or the other choice's, takes the question back. The press that asked is heard here too.
+  useKeyDown(({ key }) => {
+    if (asking && !sent && key !== KEYS[asking] && /^[a-zA-XZ]$|^Escape$/.test(key)) ask(null);
   });
 
   const keyed = (key: string): { 'aria-keyshortcuts'?: string } =>
@@ -65,10 +66,10 @@ export function Choices({ id, promptId, choices, shortcuts }: ChoicesProps): Rea
           className={slot}
           busy={asking ? sent : waits}
           onClick={() => ask(asking ? null : 'approve')}
-          {...(!asking && keyed('A'))}
+          {...(!asking && keyed(KEYS.approve))}
         >
           {asking ? 'Back' : 'Approve once'}
-          {!asking && hint('A')}
+          {!asking && hint(KEYS.approve)}
         </Button>
       )}
       <Button
@@ -77,10 +78,10 @@ export function Choices({ id, promptId, choices, shortcuts }: ChoicesProps): Rea
         className={slot}
         busy={waits}
         onClick={() => give(asking ?? 'deny')}
-        {...keyed(asking ? 'Y' : 'D')}
+        {...keyed(asking ? 'Y' : KEYS.deny)}
       >
         {asking ? `Yes, ${asking}` : 'Deny'}
-        {hint(asking ? 'Y' : 'D')}
+        {hint(asking ? 'Y' : KEYS.deny)}
       </Button>
       <p aria-live="polite" className="px-1 font-medium empty:absolute max-sm:w-full">
         {sent ? 'Sending…' : asking && QUESTIONS[asking]}

@@ -1,6 +1,7 @@
 import { CHOICE_DONE } from '@steward/core';
 import type { CardView, PromptView } from '@steward/protocol';
 import { useQuery } from '@tanstack/react-query';
+import { clsx } from 'clsx';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
@@ -10,6 +11,8 @@ import { NotShipped } from '../card/not-shipped.tsx';
 import { Choices } from './choices.tsx';
 
 type PromptProps = { card: CardView; shortcuts?: boolean };
+
+const RULE = /^╌+$/;
 
 const attachCommand = ({ id }: CardView): string => `steward task attach ${id}`;
 
@@ -21,7 +24,11 @@ function Request({ text }: { text: string }): ReactNode {
         <span
           // biome-ignore lint/suspicious/noArrayIndexKey: a request's rows never change.
           key={index}
-          className="wrap-anywhere block min-h-2 whitespace-pre-wrap pl-4 -indent-4 [unicode-bidi:bidi-override]"
+          className={clsx(
+            'wrap-anywhere block min-h-2 whitespace-pre-wrap pl-4 -indent-4 [unicode-bidi:bidi-override]',
+            index === 0 && 'font-semibold',
+            RULE.test(row) && 'text-faint',
+          )}
         >
           {row}
         </span>
