@@ -156,7 +156,7 @@ test('a night of trouble: what heals, what reaches a person, and the digest that
       /Add totals · Claude trailer .* push held · the work moved again/,
     ]);
     await expect(lines('Waiting on you')).toHaveCount(6);
-    await expect(digest).toContainText(/Spend[\d.]+\w? tokens.*unpriced/);
+    await expect(digest).toContainText(/Spend\$[\d.]+ · [\d.]+\w? tokens/);
   });
 
   await test.step('the canary in the panes reached no request, row, job or log', async () => {
