@@ -1,7 +1,7 @@
 /** xterm.js as a display. It is written only text and colours, so it has nothing to answer. */
-import { COLOUR_CODE, type TerminalScreen } from '@steward/protocol';
+import type { TerminalScreen } from '@steward/protocol';
 import { Terminal } from '@xterm/xterm';
-import { type Picture, wrapped } from './wrap.ts';
+import { isBlank, type Picture, withoutVoids, wrapped } from './wrap.ts';
 
 /** Agents choose their colours for a dark terminal, so it is dark in both schemes. */
 export const THEME = {
@@ -17,7 +17,8 @@ const FEWEST_COLUMNS = 20;
 const NO_WRAPPING = '\x1b[?7l';
 
 const mode = (number: number, isOn: boolean): string => `\x1b[?${number}${isOn ? 'h' : 'l'}`;
-const isBlank = (row: string): boolean => row.replace(COLOUR_CODE, '').trim() === '';
+/** Agents use these two signs, which many fonts lack or draw as emoji. */
+const withCommonSigns = (row: string): string => row.replaceAll('⏵', '▸').replaceAll('⏺', '●');
 
 /** The size of font at which the whole width shows. */
 const fittingPx = (widthPx: number, columns: number): number =>
@@ -53,7 +54,7 @@ export class Display {
   /** Resolves once it shows. */
   draw({ columns, height, rows: changed, cursor, applicationKeys }: TerminalScreen): Promise<void> {
     const rows = Array.from({ length: height }, (_, at) => this.pane.rows[at] ?? '');
-    for (const [at, row] of changed) if (at < height) rows[at] = row;
+    for (const [at, row] of changed) if (at < height) rows[at] = withCommonSigns(row);
     this.pane = { columns, rows, cursor };
     this.paint();
     return new Promise((resolve) => this.xterm.write(mode(1, applicationKeys), resolve));
@@ -88,7 +89,8 @@ export class Display {
   }
 
   private paint(): void {
-    const { xterm, pane } = this;
+    const { xterm } = this;
+    const pane = withoutVoids(this.pane);
     const { widthPx, wraps } = this.frame;
     if (widthPx === 0) return;
     const isNarrow = isTooNarrow(widthPx, pane.columns);

@@ -38,6 +38,7 @@ export function listenToKeys(
   }
   window.addEventListener('keydown', onKeyDown, { capture: true, signal });
   frame.addEventListener('paste', onPaste, { capture: true, signal });
+  frame.addEventListener('click', () => isReadOnly() || xterm.focus(), { signal });
   xterm.attachCustomKeyEventHandler((event) => !isReadOnly() && !isWayOut(event) && !isForClipboard(event, xterm));
   xterm.onData((text) => (text.length > TERMINAL_LIMITS.keysChars ? paste(text) : send({ say: 'keys', text })));
 }

@@ -62,7 +62,7 @@ export function LivePane({ sessionId, isSlot }: { sessionId: string; isSlot: boo
   }
 
   return (
-    <div className="flex min-h-0 min-w-0 flex-col gap-2" style={{ paddingBottom: isYours ? coveredPx : 0 }}>
+    <div className="flex min-h-0 min-w-0 grow flex-col gap-2" style={{ paddingBottom: isYours ? coveredPx : 0 }}>
       <div ref={bar} tabIndex={-1} className="flex min-h-8 shrink-0 flex-wrap items-center gap-2 outline-none">
         <span role="status" className="mr-auto">
           <Chip {...chip} />
@@ -89,7 +89,7 @@ export function LivePane({ sessionId, isSlot }: { sessionId: string; isSlot: boo
         tabIndex={0}
         style={{ background: THEME.background }}
         className={clsx(
-          'relative isolate min-h-32 overflow-auto rounded-lg border p-2 [color-scheme:dark] [scrollbar-gutter:stable]',
+          'relative isolate min-h-32 grow overflow-auto rounded-lg border p-2 [color-scheme:dark] [scrollbar-gutter:stable]',
           isWithdrawn && 'hidden',
           isYours && 'border-accent focus-within:ring-2 focus-within:ring-accent',
         )}
@@ -104,7 +104,7 @@ export function LivePane({ sessionId, isSlot }: { sessionId: string; isSlot: boo
       <p aria-live="polite" className="min-h-4 shrink-0 text-faint text-xs">
         {line}
         {isYours && <span className="pointer-coarse:hidden"> {WAY_OUT} leaves the terminal.</span>}
-        {isYours && <span className="hidden pointer-coarse:inline"> Tap the text for the keyboard.</span>}
+        {isYours && <span className="hidden pointer-coarse:inline"> Tap it for the keyboard.</span>}
       </p>
     </div>
   );

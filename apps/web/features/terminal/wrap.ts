@@ -1,4 +1,4 @@
-/** Lays a pane's rows out again for a narrow frame, since the pane itself is never resized. */
+/** Lays a pane's rows out again for a smaller frame, since the pane itself is never resized. */
 import { COLOUR_CODE, type TerminalScreen } from '@steward/protocol';
 import stringWidth from 'string-width';
 
@@ -10,15 +10,13 @@ type Cell = { codes: string; text: string; width: number; hasCursor: boolean };
 const PIECE = new RegExp(`(${COLOUR_CODE.source})`);
 /** What rules, borders and gaps are made of. A run of it means the same when it is shorter. */
 const FILLER = /^[ \u2500-\u259f]$/;
-/** What a row's next lines hang under. */
-const MARGIN = /^[ ●⏺•⎿❯›│-]$/;
+const PLAIN = '\x1b[0m';
 const SHORTEST_RUN = 2;
 const letters = new Intl.Segmenter();
 
 const widthOf = (cells: Cell[]): number => cells.reduce((sum, { width }) => sum + width, 0);
 const isGap = ({ text, hasCursor }: Cell): boolean => text === ' ' && !hasCursor;
 
-/** As far as its last letter, or the cursor. */
 function cellsOf(row: string, cursorX: number | null): Cell[] {
   const cells: Cell[] = [];
   let codes = '';
@@ -39,7 +37,7 @@ function cellsOf(row: string, cursorX: number | null): Cell[] {
     }
   }
   while (cursorX !== null && x <= cursorX) add(' ', 1);
-  return cells.slice(0, cells.findLastIndex((cell) => !isGap(cell)) + 1);
+  return cells;
 }
 
 /** Shortens the longest runs of filler until the row fits, or they are all short. An indent of under half a line stays. */
@@ -77,26 +75,52 @@ function countForLine(cells: Cell[], room: number): number {
   return gap >= fitting / 2 ? gap + 1 : Math.max(fitting, 1);
 }
 
-/** Words move to the next line, rules and gaps shrink, and blank rows count once. No other letter is lost. */
+/** A row's next lines hang under its first word, past any bullet or border. */
+function hangOf(cells: Cell[], columns: number): number {
+  const firstWord = cells.findIndex(({ text }) => /[\p{L}\p{N}]/u.test(text));
+  const margin = cells.slice(0, Math.max(firstWord, 0)).findLastIndex(({ text }) => /\s/.test(text)) + 1;
+  return Math.min(margin, Math.floor(columns / 3));
+}
+
+function addRow(picture: Picture, all: Cell[]): void {
+  const { columns, rows } = picture;
+  const length = all.findLastIndex((cell) => !isGap(cell)) + 1;
+  const cells = squeezed(all.slice(0, length), columns);
+  // Blank cells at the end may be painted: as a band behind the whole row, or as a cursor of the program's own.
+  const tail = all.slice(length);
+  const band = tail.length > 1 ? all.map(({ codes }) => codes).join('') : '';
+  const blank = (count: number): string => (count > 0 ? `${PLAIN}${band}${' '.repeat(count)}${PLAIN}` : '');
+  const hang = hangOf(cells, columns);
+  let inForce = '';
+  let indent = 0;
+  do {
+    const own = cells.splice(0, countForLine(cells, columns - indent));
+    if (cells.length === 0) own.push(...tail.slice(0, 1));
+    let line = blank(indent) + inForce;
+    let x = indent;
+    for (const { codes, text, width, hasCursor } of own) {
+      if (hasCursor) picture.cursor = { x, y: rows.length };
+      inForce += codes;
+      line += x < columns ? codes + text : codes;
+      x += width;
+    }
+    rows.push(band ? line + blank(columns - x) : line);
+    indent = hang;
+  } while (cells.length > 0);
+}
+
+/** Words move to the next line, and rules and gaps shrink. No other letter is lost. */
 export function wrapped({ rows, cursor }: Picture, columns: number): Picture {
   const picture: Picture = { columns, rows: [], cursor: null };
-  for (const [y, row] of rows.entries()) {
-    const cells = squeezed(cellsOf(row, cursor?.y === y ? cursor.x : null), columns);
-    if (cells.length === 0 && picture.rows.at(-1)) picture.rows.push('');
-    const margin = cells.findIndex(({ text }) => !MARGIN.test(text));
-    const hang = Math.min(Math.max(margin, 0), Math.floor(columns / 3));
-    let inForce = '';
-    for (let indent = 0; cells.length > 0; indent = hang) {
-      let line = ' '.repeat(indent) + inForce;
-      let x = indent;
-      for (const { codes, text, width, hasCursor } of cells.splice(0, countForLine(cells, columns - indent))) {
-        if (hasCursor) picture.cursor = { x, y: picture.rows.length };
-        inForce += codes;
-        line += x < columns ? codes + text : codes;
-        x += width;
-      }
-      picture.rows.push(line);
-    }
-  }
+  for (const [y, row] of rows.entries()) addRow(picture, cellsOf(row, cursor?.y === y ? cursor.x : null));
   return picture;
+}
+
+export const isBlank = (row: string): boolean => row.replace(COLOUR_CODE, '').trim() === '';
+
+/** An agent keeps its input box at the pane's foot, and the void above would push its words out of a shorter frame. */
+export function withoutVoids({ columns, rows, cursor }: Picture): Picture {
+  const isEmpty = rows.map((row, y) => isBlank(row) && y !== cursor?.y);
+  const kept = [...rows.keys()].filter((y) => !(isEmpty[y] && isEmpty[y - 1] && isEmpty[y - 2]));
+  return { columns, rows: kept.map((y) => rows[y] ?? ''), cursor: cursor && { ...cursor, y: kept.indexOf(cursor.y) } };
 }
