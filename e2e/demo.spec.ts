@@ -2,6 +2,46 @@ import { leftoversIn } from '../apps/cli/demo/leftovers.fixture.ts';
 import { DESKTOP, expectAccessible, PHONE } from './accessible.fixture.ts';
 import { expect, test } from './steward.fixture.ts';
 
+/** The night as the demo's agents really spent it, by mouse, by keyboard and as text. */
+async function readTheTimeline(page) {
+  const rows = page.getByRole('list', { name: 'Timeline', exact: true }).getByRole('link');
+  const row = (title) => rows.filter({ hasText: title });
+  const signsOf = (title) =>
+    expect.poll(() =>
+      row(title)
+        .locator('[data-state]')
+        .evaluateAll((signs) => signs.map(({ dataset }) => dataset.state).join(' ')),
+    );
+  await expect(page.getByRole('heading', { name: 'Your time away' })).toBeVisible();
+  await expect(rows).toHaveCount(7);
+  await signsOf('Apply discount codes').toBe('working');
+  await signsOf('Round tax').toMatch(/^working stuck action( working)?$/);
+  await signsOf('Export orders').toMatch(/^working stuck action( working)?$/);
+  await signsOf('Ship large orders').toBe('working waiting');
+  await signsOf('2019 coupon table').toMatch(/^working (stuck )?waiting$/);
+  await expect(page.getByRole('region', { name: 'Healed without a person' })).toContainText(
+    /67% 2 of 3 incidents.*Healed 2.*Needed a person 1/,
+  );
+  const lost = page.getByRole('region', { name: 'Time lost to stalls' });
+  for (const cause of [/API error \d/, /Session ended \d/, /Permission prompt \d/])
+    await expect(lost).toContainText(cause);
+
+  await row('Round tax').locator('[data-state=action]').hover();
+  await expect(row('Round tax')).toContainText(/Steward: nudged 1\/2.*Stuck for .*API error/);
+  await row('Ship large orders').press('ArrowRight');
+  await page.keyboard.press('ArrowRight');
+  await expect(row('Ship large orders')).toContainText(/Waiting for .*Question · The brief does not say/);
+  await expectAccessible(page);
+  await page.setViewportSize(PHONE);
+  await expectAccessible(page);
+
+  await page.getByRole('radio', { name: 'Text' }).click();
+  const text = page.getByRole('list', { name: 'Timeline as text' });
+  await expect(text).toContainText(/Export orders as CSV.*Steward: resumed 1\/2/);
+  await text.getByRole('link', { name: 'Export orders' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Export orders as CSV');
+}
+
 test('the first-run page starts a demo, whose agents heal, ask and finish, and which ends without a trace', async ({
   owner: page,
   steward,
@@ -18,23 +58,24 @@ test('the first-run page starts a demo, whose agents heal, ask and finish, and w
 
   expect(new URL((await steward.api('POST', '/demo')).signInUrl).origin).toBe(demo);
   expect((await api('/projects', { path: steward.sandbox.root })).message).toMatch(/takes no other/);
-  const mine = await api('/tasks', { project: 'demo-shop', title: 'Paint it blue' });
 
   await page.goto(`${demo}/digest`);
   const digest = page.getByRole('main');
   await expect(digest).toContainText(/Round tax once per order.*nudged 1\/2 · the work moved again/);
   await expect(digest).toContainText(/Export orders as CSV.*resumed 1\/2 · the work moved again/);
   await expect(digest).toContainText('Should shipping be free from $50, or from $75?');
+  await page.goto(demo);
+  await readTheTimeline(page);
 
+  const mine = await api('/tasks', { project: 'demo-shop', title: 'Paint it blue' });
   const [discounts, shipping, coupons] = await Promise.all([1, 4, 5].map(card));
   await api(`/tasks/${shipping.id}/answer`, { text: 'From $75' });
   await api(`/tasks/${discounts.id}/feedback`, { text: 'Take the tax off too.' });
   const { prompt } = await api(`/tasks/${coupons.id}/prompt`);
   expect(prompt).toMatchObject({ text: expect.stringContaining('git rm -r legacy'), choices: ['approve', 'deny'] });
   await api(`/tasks/${coupons.id}/prompt`, { promptId: prompt.promptId, choice: 'approve' });
-  await expectAccessible(page);
-  await page.setViewportSize(PHONE);
-  await expectAccessible(page);
+  await page.goto(demo);
+  await expect(banner).toBeVisible();
   expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(PHONE.height);
 
   await summaryOf(4).toContain('free from $75');

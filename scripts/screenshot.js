@@ -1,10 +1,11 @@
-/** `npm run screenshot` makes the README's picture, in light and dark, from `steward demo`. */
+/** `npm run screenshot` makes the README's picture of Overview from `steward demo`. */
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { prepare, ROOT } from './prepare.js';
 import { installBrowser } from './test-tools.js';
 
-const VIEWPORT = { width: 1440, height: 720 };
+const PICTURE = 'docs/images/overview.png';
+const VIEWPORT = { width: 1360, height: 830 };
 const NIGHT_MS = 90_000;
 
 await prepare(['node', 'web']);
@@ -21,14 +22,11 @@ try {
   await page.goto(signInUrl);
   await page.goto(`${url}/digest`);
   await page.getByText('While you were away').first().waitFor({ timeout: NIGHT_MS });
-  await page.goto(`${url}/p/demo-shop`);
-  await page.getByText('Round tax once per order').waitFor();
-  for (const colorScheme of /** @type {const} */ (['light', 'dark'])) {
-    await page.emulateMedia({ colorScheme });
-    const path = `docs/images/demo-${colorScheme}.png`;
-    const { length } = await page.screenshot({ path: join(ROOT, path), animations: 'disabled' });
-    console.log(`${path}: ${Math.round(length / 1024)} kB`);
-  }
+  await page.goto(url);
+  await page.getByRole('link', { name: 'Open the inbox' }).waitFor();
+  await page.getByRole('list', { name: 'Timeline' }).waitFor();
+  const { length } = await page.screenshot({ path: join(ROOT, PICTURE), animations: 'disabled' });
+  console.log(`${PICTURE}: ${Math.round(length / 1000)} kB`);
 } finally {
   await browser.close();
   demo.kill();

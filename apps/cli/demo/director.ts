@@ -27,10 +27,14 @@ export async function openShop(api: Api, root: string): Promise<void> {
 const isBusy = ({ title, status, need }: CardView): boolean =>
   !need && ['queued', 'running'].includes(status) && PLAYS.some((play) => play.title === title && !play.isLong);
 
+/** An incident closes a moment after its card finishes, and a digest written between would say that Steward is on it. */
+const isSettled = async (api: Api): Promise<boolean> =>
+  !(await api.tasks.list({})).some(isBusy) && !(await api.incidents.list({})).some(({ status }) => status === 'open');
+
 /** Coming back from away mode is what writes the digest. */
 export async function passTheNight(api: Api, signal: AbortSignal): Promise<void> {
   const morning = Date.now() + LONGEST_NIGHT_MS;
   do await sleep(LOOK_AGAIN_MS, undefined, { signal });
-  while (Date.now() < morning && (await api.tasks.list({})).some(isBusy));
+  while (Date.now() < morning && !(await isSettled(api)));
   await api.away.set({ on: false });
 }

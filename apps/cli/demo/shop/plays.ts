@@ -69,6 +69,7 @@ const EXPORT: Play = {
       think(5000),
       DIE,
       say('The export was written before the session ended, so only the commit is left.'),
+      think(3000),
       commit('Export orders as CSV'),
       finish('`toCsv` in `src/export.js` quotes every cell, and writes totals in dollars. It has no test yet.'),
     ],

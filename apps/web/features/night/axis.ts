@@ -1,9 +1,18 @@
 /** Where a time falls on the timeline, and how it reads on the person's own clock. */
-import { describeMinutes, hours, type Instant, minutes, type Period, seconds, wholeMinutes } from '@steward/core';
+import {
+  describeMinutes,
+  describeWindow,
+  hours,
+  type Instant,
+  minutes,
+  type Period,
+  seconds,
+  wholeMinutes,
+} from '@steward/core';
 import { DateTime } from 'luxon';
 
 const STEPS_MS = [
-  ...[15, 30].map(seconds),
+  ...[5, 15, 30].map(seconds),
   ...[1, 2, 5, 10, 15, 30].map(minutes),
   ...[1, 2, 3, 6, 12, 24, 48].map(hours),
 ];
@@ -40,3 +49,11 @@ export function makeAxis({ from, to }: Period, zone: string): Axis {
 /** "12 s", "45 min", "7 h 5 min" */
 export const describeLength = (ms: number): string =>
   ms < seconds(59.5) ? `${Math.max(Math.round(ms / 1000), 1)} s` : describeMinutes(Math.max(wholeMinutes(ms), 1));
+
+/** Minutes alone would make a demo's night start and end at the same time. */
+export function describePeriod(period: { from: string; to: string }, zone: string): string {
+  const local = (time: string): DateTime => DateTime.fromISO(time, { zone, locale: 'en' });
+  const [from, to] = [local(period.from), local(period.to)];
+  if (to.diff(from).toMillis() >= minutes(2)) return describeWindow(period, zone);
+  return `${from.toFormat('LLL d, HH:mm:ss')} – ${to.toFormat('HH:mm:ss')}`;
+}

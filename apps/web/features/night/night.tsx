@@ -1,4 +1,4 @@
-import { describeReceipt, describeWindow, minutes, seconds } from '@steward/core';
+import { describeReceipt, minutes, seconds } from '@steward/core';
 import { NIGHT_PERIODS, type NightRow, type NightView } from '@steward/protocol';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Moon } from 'lucide-react';
@@ -14,12 +14,14 @@ import { Empty, Loaded } from '../../ui/states.tsx';
 import { counted } from '../../ui/text.tsx';
 import { ProjectFilter } from '../projects/project-filter.tsx';
 import { useViewer } from '../shell/viewer.ts';
-import { makeAxis } from './axis.ts';
+import { describePeriod, makeAxis } from './axis.ts';
 import { Healed, Lost } from './figures.tsx';
 import { Legend } from './signs.tsx';
 import { Timeline, TimelineText } from './timeline.tsx';
 
 const FIRST_ROWS = 12;
+/** The figure beside the timeline says this, and to the second. */
+const TIME_LOST = / · [^·]+ lost to stalls/;
 const TITLES: Record<NightView['basis'], string> = {
   away: 'Your time away',
   evening: 'This evening',
@@ -127,7 +129,8 @@ export function Night(): ReactNode {
         {(data) => (
           <>
             <p className="wrap-anywhere -mt-1.5 text-soft">
-              <span title={data.zone}>{describeWindow(data, data.zone)}</span> · {describeReceipt(data.receipt)}
+              <span title={data.zone}>{describePeriod(data, data.zone)}</span> ·{' '}
+              {describeReceipt(data.receipt).replace(TIME_LOST, '')}
             </p>
             <div className="grid items-start gap-3 xl:grid-cols-[minmax(0,1fr)_15.5rem]">
               <div className="min-w-0 divide-y rounded-lg border bg-raised shadow-card">

@@ -48,7 +48,7 @@ function Need({ item }: { item: InboxItem }): ReactNode {
           <div className="min-w-0 flex-1">
             <p className="truncate font-medium">{name}</p>
             <p className={`text-soft ${item.type === 'hindrance' ? '' : 'line-clamp-1'}`}>
-              <Sentence text={item.text} />
+              <Sentence text={capitalized(item.text)} />
             </p>
           </div>
           <p className="flex flex-wrap items-center gap-x-3 gap-y-1 self-start text-faint text-xs">
