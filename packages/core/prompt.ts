@@ -63,7 +63,7 @@ export function denialIn({ reason, prompt }: Pick<Incident, 'reason' | 'prompt'>
 export function describePrompt(incident: Pick<Incident, 'reason' | 'prompt'>): string | null {
   const { reason, prompt } = incident;
   const denial = denialIn(incident);
-  if (denial) return `${denial.by} denied its request; say what to do instead in a note, or continue it`;
+  if (denial) return `${denial.by} denied its request; say what to do instead, or continue it`;
   if (reason !== 'permission_prompt' || !prompt) return null;
   if (prompt.answer) return `${prompt.answer.by} ${CHOICE_DONE[prompt.answer.choice]} it`;
   if (whyNot('deny', prompt)) return null;

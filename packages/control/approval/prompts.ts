@@ -23,7 +23,7 @@ const UNKNOWN_FATE = 'The runner did not say whether it sent the key. Nothing is
 
 const OUTCOMES: Record<Choice, string> = {
   approve: 'Approved once.',
-  deny: 'Denied. If the agent stops there, a note on its card tells it what to do instead.',
+  deny: 'Denied. If the agent stops there, tell it on its card what to do instead.',
 };
 
 async function ships({ prisma }: Control, { project: { id } }: Card): Promise<boolean> {
