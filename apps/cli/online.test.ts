@@ -115,6 +115,7 @@ test('a task is found by its number, unless that could mean two', async () => {
   await first('--title', 'First', '--draft');
   const { id, number } = await second('--title', 'Second', '--draft');
   expect((await host.json('task', 'show', `#${number}`, '--project', 'second')).id).toBe(id);
+  expect((await host.json('task', 'show', `second#${number}`)).id).toBe(id);
   await expect(host.json('task', 'show', String(number))).rejects.toThrow('Several projects have a task');
   await expect(host.json('task', 'show', '999')).rejects.toThrow('There is no task #999');
 });

@@ -297,4 +297,6 @@ const STATUS_WORDS: Partial<Record<TaskStatus, string>> = {
 };
 
 export const describeRefusal = (verb: Verb, status: TaskStatus): string =>
-  `This card is ${STATUS_WORDS[status] ?? status}, so it cannot be ${VERB_WORDS[verb]}.`;
+  status === VERB_WORDS[verb]
+    ? `This card is ${status} already.`
+    : `This card is ${STATUS_WORDS[status] ?? status}, so it cannot be ${VERB_WORDS[verb]}.`;

@@ -31,6 +31,8 @@ test.each([
   ['/srv/shop', 'shop', 'line 5: checkouts.0.path must be an absolute path.'],
   ['    path: /srv/shop\n', '', 'line 4: checkouts.0.path is missing.'],
   ['    copy', '\tcopy', 'line 8: Tabs are not allowed'],
+  ['version', '```yaml\nversion', 'line 1: this is a Markdown fence'],
+  [CONFIG, '', 'line 1: the file is empty'],
   ['.env', '*.env', 'line 8: *.env names no anchor. If it is text, put it in quotes.'],
 ])('%j changed to %j is refused with its line', (from, to, message) => {
   expect(() => parse(CONFIG.replace(from, to))).toThrow(message);

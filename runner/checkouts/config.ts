@@ -141,8 +141,11 @@ export function parseConfig(path: string, bytes: Buffer): { config: Config; docu
   const problemAt = (offset: number, message: string): RunnerProblem =>
     new RunnerProblem(`${path}, line ${lineCounter.linePos(offset).line || 1}: ${message}.`);
 
+  const fence = source.search(/^```/m);
   const [syntax] = document.errors;
+  if (syntax && fence >= 0) throw problemAt(fence, 'this is a Markdown fence, not YAML. Delete the lines with ```');
   if (syntax) throw problemAt(syntax.pos[0], syntax.message);
+  if (document.contents === null) throw problemAt(0, 'the file is empty. It needs at least `version: 1`');
   visit(document, {
     Alias(_, alias): void {
       if (alias.resolve(document)) return;

@@ -8,9 +8,9 @@ export const defineOnTask = (parent: Command, usage: string, summary: string, ex
   define(parent, usage, summary, example).option('--project <name>', 'the project that the task’s number belongs to');
 
 export async function findTaskId(reference: string, project: string | undefined): Promise<string> {
-  const number = /^#?(\d{1,7})$/.exec(reference)?.[1];
+  const [, named, number] = /^(?:([^#\s]*)#)?(\d{1,7})$/.exec(reference) ?? [];
   if (number === undefined) return reference;
-  const cards = (await api.tasks.list({ project })).filter((card) => card.number === Number(number));
+  const cards = (await api.tasks.list({ project: named || project })).filter((card) => card.number === Number(number));
   const [card, another] = cards;
   if (!card) throw new Problem(`There is no task #${number}. See \`steward task list\`.`);
   if (!another) return card.id;

@@ -90,7 +90,10 @@ function describeProjects(projects: ProjectView[]): string {
 const describeSettings = ({ settings }: ProjectView): string =>
   fields(
     Object.fromEntries(
-      SETTING_KEYS.map((key) => [key, String(settings[key] ?? (key === 'slotPattern' ? 'none' : 'inherit'))]),
+      SETTING_KEYS.map((key) => [
+        key,
+        String(settings[key] ?? (key === 'model' || key === 'permissionMode' ? 'inherit' : 'none')),
+      ]),
     ),
   );
 

@@ -56,7 +56,7 @@ test('the bedtime check asks the runner only about the agents in use', async () 
 
 test('what would spoil the night fails it, each with its next step, and away mode goes on all the same', async () => {
   await ask('Fix login', 'Which port?');
-  await set({ paused: true });
+  await set({ paused: true, publish: 'pull_request' });
   await listenAs('owner');
   await steward.prisma.channel.updateMany({
     data: { problem: 'You blocked the bot. Unblock it.', failingSince: new Date() },
@@ -69,7 +69,8 @@ test('what would spoil the night fails it, each with its next step, and away mod
     expect.stringMatching(/^FAIL Runner build-2: Disconnected for .* Start Steward on it\.$/),
     expect.stringMatching(/^FAIL Project app\d+: Paused.*`steward resume`/),
     'FAIL Telegram channel-0: You blocked the bot. Unblock it.',
-    'FAIL Waiting on you: #1 Fix login. Open Overview before you go.',
+    expect.stringMatching(/^FAIL GitHub for app\d+: .*GitHub/),
+    'FAIL Waiting on you: #1 Fix login. Open Needs you before you go.',
   ]);
   const [made] = (await away(false)).digests;
   expect(made).toMatchObject({ from: awaySince, summary: null, receipt: { unwatched: [{ cause: 'unreported' }] } });

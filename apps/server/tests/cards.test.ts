@@ -25,7 +25,7 @@ test('drafts are numbered, edited, ordered and deleted without the runner', asyn
   expect(await titles()).toEqual(['C', 'B', 'A2']);
 
   expect(await refusalOf(tasks.cancel(c))).toBe(
-    '409 This card is a draft, so it cannot be cancelled. You can delete it instead.',
+    '409 This card is a draft, so it cannot be cancelled. You can delete it on the board instead.',
   );
   await tasks.delete(c);
   expect((await draft()).number).toBe(4);

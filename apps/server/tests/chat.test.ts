@@ -30,7 +30,7 @@ test('/status says first what needs you, longest wait first, and /tasks lists th
 
   const asking = await cardIn('Pick a <b>colour</b>', 'asked', { rounds: [askingRound('Red or\nblue?')] });
   const slot = await runner.slot(slotOf(project, 'mine'));
-  await runner.incident('escalated', escalate(incidentOfSlot(slot, { since: 1 }), 'quota', 'usage_limit'));
+  await runner.incident('escalated', { ...escalate(incidentOfSlot(slot), 'quota', 'usage_limit'), escalatedAt: 1 });
   await steward.queueCard(project, 'Later');
   expect((await say('/STATUS')).split('\n')).toEqual([
     '2 waiting on you',
@@ -83,7 +83,7 @@ test('/task cancel takes several cards and a note, and does nothing when one is 
   expect((await say(`/task cancel 1, ${cards[1].id} 5 done by hand`)).split('\n')).toEqual([
     '#1 A · cancelled',
     '#2 B · cancelled',
-    '#5 E · This card is a draft, so it cannot be cancelled. You can delete it instead.',
+    '#5 E · This card is a draft, so it cannot be cancelled. You can delete it on the board instead.',
   ]);
   await say('/task cancel 3 — 4 tests are enough');
   await say('/task cancel 3\n4 is the real one');

@@ -1,6 +1,7 @@
 /** The real runner behind the real server. The project is paused, so no agent starts. */
 import { makeSandbox, startFakeGitHub } from '@steward/testkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { answerCommand } from '../../../packages/control/chat/commands.ts';
 import { startTestDatabase } from '../../../packages/db/testing.fixture.ts';
 import { startRunner } from '../../../runner/index.ts';
 import { until } from './runner.fixture.ts';
@@ -114,4 +115,14 @@ test('the token is in no log, row or answer', async () => {
   const seen = [logged, await prisma.card.findMany(), await prisma.checkout.findMany(), await owner.projects.list()];
   expect(github.requests.at(-1).authorization).toContain(github.token);
   expect(JSON.stringify(seen)).not.toContain(github.token);
+});
+
+test('/task show names a card’s issue', async () => {
+  const { number } = shop.addIssue('Shown in the chat');
+  const { id } = await owner.tasks.create({ project, issue: number, draft: true });
+  const lines = await answerCommand(steward.control, await owner.me.get(), {
+    text: `/task show ${id}`,
+    projectIds: null,
+  });
+  expect(lines).toContainEqual([{ text: `Issue #${number}`, href: expect.stringContaining(`/issues/${number}`) }]);
 });

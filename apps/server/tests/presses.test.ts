@@ -70,6 +70,9 @@ test('a repeated or stale press does nothing and says so', async () => {
   expect(await ann.press(message, 'Continue')).toBe(
     `${ann.member.name} has already pressed Continue, so nothing more was done.`,
   );
+  await expect
+    .poll(() => ann.chat.messages.at(-1).text)
+    .toMatch(/pressed Continue \(.+\)\. It has not recovered yet\.$/);
 
   const changed = await world.escalate(stuck, 'api_error', 'request_rejected');
   expect(await ann.press(message, 'Stop')).toMatch(STALE);
@@ -130,6 +133,7 @@ test('in a group each press has its presser’s role, and Continue reaches every
   expect(await admin.press(burst, 'Continue at reset')).toContain(`now on for all of ${steward.project.name}`);
   expect((await steward.owner.projects.get({ project: steward.project.id })).settings.continueAtReset).toBe(true);
   expect((await newest(group)).buttons).toEqual(['Continue', 'Snooze 1 h']);
+  expect((await newest(group)).text).toContain('Steward will continue 2 of them after the reset.');
   expect(await admin.press(burst, 'Continue at reset')).toMatch(/^Continue at reset is already on/);
 });
 

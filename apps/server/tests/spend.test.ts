@@ -1,6 +1,8 @@
 import { reviewBudgets } from '@steward/control';
 import { hours, minutes } from '@steward/core';
 import { afterEach, describe, expect, test } from 'vitest';
+import { answerCommand } from '../../../packages/control/chat/commands.ts';
+import { plainText } from '../../../packages/control/notify/message.ts';
 import { budgetsLeft } from '../../../packages/control/spend/budgets.ts';
 import { escalate, incidentOf, runOf, slotOf, until } from './runner.fixture.ts';
 import { refusalOf, shareSteward } from './steward.fixture.ts';
@@ -204,8 +206,12 @@ test('the ceiling stops every project with one notification, and shows its figur
   expect((await owner.budgets.get()).ceiling).toMatchObject({ percent: 113, used: { costMicroUsd: 88e6 } });
   expect(await budgetsLeft(control, { id: 'owner', isOwner: true })).toContainEqual({
     ...{ name: 'Ceiling', ok: false },
-    text: 'spent · $88.00 of $77.77 used today',
+    text: 'spent · $88.00 of $77.77 used today · raise it on the Spend page',
   });
+
+  expect(plainText(await answerCommand(control, member, { text: '/status', projectIds: null }))).toMatch(
+    /^1 waiting on you\n.*ceiling/,
+  );
 
   const { api } = member;
   const seen = [api.budgets.get(), api.spend.get({}), api.incidents.list({}), api.activity.list({})];

@@ -81,6 +81,18 @@ test('people get a burst that has grown only after a while, and its end silently
   ]);
 });
 
+test('the end of a burst does not wait behind its growth', async () => {
+  await add('/growing', { format: 'ntfy' });
+  const incidents = [];
+  for (const title of ['One', 'Two']) {
+    incidents.push(await stick(title, 'api_error', 'login_needed'));
+    await idle();
+  }
+  await recover(...incidents);
+  await idle();
+  expect(at('/growing').map(({ body }) => body.split(' · ')[0])).toEqual(['One', 'Settled']);
+});
+
 test('a redirect is not followed, the failure shows, and Try again sends what waited', async () => {
   const { id } = (await add('/hook')).channel;
   receiver.answerNext({ status: 307, headers: { location: `${receiver.url}/elsewhere` } });

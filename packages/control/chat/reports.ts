@@ -1,12 +1,13 @@
 /** The commands that only look. */
 import { boardPath, type Column, fleetPath } from '@steward/core';
-import type { CardView } from '@steward/protocol';
+import type { CardView, InboxItem } from '@steward/protocol';
 import { UNFINISHED } from '../cards/card.ts';
 import { viewCards } from '../cards/views.ts';
-import type { Line } from '../notify/message.ts';
+import { inboxOf } from '../inbox/inbox.ts';
+import type { Line, Span } from '../notify/message.ts';
 import { getProject } from '../projects/projects.ts';
 import { viewSessions } from '../sessions/views.ts';
-import { type Answerer, projectsNamed } from './asking.ts';
+import { type Answerer, type Asking, projectsNamed } from './asking.ts';
 import { cardLine } from './cards.ts';
 
 const LINES_PER_LIST = 20;
@@ -28,23 +29,20 @@ function list(heading: string, lines: Line[]): Line[] {
 
 const inColumn = (cards: CardView[], column: Column): CardView[] => cards.filter((card) => card.column === column);
 
+function needLine(asking: Asking, item: InboxItem): Line {
+  if (item.type === 'card') return cardLine(asking, item.card);
+  const link = (text: string, path: string): Span => ({ text, href: asking.control.origin + path });
+  if (item.type === 'session')
+    return [link(item.session.name, fleetPath(item.session.id)), ` · ${item.incident.summary}`];
+  return [link(item.project.name, item.type === 'budget' ? '/spend' : boardPath(item.project)), ` · ${item.text}`];
+}
+
 export const answerStatus: Answerer = async (asking, name) => {
   const { control, caller } = asking;
   const projects = projectsNamed(asking, name);
   const cards = await viewCards(control.prisma, projects, UNFINISHED);
   const others = (await viewSessions(control, projects)).filter(({ type }) => type !== 'round');
-  const needs = [
-    ...cards
-      .filter(({ need }) => need)
-      .map((card) => ({ since: card.need?.since ?? '', line: cardLine(asking, card) })),
-    ...others.flatMap(({ id, name: text, incident }) => {
-      if (incident?.status !== 'escalated') return [];
-      return {
-        since: incident.since,
-        line: [{ text, href: control.origin + fleetPath(id) }, ` · ${incident.summary}`],
-      };
-    }),
-  ].sort((a, b) => a.since.localeCompare(b.since));
+  const needs = (await inboxOf(control, projects)).needsYou.map((item) => needLine(asking, item));
 
   const summaries: Line[] = [];
   for (const project of projects) {
@@ -65,14 +63,7 @@ export const answerStatus: Answerer = async (asking, name) => {
     summaries.push([link, ` · ${facts.filter(Boolean).join(' · ')}`]);
   }
   const heading = needs.length === 0 ? 'Nothing needs you' : `${needs.length} waiting on you`;
-  return [
-    ...list(
-      heading,
-      needs.map(({ line }) => line),
-    ),
-    [],
-    ...summaries,
-  ];
+  return [...list(heading, needs), [], ...summaries];
 };
 
 export const answerTasks: Answerer = async (asking, name) => {

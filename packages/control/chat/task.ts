@@ -1,5 +1,5 @@
 /** `/task VERB CARD …`. Each verb goes through the function that the web app uses, with its role check. */
-import { AGENT_WORDS, type CardFields, describeTrouble, LIMITS } from '@steward/core';
+import { AGENT_WORDS, type CardFields, describeSpend, describeTrouble, LIMITS, pullRequestChips } from '@steward/core';
 import { type CardDetail, cardFields, filledText } from '@steward/protocol';
 import { editCard } from '../cards/cards.ts';
 import { getCard } from '../cards/views.ts';
@@ -38,6 +38,13 @@ function paragraph(heading: string, text: string | undefined): Line[] {
   return [[], [{ text: heading, strong: true }], ...shown.split('\n').map((line) => [line])];
 }
 
+function forgeLines({ issue, pullRequest }: CardDetail): Line[] {
+  const lines: Line[] = issue ? [[{ text: `Issue #${issue.number}`, href: issue.url }]] : [];
+  if (!pullRequest) return lines;
+  const chips = pullRequestChips(pullRequest).map(({ text }) => ` · ${text}`);
+  return [...lines, [{ text: `Pull request #${pullRequest.number}`, href: pullRequest.url }, ...chips]];
+}
+
 async function show(asking: Asking, { id }: NamedCard): Promise<Line[]> {
   const card = await getCard(asking.control, asking.caller, { id });
   const round = card.rounds.at(-1);
@@ -47,6 +54,8 @@ async function show(asking: Asking, { id }: NamedCard): Promise<Line[]> {
   return [
     [linkToCard(asking, card)],
     [[...facts, agent, card.model, card.runner && `on ${card.runner.name}`].filter(Boolean).join(' · ')],
+    ...forgeLines(card),
+    ...(card.spend.totalTokens > 0 ? [[describeSpend(card.spend)]] : []),
     ...(card.need ? paragraph('Needs you', card.need.text) : paragraph('Stuck', incident && describeTrouble(incident))),
     ...paragraph('Summary', round?.candidate?.summary),
     ...paragraph('Brief', card.brief),

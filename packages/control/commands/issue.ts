@@ -28,7 +28,7 @@ export function requireVerb(card: Card, verb: Verb): void {
     );
   }
   const instead = verb === 'cancel' ? 'delete' : verb === 'delete' ? 'cancel' : null;
-  const advice = instead && verbs.includes(instead) ? ` You can ${instead} it instead.` : '';
+  const advice = instead && verbs.includes(instead) ? ` You can ${instead} it on the board instead.` : '';
   throw new Refusal('CONFLICT', describeRefusal(verb, status) + advice);
 }
 

@@ -1,12 +1,11 @@
 /** The bedtime check: whether a night of work can go on unattended, and a person would hear if it did not. */
-import { type AgentName, describeMinutes, gistOf, seconds, wholeMinutes } from '@steward/core';
-import type { Check } from '@steward/protocol';
+import { type AgentName, describeMinutes, gistOf, NOT_ON_GITHUB, seconds, wholeMinutes } from '@steward/core';
+import { type Check, checkoutRecord, type InboxItem } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
-import { inProjects, membershipsOf, type ProjectRef } from '../access/roles.ts';
+import { inProjects, type Membership, membershipsOf, type ProjectRef } from '../access/roles.ts';
 import { loadCards, UNFINISHED } from '../cards/card.ts';
-import { standingOf } from '../cards/standing.ts';
 import type { Control } from '../control.ts';
-import { sessionsInNeed } from '../incidents/views.ts';
+import { inboxOf } from '../inbox/inbox.ts';
 import { probeChannels } from '../notify/health.ts';
 import { settingsOf } from '../projects/settings.ts';
 import { budgetsLeft } from '../spend/budgets.ts';
@@ -85,15 +84,31 @@ async function checkChannels(control: Control, caller: Caller): Promise<Check[]>
   return [{ name: 'Telegram', ok: true, text: 'Not linked, so news waits in the web app. Link it under Channels.' }];
 }
 
-async function checkWaiting(store: Store, projects: ProjectRef[]): Promise<Check[]> {
-  const cards = await loadCards(store, { ...inProjects(projects), ...UNFINISHED });
-  const names = cards.filter((card) => standingOf(card).need).map(({ number, fields }) => `#${number} ${fields.title}`);
-  for (const { id } of projects) names.push(...(await sessionsInNeed(store, id)).map(({ subject }) => subject));
+/** Only where finishing needs it. */
+async function checkForges(store: Store, projects: ProjectRef[]): Promise<Check[]> {
+  const checkouts = await store.checkout.findMany({ where: inProjects(projects), include: { project: true } });
+  return checkouts
+    .filter(({ project }) => settingsOf(project).publish === 'pull_request')
+    .map(({ project, record }) => {
+      const { forge } = checkoutRecord.parse(record);
+      const problem = forge ? forge.problem : NOT_ON_GITHUB;
+      return { name: `GitHub for ${project.name}`, ok: problem === null, text: problem ?? 'The token works.' };
+    });
+}
+
+function nameOf(item: InboxItem): string {
+  if (item.type === 'card') return `#${item.card.number} ${item.card.title}`;
+  if (item.type === 'session') return item.session.name;
+  return `the ${item.type === 'budget' ? 'budget' : 'queue'} of ${item.project.name}`;
+}
+
+async function checkWaiting(control: Control, projects: Membership[]): Promise<Check[]> {
+  const names = (await inboxOf(control, projects)).needsYou.map(nameOf);
   const name = 'Waiting on you';
   if (names.length === 0) return [{ name, ok: true, text: 'Nothing.' }];
   const rest = names.length > NAMED_WAITS ? ` and ${names.length - NAMED_WAITS} more` : '';
   const listed = names.slice(0, NAMED_WAITS).map(gistOf).join(', ');
-  return [{ name, ok: false, text: `${listed}${rest}. Open Overview before you go.` }];
+  return [{ name, ok: false, text: `${listed}${rest}. Open Needs you before you go.` }];
 }
 
 /** Other features word their lines as phrases. */
@@ -107,7 +122,8 @@ export async function runChecks(control: Control, caller: Caller): Promise<Check
     checkSwitches(prisma, projects),
     budgetsLeft(control, caller),
     checkChannels(control, caller),
-    checkWaiting(prisma, projects),
+    checkForges(prisma, projects),
+    checkWaiting(control, projects),
   ]);
   return groups.flat().map((check) => ({ ...check, text: asSentence(check.text) }));
 }

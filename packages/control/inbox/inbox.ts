@@ -76,9 +76,8 @@ async function cardlessItems(
 const longestFirst = (items: InboxItem[]): InboxItem[] =>
   items.sort((a, b) => a.since.localeCompare(b.since) || a.key.localeCompare(b.key));
 
-export async function getInbox(control: Control, caller: Caller): Promise<InboxView> {
+export async function inboxOf(control: Control, projects: Membership[]): Promise<InboxView> {
   const { prisma } = control;
-  const projects = await membershipsOf(prisma, caller);
   const cards = await loadCards(prisma, { ...inProjects(projects), ...UNDER_WAY });
   const live = await loadIncidents(prisma, { ...inProjects(projects), live: true });
   const escalated = live.filter(({ incident }) => incident.status === 'escalated');
@@ -96,3 +95,6 @@ export async function getInbox(control: Control, caller: Caller): Promise<InboxV
     review: longestFirst(itemsIn('review')),
   };
 }
+
+export const getInbox = async (control: Control, caller: Caller): Promise<InboxView> =>
+  inboxOf(control, await membershipsOf(control.prisma, caller));

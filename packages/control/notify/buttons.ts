@@ -9,7 +9,7 @@ import type { Reader, Story } from './story.ts';
 import { incidentIn, type Told } from './wording.ts';
 
 /** A session that is continued can stop again for the same reason, which is no news. So a press does not count for ever. */
-export const REPEAT_MS = minutes(5);
+export const REPEAT_MS = minutes(1);
 
 /** Snooze is about the message, a choice is about one prompt, and the rest are about the cards that it tells of. */
 export type Deed = Exclude<Button, 'snooze' | Choice>;

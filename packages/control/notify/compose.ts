@@ -7,6 +7,7 @@ import { describeTime } from './hours.ts';
 import type { Button, Line, Message } from './message.ts';
 import { askedIn } from './prompts.ts';
 import type { Reader, Story } from './story.ts';
+import { tailOf } from './tail.ts';
 import { countSessions, incidentIn } from './wording.ts';
 
 /** Together with the line, these fit one message in Telegram. */
@@ -38,6 +39,24 @@ function detailsOf({ cause, resetsAt, sessions, live }: Story, { reader, now }: 
   ];
 }
 
+/** What is being done about it already, so that a person knows whether to act. */
+function progressOf({ live, settings }: Story, { reader, now }: Setting): string[] {
+  const { pressedBy, pressedAt } = live.find((each) => each.pressed === 'continue' && each.pressedAt) ?? {};
+  const { length: continued } = live.filter((concern) => {
+    const incident = incidentIn(concern);
+    const hasResetAhead = incident?.kind === 'quota' && incident.taskId !== null && (incident.resetsAt ?? 0) > now;
+    const own = settings.get(concern.projectId);
+    return hasResetAhead && own?.continueAtReset && !own.shadow;
+  });
+  const when = pressedAt && describeTime(pressedAt.getTime(), reader.zone, now);
+  return [
+    ...(when ? [`${pressedBy} pressed Continue (${when}). It has not recovered yet.`] : []),
+    ...(continued > 0
+      ? [`Steward will continue ${live.length > 1 ? `${continued} of them` : 'it'} after the reset.`]
+      : []),
+  ];
+}
+
 /** The line has only the start of a long question, which is then given in full below it instead. */
 function spellOut(line: string, question: string | undefined): [string, ...string[]] {
   const whole = question?.trim();
@@ -53,7 +72,7 @@ function excerptOf(story: Story): string | null {
   const { foremost, sessions, settings } = story;
   if (sessions > 1 || !settings.get(foremost.projectId)?.shipContent) return null;
   const excerpt = (incidentIn(foremost) ?? questionOf(foremost, story))?.excerpt;
-  return excerpt?.trim() ? [...excerpt].slice(-EXCERPT_CHARS).join('') : null;
+  return excerpt?.trim() ? tailOf(excerpt, EXCERPT_CHARS) : null;
 }
 
 export function composeMessage(story: Story, { isReminder, snoozedUntil }: Telling, setting: Setting): Message {
@@ -66,6 +85,7 @@ export function composeMessage(story: Story, { isReminder, snoozedUntil }: Telli
   if (question && reader.answers && role !== 'viewer') below.push('Reply to this message to answer it.');
   const asked = reader.answers ? askedIn(story) : null;
   below.push(...(asked?.warnings ?? []));
+  if (reader.answers) below.push(...progressOf(story, setting));
   if (story.foremost.answeredBy) below.push(`${describeAnswer(story.foremost)}.`);
   if (snoozedUntil) below.push(`Snoozed until ${describeTime(snoozedUntil.getTime(), reader.zone, now)}.`);
   if (below.at(-1) === '') below.pop();

@@ -35,11 +35,16 @@ async function claim(tx: Store, caller: Caller, deed: CardDeed, { id }: Told, ca
     throw new Refusal('CONFLICT', `${first.by} has already pressed ${words}, so nothing more was done.`);
   }
   await tx.concern.update({ where: { id }, data: { pressed: deed, pressedBy: caller.name, pressedAt: new Date() } });
+  if (deed === 'continue') await refreshPosts(tx, [concern.notificationId]);
 }
 
 /** A press that the runner refused has not been used up. */
 async function release({ prisma }: Control, concerns: Told[]): Promise<void> {
   for (const { id } of concerns) await prisma.concern.updateMany({ where: { id }, data: { pressedAt: null } });
+  await refreshPosts(
+    prisma,
+    concerns.map(({ notificationId }) => notificationId),
+  );
 }
 
 export async function commandOne(control: Control, caller: Caller, deed: CardDeed, concern: Told): Promise<string> {

@@ -4,6 +4,7 @@ import { newId } from '../ids.ts';
 import { announce, type Change } from '../live/changes.ts';
 import type { Store } from '../store.ts';
 import type { Message } from './message.ts';
+import { PACE } from './outbox/pace.ts';
 import { recipientsOf } from './recipients.ts';
 
 const KEPT_MS = hours(30 * 24);
@@ -41,6 +42,15 @@ export async function refreshPosts(store: Store, notificationIds: bigint[]): Pro
     data: { pending: true, changes: { increment: 1 } },
   });
   if (count > 0) await wakeOutbox(store);
+}
+
+/** A follow-up that was put off for minutes may now have an ending to tell, which does not wait. */
+export async function hastenPosts(store: Store, notificationIds: bigint[]): Promise<void> {
+  const soon = new Date(Date.now() + PACE.editGapMs);
+  await store.post.updateMany({
+    where: { notificationId: { in: notificationIds }, receipt: { not: null }, notBefore: { gt: soon } },
+    data: { notBefore: new Date() },
+  });
 }
 
 /** News that is unsettled keeps its post, however old, and so does a message that has yet to say how it ended. */

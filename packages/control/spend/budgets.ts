@@ -36,7 +36,9 @@ type Check = { name: string; ok: boolean; text: string };
 function checkOf(name: string, { used, limit, percent }: Meter): Check {
   const unpriced = limit.microUsd !== null && used.costMicroUsd === null ? ', plus unpriced usage' : '';
   const left = percent >= 100 ? 'spent' : `${100 - percent}% left`;
-  return { name, ok: percent < NOTICE_PERCENT, text: `${left} · ${describeUse(used, limit)} used today${unpriced}` };
+  const ok = percent < NOTICE_PERCENT;
+  const advice = ok ? '' : ' · raise it on the Spend page';
+  return { name, ok, text: `${left} · ${describeUse(used, limit)} used today${unpriced}${advice}` };
 }
 
 /** For the bedtime check. A limit that is nearly spent would not last the night. */

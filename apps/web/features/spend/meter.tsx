@@ -48,7 +48,7 @@ export function MeterRow({ name, meter: { used, limit, percent }, atCeiling, act
 export function BudgetDay({ budgets: { zone, resetsAt } }: { budgets: BudgetsView }): ReactNode {
   return (
     <>
-      A budget’s day runs from midnight to midnight, {zone} time · <Resets at={resetsAt} />
+      A budget’s day runs from midnight to midnight, {zone} time · <Resets at={resetsAt} /> your time
     </>
   );
 }

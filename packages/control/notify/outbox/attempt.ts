@@ -8,7 +8,7 @@ import { carrierOf } from '../carriers.ts';
 import { wakeOutbox } from '../posts.ts';
 import { nextStep, type Sending } from './next.ts';
 import type { Pace } from './pace.ts';
-import { markCarried, markCurrent, markSetback, setAside } from './record.ts';
+import { markCarried, markCurrent, markSetback, postpone, setAside } from './record.ts';
 
 const CARRY_MS = minutes(2);
 const OWN_FAULT = 'Steward could not write a message for it, and keeps trying. Its log has the cause.';
@@ -48,7 +48,7 @@ async function sendNext(outbox: Outbox, channel: Channel): Promise<void> {
     if (!next) return;
     if (next.step === 'send') return send(outbox, channel, next);
     if (next.step === 'skip') await markCurrent(prisma, next.post);
-    else await prisma.post.updateMany({ where: { id: next.post.id }, data: { notBefore: new Date(next.until) } });
+    else await postpone(prisma, next.post, next.until);
   }
 }
 

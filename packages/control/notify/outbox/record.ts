@@ -1,4 +1,5 @@
 /** Marking, after sending. Each write stands alone, and the post's comes first, so a crash repeats as little as it can. */
+import type { Instant } from '@steward/core';
 import type { Channel, Post } from '@steward/db';
 import type { Store } from '../../store.ts';
 import { announceChannel } from '../channels.ts';
@@ -8,6 +9,11 @@ import { afterSetback, type Pace, type Setback } from './pace.ts';
 /** One that changed while it was being looked at stays pending. */
 export async function markCurrent(store: Store, { id, changes }: Post): Promise<void> {
   await store.post.updateMany({ where: { id, changes }, data: { pending: false } });
+}
+
+/** One that changed while it was being looked at is looked at again. */
+export async function postpone(store: Store, { id, changes }: Post, until: Instant): Promise<void> {
+  await store.post.updateMany({ where: { id, changes }, data: { notBefore: new Date(until) } });
 }
 
 export async function markCarried(
