@@ -46,7 +46,7 @@ export const LAPSE_WORDS: Record<Lapse['cause'], (runner: string) => string> = {
   unreported: (runner) => `${runner} has not reported`,
 };
 
-function describeWatch({ unwatchedMinutes, unwatched }: Receipt): string[] {
+export function describeWatch({ unwatchedMinutes, unwatched }: Receipt): string[] {
   if (unwatched.length === 0) return ['watched throughout'];
   const known = unwatched.filter(({ cause }) => cause !== 'unreported');
   const unknown = unwatched.filter(({ cause }) => cause === 'unreported');
@@ -60,11 +60,13 @@ function describeWatch({ unwatchedMinutes, unwatched }: Receipt): string[] {
   ];
 }
 
+export const describeFixes = (fixes: number): string => `${fixes} ${fixes === 1 ? 'fix' : 'fixes'} made`;
+
 /** "2 fixes made · 14 min lost to stalls · nobody was watching for 3 h (laptop was asleep)" */
 export function describeReceipt(receipt: Receipt): string {
   const { fixes, stalledMinutes } = receipt;
   return [
-    `${fixes} ${fixes === 1 ? 'fix' : 'fixes'} made`,
+    describeFixes(fixes),
     `${stalledMinutes === 0 ? '0 min' : describeMinutes(stalledMinutes)} lost to stalls`,
     ...describeWatch(receipt),
   ].join(' · ');

@@ -1,4 +1,4 @@
-import { describeReceipt, minutes, seconds } from '@steward/core';
+import { describeFixes, describeWatch, minutes, seconds } from '@steward/core';
 import { NIGHT_PERIODS, type NightRow, type NightView } from '@steward/protocol';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Moon } from 'lucide-react';
@@ -20,8 +20,6 @@ import { Legend } from './signs.tsx';
 import { Timeline, TimelineText } from './timeline.tsx';
 
 const FIRST_ROWS = 12;
-/** The figure beside the timeline says this, and to the second. */
-const TIME_LOST = / · [^·]+ lost to stalls/;
 const TITLES: Record<NightView['basis'], string> = {
   away: 'Your time away',
   evening: 'This evening',
@@ -130,7 +128,7 @@ export function Night(): ReactNode {
           <>
             <p className="wrap-anywhere -mt-1.5 text-soft">
               <span title={data.zone}>{describePeriod(data, data.zone)}</span> ·{' '}
-              {describeReceipt(data.receipt).replace(TIME_LOST, '')}
+              {[describeFixes(data.receipt.fixes), ...describeWatch(data.receipt)].join(' · ')}
             </p>
             <div className="grid items-start gap-3 xl:grid-cols-[minmax(0,1fr)_15.5rem]">
               <div className="min-w-0 divide-y rounded-lg border bg-raised shadow-card">
