@@ -79,10 +79,12 @@ test('a morning is cleared by key and by thumb, and work is filed and found amon
     await keyboard.press('Enter');
     await expect.poll(() => statusOf('Echo')).toBe('queued');
     await button(dialog, 'Close').click();
+    await expect(dialog).toBeHidden();
     await keyboard.press('?');
     await expect(dialog).toContainText('Continue');
     await expectAccessible(page);
     await keyboard.press('Escape');
+    await expect(dialog).toBeHidden();
   });
 
   await test.step('a pasted list becomes cards in the chosen project', async () => {
