@@ -9,7 +9,7 @@ import { execa } from 'execa';
 import which from 'which';
 
 export type Api = <Answer>(method: string, path: string, body?: object) => Promise<Answer>;
-export type Board = { name: string; url: string; drafts: CardView[]; queued: CardView[] };
+export type Board = { path: string; drafts: CardView[] };
 export type Stage = {
   page: Page;
   api: Api;
@@ -61,8 +61,8 @@ export async function withStage(measure: (stage: Stage) => Promise<void>): Promi
       const name = `cards-${drafts + queued}`;
       await api('POST', '/projects', { path: sandbox.makeRepository(name).path });
       await api('POST', '/pause', { project: name });
-      const cards = { queued: await file(api, name, queued, false), drafts: await file(api, name, drafts, true) };
-      return { name, url: `${url}/p/${name}`, ...cards };
+      await file(api, name, queued, false);
+      return { path: `/p/${name}`, drafts: await file(api, name, drafts, true) };
     }
     await measure({ page, api, sandbox, model, addBoard });
   } finally {
