@@ -40,7 +40,8 @@ export function Output({ label, text }: { label: string; text: string }): ReactN
   return (
     <figure aria-label={label} className="min-w-0 overflow-hidden rounded-md border bg-sunken">
       <figcaption className="border-b px-3 py-1.5 text-faint text-xs">{label}</figcaption>
-      <div className="flex max-h-72 flex-col-reverse overflow-auto">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must take the focus, or no key can scroll it. */}
+      <div tabIndex={0} className="flex max-h-72 flex-col-reverse overflow-auto -outline-offset-2">
         <pre className="w-max p-3 font-mono text-soft text-xs">{text}</pre>
       </div>
     </figure>
