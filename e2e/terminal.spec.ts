@@ -22,6 +22,9 @@ test('a pane is watched, taken over and handed back, and a slot is only ever wat
   const sheet = page.getByRole('dialog');
   const standing = sheet.getByRole('status');
 
+  const sockets = [];
+  page.on('websocket', (socket) => sockets.push(socket));
+
   await page.setViewportSize(DESKTOP);
   await expect.poll(() => card.talk.requests).toHaveLength(1);
   await page.goto(`${steward.url}/p/shop?card=${card.id}&tab=terminal`);
@@ -34,6 +37,16 @@ test('a pane is watched, taken over and handed back, and a slot is only ever wat
   await expect(standing).toHaveText('Read-only');
   await pane.click();
   await page.keyboard.type('unheard');
+  const hide = (value) =>
+    page.evaluate((hidden) => {
+      Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+  await Promise.all([sockets.at(-1).waitForEvent('close'), hide(true)]);
+  await Promise.all([
+    page.waitForEvent('websocket').then((socket) => socket.waitForEvent('framereceived')),
+    hide(false),
+  ]);
 
   await press('Take control');
   await expect(standing).toHaveText('You have control');

@@ -8,7 +8,7 @@ import {
   terminalEnd,
   toViewer,
 } from '@steward/protocol';
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState, useSyncExternalStore } from 'react';
 import { toast } from 'sonner';
 
 const REDIAL_MS = { first: 500, longest: 5000 };
@@ -25,6 +25,11 @@ type Stream = {
   dialAgain(): void;
 };
 
+function onVisibility(changed: () => void): () => void {
+  document.addEventListener('visibilitychange', changed);
+  return () => document.removeEventListener('visibilitychange', changed);
+}
+
 /** Keeps a terminal's socket open. It dials again by itself unless it was refused, and comes back read-only. */
 export function useStream(sessionId: string, draw: (screen: TerminalScreen) => Promise<void>): Stream {
   const [state, setState] = useState<Stream['state']>(null);
@@ -32,9 +37,17 @@ export function useStream(sessionId: string, draw: (screen: TerminalScreen) => P
   const socket = useRef<WebSocket>(null);
   const waitMs = useRef(REDIAL_MS.first);
   const onScreen = useEffectEvent(draw);
+  // A forgotten tab would have its pane filmed all night. Someone who has control may only be fetching a text to paste.
+  const isHidden = useSyncExternalStore(
+    onVisibility,
+    () => document.hidden,
+    () => false,
+  );
+  const rests = isHidden && !(state?.say === 'status' && state.isYours);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each attempt is a new socket.
   useEffect(() => {
+    if (rests) return;
     const address = `${location.origin.replace(/^http/, 'ws')}${TERMINAL_PATH}?session=${sessionId}`;
     const own = new WebSocket(address);
     socket.current = own;
@@ -60,7 +73,7 @@ export function useStream(sessionId: string, draw: (screen: TerminalScreen) => P
       clearTimeout(redial);
       Object.assign(own, { onmessage: null, onclose: null }).close();
     };
-  }, [sessionId, attempt]);
+  }, [sessionId, attempt, rests]);
 
   return { state, send: (message) => sendOn(socket.current, message), dialAgain: () => setAttempt(attempt + 1) };
 }
