@@ -54,7 +54,7 @@ test('the first-run page starts a demo, whose agents heal, ask and finish, and w
   const api = async (path, data?) =>
     (await page.request.fetch(`${demo}/api/v1${path}`, { method: data ? 'POST' : 'GET', data })).json();
   const card = async (number) => api(`/tasks/${(await api('/tasks')).find((one) => one.number === number).id}`);
-  const summaryOf = (number) => expect.poll(async () => (await card(number)).rounds.at(-1)?.summary ?? '');
+  const summaryOf = (number) => expect.poll(async () => (await card(number)).rounds.at(-1)?.candidate?.summary ?? '');
 
   expect(new URL((await steward.api('POST', '/demo')).signInUrl).origin).toBe(demo);
   expect((await api('/projects', { path: steward.sandbox.root })).message).toMatch(/takes no other/);
