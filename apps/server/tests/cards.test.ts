@@ -104,7 +104,7 @@ test('an admitted card changes only when its runner says so', async () => {
   await runner.task(revise(task, 'edited', { title: 'New' }));
   await runner.task(task);
   expect(await titles()).toEqual(['New']);
-  expect(await refusalOf(owner.tasks.delete(task))).toMatch(/^409 .*cancel it instead/);
+  expect(await refusalOf(owner.tasks.delete(task))).toMatch(/^409 .*cancel it on the board instead/);
 });
 
 test('an answer and feedback name what the person saw', async () => {

@@ -27,7 +27,7 @@ const names = async () => (await steward.owner.channels.list({})).map(({ name })
 
 test('an escalation sounds once on each device, with no session content, and its ending replaces it silently', async () => {
   const { project, owner } = steward;
-  await owner.projects.changeSettings({ project: project.id, shipContent: true });
+  await owner.projects.set({ project: project.id, shipContent: true });
   const devices = [await device(), await device('Laptop')];
   const incident = await world.stick('Fix login', 'silent', 'no_activity', { excerpt: 'canary in the pane' });
   await world.idle();

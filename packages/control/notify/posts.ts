@@ -1,13 +1,14 @@
 /** What goes into the outbox. A post is written in the transaction that learns of its news, so none is lost. */
-import { hours, type Instant } from '@steward/core';
+import { hours, type Instant, seconds } from '@steward/core';
 import { newId } from '../ids.ts';
 import { announce, type Change } from '../live/changes.ts';
 import type { Store } from '../store.ts';
 import type { Message } from './message.ts';
-import { PACE } from './outbox/pace.ts';
 import { recipientsOf } from './recipients.ts';
 
 const KEPT_MS = hours(30 * 24);
+/** Longer than the gap between two edits, which is kept. */
+const SOON_MS = seconds(10);
 /** It is addressed to no person, so no browser hears of it. */
 const WAKE = { topic: 'channels', projectId: null, userId: 'the outbox' } satisfies Change;
 
@@ -46,7 +47,7 @@ export async function refreshPosts(store: Store, notificationIds: bigint[]): Pro
 
 /** A follow-up that was put off for minutes may now have an ending to tell, which does not wait. */
 export async function hastenPosts(store: Store, notificationIds: bigint[]): Promise<void> {
-  const soon = new Date(Date.now() + PACE.editGapMs);
+  const soon = new Date(Date.now() + SOON_MS);
   await store.post.updateMany({
     where: { notificationId: { in: notificationIds }, receipt: { not: null }, notBefore: { gt: soon } },
     data: { notBefore: new Date() },
