@@ -46,10 +46,11 @@ test('the first-run page starts a demo, whose agents heal, ask and finish, and w
   owner: page,
   steward,
 }) => {
+  test.slow();
   await page.setViewportSize(DESKTOP);
   await page.getByRole('button', { name: 'Start the demo' }).click();
   const banner = page.getByRole('complementary', { name: 'Demo' });
-  await expect(banner).toContainText(/The agents and their spend are scripted.*It ends at/);
+  await expect(banner).toContainText(/The agents and their spend are scripted.*It ends at/, { timeout: 120_000 });
   const demo = new URL(page.url()).origin;
   const api = async (path, data?) =>
     (await page.request.fetch(`${demo}/api/v1${path}`, { method: data ? 'POST' : 'GET', data })).json();

@@ -49,7 +49,9 @@ test('a spent budget holds back a nudge, a card and a run until it is raised, an
   await expect(page.getByRole('region', { name: 'Needs you' })).toContainText('Unpriced usage in shop');
   await go('/p/shop');
   for (const card of [stuck, queued]) await expect(tileIn(page, 'Review', card)).toBeVisible();
-  await expect((await openSheet(page, stuck)).getByRole('listitem', { name: 'Round 1' })).toContainText('$0.0198');
+  const sheet = await openSheet(page, stuck);
+  await sheet.getByRole('tab', { name: 'Timeline' }).click();
+  await expect(sheet.getByRole('listitem', { name: 'Round 1' })).toContainText('$0.0198');
 
   await go('/spend?days=7');
   await expect(page.getByRole('status').first()).toContainText('$0.0198 plus unpriced');

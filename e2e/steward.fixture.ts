@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { startFakeGitHub, startFakeModel, startFakeTelegram } from '@steward/testkit';
 import { makeHost } from '../apps/cli/steward.fixture.ts';
+import { seedDatabase } from '../packages/db/testing.fixture.ts';
 
 async function startSteward() {
   const model = await startFakeModel();
@@ -12,6 +13,7 @@ async function startSteward() {
   host.sandbox.env.STEWARD_TELEGRAM_API = telegram.url;
   const github = await startFakeGitHub(host.sandbox);
   const home = host.sandbox.env.STEWARD_HOME;
+  await seedDatabase(home);
   let running = await host.up();
   const { url, signInUrl } = running;
   const { token } = JSON.parse(readFileSync(join(home, 'cli.json'), 'utf8'));

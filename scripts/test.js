@@ -37,9 +37,13 @@ async function testAll() {
   const env = { CHROMIUM_PATH: await installBrowser() };
   await checkSource();
   await prepare(['node', 'web']);
-  await tool('Unit and integration tests', ['vitest', 'run', '--project', 'source'], { loud: true, env });
+  // An install mostly waits for the disk, so those run beside the others. Both are let finish.
+  const outcomes = await Promise.allSettled([
+    tool('Unit and integration tests', ['vitest', 'run', '--project', 'source'], { loud: true, env }),
+    tool('Install checks', ['vitest', 'run', '--project', 'install'], { loud: true }),
+  ]);
+  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   await tool('Journeys in the browser', ['playwright', 'test'], { loud: true, env });
-  await tool('Install checks', ['vitest', 'run', '--project', 'install'], { loud: true });
 }
 
 try {

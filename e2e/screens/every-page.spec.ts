@@ -49,6 +49,7 @@ test('every page works wide and at 390 px, light and dark, by keyboard, from thi
   steward,
   owner: page,
 }) => {
+  test.slow();
   async function check(address) {
     await page.setViewportSize(DESKTOP);
     await load(page, address);

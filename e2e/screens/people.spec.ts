@@ -20,7 +20,7 @@ test('an invited viewer reads one project and sees nothing of another', async ({
   await guest.getByLabel('Password').fill(PASSWORD);
   await button(guest, 'Create account and join').click();
   await expect(titlesIn(guest, 'Backlog')).toHaveText(['Alpha']);
-  await expect(guest.getByRole('main').getByRole('button')).toHaveCount(0);
+  await expect(guest.getByRole('main').getByRole('button')).toHaveAccessibleName('Command palette');
 
   await guest.goto(`${steward.url}/p/payroll`);
   await expect(guest.getByText('No such project')).toBeVisible();

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
@@ -51,11 +52,18 @@ async function snapshot(migrated: boolean) {
     await writeFile(draft, Buffer.from(await tar.arrayBuffer()));
     await rename(draft, file);
   }
-  return new Blob([await readFile(file)]);
+  return file;
+}
+
+/** Gives a new `STEWARD_HOME` an empty database, which spares its first start the seconds of making one. */
+export async function seedDatabase(home: string) {
+  const data = join(home, 'database/data');
+  await mkdir(data, { recursive: true, mode: 0o700 });
+  execFileSync('tar', ['-xf', await snapshot(true), '-C', data], { stdio: 'pipe' });
 }
 
 /** An in-memory database behind the real gateway. */
 export async function startTestDatabase(options: { migrated?: boolean; idleTransactionMs?: number } = {}) {
-  const db = await PGlite.create({ loadDataDir: await snapshot(options.migrated ?? true) });
+  const db = await PGlite.create({ loadDataDir: new Blob([await readFile(await snapshot(options.migrated ?? true))]) });
   return serve(db, options.idleTransactionMs);
 }

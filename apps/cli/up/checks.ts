@@ -19,7 +19,7 @@ export async function checkPrograms(env: NodeJS.ProcessEnv): Promise<string | nu
   const vital = missing.filter((name) => name !== 'claude');
   if (vital.length > 0) throw mustInstall(vital);
   if (!missing.includes('claude')) return null;
-  return 'Cannot find claude on the PATH, so cards will wait. Install it: npm install -g @anthropic-ai/claude-code';
+  return 'Cannot find claude or codex on the PATH, so cards will wait. Install one: npm install -g @anthropic-ai/claude-code';
 }
 
 export async function claimHome(home: string): Promise<FolderLock> {

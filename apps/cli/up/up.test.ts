@@ -60,9 +60,9 @@ test.each(['tmux', 'git'])('a missing %s gets one line', async (name) => {
   expect(await host.run(['up', '--port', '0'], host.pathWithout(name))).toMatchObject(oneLine(`Cannot find ${name} `));
 });
 
-test('a missing claude gets one line, and Steward carries on; a second one on its home is refused', async () => {
+test('having no agent CLI gets one line, and Steward carries on; a second one on its home is refused', async () => {
   const host = await newHost();
-  const { url, signal } = await host.up(host.pathWithout('claude'));
+  const { url, signal } = await host.up(host.pathWithout('claude', 'codex'));
   const second = await host.run(['up', '--port', '0']);
   expect(second).toMatchObject(oneLine(`already running on ${host.home}, at ${url}`));
   expect((await fetch(`${url}/healthz`)).status).toBe(200);

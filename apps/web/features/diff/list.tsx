@@ -89,7 +89,11 @@ export function List({ files, draft, target, onComment }: ListProps): ReactNode 
     const [kind, step] = STEPS[event.key] ?? [];
     if (!step || (kind === 'lines' && !onComment)) return;
     event.preventDefault();
-    const { startIndex = 0, endIndex = 0 } = list.range ?? {};
+    // Not `list.range`, which lags a quick key by a frame.
+    const { scrollTop = 0, clientHeight = 0 } = scroller.current ?? {};
+    const [startIndex = 0, endIndex = 0] = [scrollTop, scrollTop + clientHeight].map(
+      (offset) => list.getVirtualItemForOffset(offset)?.index,
+    );
     const inView = inside && from !== scroller.current && focused >= startIndex - 1 && focused <= endIndex + 1;
     const start = inView ? focused : startIndex;
     const beyond = (row: Row, index: number): boolean => row.kind === kind && (index - start) * step > 0;
