@@ -70,7 +70,7 @@ test('a card is read tab by tab, and comments on its diff go back as one round',
     expect(await changes.locator('code').count()).toBeLessThan(100);
     await pick(/ci\.yml/);
     await sheet.getByRole('radio', { name: 'Split' }).click();
-    const pair = changes.locator('[data-index]', { hasText: 'sum(items)' }).locator('code');
+    const pair = changes.locator('[data-index]', { hasText: 'sum(items)' }).first().locator('code');
     await expect(pair).toHaveText(['  return sum(items) * 1.19;', '  return sum(items) * (1 + rate);']);
   });
 
