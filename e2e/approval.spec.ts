@@ -49,6 +49,7 @@ test('permission prompts are answered by key, from Telegram and by thumb, each u
     await expect(button(request, /^Yes, approve/)).toBeEnabled();
     expect(existsSync(made('first'))).toBe(false);
     await page.keyboard.press('Shift+Y');
+    await expect(page.locator('li[aria-current]')).toHaveCount(0);
     await expect.poll(() => existsSync(made('first'))).toBe(true);
   });
 
@@ -68,7 +69,7 @@ test('permission prompts are answered by key, from Telegram and by thumb, each u
     await expectAccessible(page);
     await button(request, 'Deny').click();
     const sheet = page.getByRole('dialog');
-    await expect(sheet).toContainText('Owner denied its request');
+    await expect(sheet).toContainText(/Denied · needs you.*Owner denied its request/);
     expect(['second', 'third'].map((name) => existsSync(made(name)))).toEqual([true, false]);
 
     await sheet.getByRole('tab', { name: 'Timeline' }).click();

@@ -21,7 +21,7 @@ test('a morning is cleared by key and by thumb, and work is filed and found amon
   for (const title of ['Alpha', 'Bravo', 'Charlie', 'Delta', 'Echo', 'Foxtrot']) {
     proposed[title] = await steward.api('POST', '/tasks', { project: 'blog', title, propose: true });
   }
-  const steps = [ask('Red or <b>blue</b>?'), say('Waiting.'), finish('Made it blue.')];
+  const steps = [ask('**Red** or <b>blue</b>?'), say('Waiting.'), finish('Made it blue.')];
   const asking = await steward.runCard('Fix login', steps);
   const statusOf = async (title) => (await steward.api('GET', `/tasks/${proposed[title].id}`)).status;
   const row = (title) => page.getByRole('listitem', { name: title });
@@ -41,7 +41,7 @@ test('a morning is cleared by key and by thumb, and work is filed and found amon
   await test.step('a key misses an item that has left, and a held key acts once', async () => {
     await row('Alpha').getByRole('heading').click();
     await steward.api('POST', `/tasks/${proposed.Alpha.id}/reject`);
-    await expect(current).toContainText('no longer needs you');
+    await expect(current).toContainText('This wait is over');
     await keyboard.press('y');
     await keyboard.press('j');
     await expect(current).toHaveAccessibleName('#2 Bravo');

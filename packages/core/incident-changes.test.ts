@@ -1,36 +1,29 @@
 import { expect, test } from 'vitest';
-import { escalate, troubleOf, wait } from './decision.ts';
-import { denialIn, openPrompt } from './prompt.ts';
-import { WatchedRound } from './round.fixture.ts';
-import { hours, seconds } from './time.ts';
+import { changesFor } from './incident-changes.ts';
+import { stalledMs } from './receipt.ts';
+import { minutes } from './time.ts';
+import { describeTrouble, incidentChip } from './wording.ts';
 
-const PROMPT = troubleOf('permission_prompt', 'permission_prompt');
-const promptNamed = (id) => escalate({ ...PROMPT, prompt: { id, digest: id, text: 'ls', doubts: [], answer: null } });
-
-test('a reset time read from the banner gives way to its exact second, and to nothing else', () => {
-  const round = new WatchedRound();
-  const resetAfter = (ms) =>
-    round.record(escalate({ ...troubleOf('quota', 'usage_limit'), resetsAt: hours(2) + ms })).subject.incident.resetsAt;
-  const seen = [0, hours(1), seconds(41), 0, seconds(50)].map((ms) => resetAfter(ms) - hours(2));
-  expect([seen, round.told.length]).toEqual([[0, 0, seconds(41), seconds(41), seconds(41)], 1]);
+function escalate(incident, trouble, now) {
+  const decision = { verdict: 'escalate', trouble: { resetsAt: null, ...trouble } };
+  return changesFor(decision, { incident, actions: [] }, { id: 'i1', excerpt: null }, now).at(-1).incident;
+}
+const prompt = (id) => ({
+  ...{ kind: 'permission_prompt', reason: 'permission_prompt' },
+  prompt: { id, text: 'ls', doubts: [], answer: null },
 });
 
-test('each prompt is told once, and none is the open one again after other trouble', () => {
-  const round = new WatchedRound().record(promptNamed('first')).record(escalate(PROMPT)).record(promptNamed('second'));
-  expect([openPrompt(round.subject.incident).id, round.told.length]).toEqual(['second', 2]);
-  round.record(wait(troubleOf('silent', 'interrupted'))).record(escalate(PROMPT));
-  expect(openPrompt(round.subject.incident)).toBeNull();
+test('every prompt of a long series counts as time lost', () => {
+  let incident = null;
+  for (let count = 1; count <= 30; count++) incident = escalate(incident, prompt(`p${count}`), minutes(count));
+  expect(stalledMs(incident, null, { from: 0, to: minutes(31) })).toBe(minutes(30));
+  expect(incident).toMatchObject({ since: minutes(30), earlier: [{ since: minutes(1) }] });
 });
 
-test('a Deny keeps its card waiting although the records lag, and lets go when the work goes on', () => {
-  function denied() {
-    const round = new WatchedRound().record(promptNamed('only'));
-    round.subject.incident.prompt.answer = { choice: 'deny', by: 'Ann', at: round.now, result: 'taken' };
-    return round;
-  }
-  const round = denied().moves().shows('idle').endsTurn('interrupted');
-  round.shows('interrupted', { movedAt: round.now + 1 });
-  expect(denialIn(round.subject.incident)).toMatchObject({ by: 'Ann' });
-  expect(round.moves().subject.incident).toBeNull();
-  expect(denied().moves().after(seconds(10)).subject.incident).toBeNull();
+test('a session at rest after a Deny is not called silent', () => {
+  const asked = escalate(null, prompt('p1'), 1);
+  const answered = { ...asked, prompt: { ...asked.prompt, answer: { choice: 'deny', by: 'Owner' } } };
+  const denied = escalate(answered, { kind: 'silent', reason: 'interrupted' }, 2);
+  expect(incidentChip(denied).text).toBe('Denied · needs you');
+  expect(describeTrouble(denied)).toMatch(/^permission prompt · Owner denied its request/);
 });

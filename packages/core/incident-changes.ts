@@ -23,6 +23,15 @@ function learnsReset(known: Instant | null, seen: Instant | null, now: Instant):
   return isFiner || (known < now && seen > now);
 }
 
+const withStretchKept = ({ earlier, kind, reason, since }: Incident): Incident['earlier'] =>
+  [...earlier, { kind, reason, since }].slice(0, LIMITS.earlierTroubles);
+
+/** The prompts before this one were time lost too. However many they were, they are one stretch. */
+const withPromptsKept = (incident: Incident): Incident =>
+  incident.earlier.at(-1)?.kind === 'permission_prompt'
+    ? incident
+    : { ...incident, earlier: withStretchKept(incident) };
+
 export function changesFor(
   decision: Decision,
   { incident: live, actions }: History,
@@ -41,14 +50,12 @@ export function changesFor(
   const newKind = incident.kind !== trouble.kind;
   if (!live) changes.push({ change: 'opened', incident });
   if (newKind) {
-    const { kind, reason, since } = incident;
     // A prompt from an earlier stretch must not pass for the one that is open now.
     const { prompt: _, ...withoutPrompt } = incident;
-    const earlier = [...incident.earlier, { kind, reason, since }].slice(0, LIMITS.earlierTroubles);
     incident = {
       ...(trouble.kind === 'permission_prompt' ? withoutPrompt : incident),
       ...trouble,
-      earlier,
+      earlier: withStretchKept(incident),
       since: now,
       excerpt: seed.excerpt,
       evidence: seed.evidence,
@@ -58,7 +65,7 @@ export function changesFor(
 
   // Another prompt is another stretch of waiting, and is news.
   const newPrompt = trouble.prompt !== undefined && trouble.prompt.id !== live?.prompt?.id;
-  if (newPrompt) incident = { ...incident, since: now };
+  if (newPrompt) incident = { ...(!newKind && live?.escalatedAt ? withPromptsKept(incident) : incident), since: now };
 
   const isLike = (deed: Deed) => (other: Action) => other.action === deed.action && other.occasion === deed.occasion;
   const note = (deed: Deed, result: Action['result']): void => {

@@ -11,7 +11,7 @@ import {
   type Reason,
   type Resolution,
 } from './incident.ts';
-import { describePrompt } from './prompt.ts';
+import { denialIn, describePrompt } from './prompt.ts';
 import type { Halt } from './queue.ts';
 import type { AgentName } from './settings.ts';
 import { isSpendHalt } from './spend/budget.ts';
@@ -98,9 +98,13 @@ export function describeReason(incident: Pick<Incident, 'kind' | 'reason' | 'pro
   return describePrompt(incident) ?? REASON_WORDS[reason];
 }
 
+/** After a Deny the session is silent, but its prompt is what a person knows it by. */
+export const describeKind = (incident: Pick<Incident, 'kind' | 'reason' | 'prompt'>): string =>
+  KIND_WORDS[incident.kind === 'silent' && denialIn(incident) ? 'permission_prompt' : incident.kind];
+
 /** "API error · it came back after 2 nudges" */
 export const describeTrouble = (incident: Pick<Incident, 'kind' | 'reason' | 'prompt'>): string =>
-  `${KIND_WORDS[incident.kind]} · ${describeReason(incident)}`;
+  `${describeKind(incident)} · ${describeReason(incident)}`;
 
 const OCCASION_WORDS: Record<Occasion, string> = {
   reset: 'continued at the reset',
@@ -184,7 +188,8 @@ export type Chip = { text: string; tone: (typeof TONES)[number] };
 
 export function incidentChip(incident: Incident): Chip {
   const waits = { question: 'Question', background: 'Long background wait' } as Partial<Record<IncidentKind, string>>;
-  const stuck = waits[incident.kind] ?? `Stuck: ${KIND_WORDS[incident.kind]}`;
+  const isDenied = incident.kind === 'silent' && denialIn(incident);
+  const stuck = isDenied ? 'Denied' : (waits[incident.kind] ?? `Stuck: ${KIND_WORDS[incident.kind]}`);
   if (incident.status === 'escalated') return { text: `${stuck} · needs you`, tone: 'needs_you' };
   const action = incident.actions.findLast(({ at }) => at >= incident.since);
   return { text: `${stuck} · ${action ? describeAction(action) : 'waiting to act'}`, tone: 'steward' };

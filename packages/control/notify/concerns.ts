@@ -2,11 +2,11 @@
 import {
   type AgentName,
   describeHindrance,
+  describeKind,
   describeReason,
   FAILURE_WORDS,
   gistOf,
   type Incident,
-  KIND_WORDS,
   lastRound,
   openPrompt,
   openQuestion,
@@ -29,7 +29,7 @@ export const promptKey = (promptId: string): string => `prompt:${promptId}`;
 
 /** "Fix login · permission prompt on build-2 · approve or deny it in the terminal" */
 export function escalationOf(incident: Incident, title: string, runnerName: string): Concern {
-  const text = `${title} · ${KIND_WORDS[incident.kind]} on ${runnerName} · ${describeReason(incident)}`;
+  const text = `${title} · ${describeKind(incident)} on ${runnerName} · ${describeReason(incident)}`;
   const prompt = openPrompt(incident);
   return { key: prompt ? promptKey(prompt.id) : `${incident.kind}:${incident.reason}`, text };
 }

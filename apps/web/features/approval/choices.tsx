@@ -15,9 +15,9 @@ const ARMED_AFTER_MS = { prompt: 800, question: 300 };
 const KEYS: Record<Choice, string> = { approve: 'A', deny: 'D' };
 const QUESTIONS: Record<Choice, string> = { approve: 'Let it do this, once?', deny: 'Deny this request?' };
 
-type ChoicesProps = { id: string; promptId: string; choices: Choice[]; shortcuts: boolean };
+type ChoicesProps = { id: string; promptId: string; choices: Choice[]; shortcuts: boolean; onAnswer?: () => void };
 
-export function Choices({ id, promptId, choices, shortcuts }: ChoicesProps): ReactNode {
+export function Choices({ id, promptId, choices, shortcuts, onAnswer }: ChoicesProps): ReactNode {
   const cache = useQueryClient();
   const [asking, setAsking] = useState<Choice | null>(null);
   const [armed, setArmed] = useState(false);
@@ -43,7 +43,10 @@ export function Choices({ id, promptId, choices, shortcuts }: ChoicesProps): Rea
     setAsking(choice);
     setArmed(false);
   }
-  const give = (choice: Choice): void => answer.mutate({ id, promptId, choice });
+  function give(choice: Choice): void {
+    answer.mutate({ id, promptId, choice });
+    onAnswer?.();
+  }
 
   const hot = shortcuts && !waits;
   useShortcut(KEYS.approve, () => ask('approve'), { enabled: hot && !asking && choices.includes('approve') });

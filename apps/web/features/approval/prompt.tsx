@@ -10,7 +10,7 @@ import { Failed } from '../../ui/states.tsx';
 import { NotShipped } from '../card/not-shipped.tsx';
 import { Choices } from './choices.tsx';
 
-type PromptProps = { card: CardView; shortcuts?: boolean };
+type PromptProps = { card: CardView; shortcuts?: boolean; onAnswer?: () => void };
 
 const RULE = /^╌+$/;
 
@@ -50,7 +50,7 @@ function Standing({ prompt: { answer, choices, warnings } }: { prompt: PromptVie
 }
 
 /** Nothing, unless the card is stuck on a permission prompt. */
-export function PermissionPrompt({ card, shortcuts = false }: PromptProps): ReactNode {
+export function PermissionPrompt({ card, shortcuts = false, onAnswer }: PromptProps): ReactNode {
   const enabled = card.onPrompt;
   // What was fetched earlier is of a prompt that may be gone, so it is not kept to be shown again.
   const query = useQuery(api.prompts.get.queryOptions({ input: { id: card.id }, enabled, gcTime: 0 }));
@@ -80,7 +80,7 @@ export function PermissionPrompt({ card, shortcuts = false }: PromptProps): Reac
         {(text === null || warnings.length > 0) && <Copyable label="Command for the host" text={attachCommand(card)} />}
         {text !== null && <Standing prompt={prompt} />}
         {promptId && choices.length > 0 && (
-          <Choices key={promptId} id={card.id} promptId={promptId} choices={choices} shortcuts={shortcuts} />
+          <Choices key={promptId} id={card.id} {...{ promptId, choices, shortcuts, onAnswer }} />
         )}
       </div>
     </fieldset>

@@ -100,7 +100,7 @@ export function DiffTab({ card, project }: DiffTabProps): ReactNode {
             {movedOn && <span className="text-watch"> The card has moved on.</span>}
           </p>
           <p className="text-faint text-xs max-lg:hidden">
-            <Key>J</Key> <Key>K</Key> lines · <Key>N</Key> <Key>P</Key> files · <Key>Enter</Key> comment
+            <Key>j</Key> <Key>k</Key> lines · <Key>n</Key> <Key>p</Key> files · <Key>Enter</Key> comment
           </p>
           <Button
             look={written && !reviewing ? 'primary' : 'plain'}

@@ -5,7 +5,13 @@ import { useEffect, useRef, useState } from 'react';
 import { useDraft } from '../../ui/draft.ts';
 import type { Comment } from './rows.ts';
 
-type Stored = { remark: string; comments: Comment[]; sent: 'feedback' | 'note' | null };
+type Stored = {
+  remark: string;
+  comments: Comment[];
+  sent: 'feedback' | 'note' | null;
+  /** How many of each the card had when Send was pressed, in case the page is left before the reply. */
+  triedAfter?: { rounds: number; notes: number };
+};
 
 export type ReviewDraft = Stored & {
   /** The comment whose box is open. What is typed in it is kept at once. */
@@ -33,6 +39,15 @@ function hasArrived(card: CardDetail, draft: Stored): boolean {
   return card.rounds.some(({ feedback }) => feedback === text) || (card.status === 'queued' && !card.refusal);
 }
 
+export function wasTakenUnseen({ rounds, notes }: Pick<CardDetail, 'rounds' | 'notes'>, draft: Stored): boolean {
+  if (!draft.triedAfter) return false;
+  const since = [
+    ...rounds.slice(draft.triedAfter.rounds).map(({ feedback }) => feedback),
+    ...notes.slice(draft.triedAfter.notes).map(({ text }) => text),
+  ];
+  return since.includes(describeReview(reviewIn(draft)));
+}
+
 export function useReviewDraft(card: CardDetail): ReviewDraft {
   const [stored, store] = useDraft<Stored>(`review:${card.id}`);
   const [editing, setEditing] = useState<string | null>(null);
@@ -41,7 +56,8 @@ export function useReviewDraft(card: CardDetail): ReviewDraft {
   latest.current = draft;
 
   useEffect(() => {
-    if (stored?.sent && !card.pending) store(hasArrived(card, stored) ? null : { ...stored, sent: null });
+    if (stored && wasTakenUnseen(card, stored)) store(null);
+    else if (stored?.sent && !card.pending) store(hasArrived(card, stored) ? null : { ...stored, sent: null });
   }, [stored, store, card]);
 
   const change = (fields: Partial<Stored>): void => store({ ...latest.current, ...fields });

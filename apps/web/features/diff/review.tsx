@@ -51,6 +51,7 @@ export function Review({ card, draft, commit, onDone }: ReviewProps): ReactNode 
   const busy = send.isPending || draft.sent !== null;
   const submit = (): void => {
     draft.edit(null);
+    draft.change({ triedAfter: { rounds: card.rounds.length, notes: card.notes.length } });
     if (verb) send.mutate({ id: card.id, round: card.rounds.length, as: verb, ...review });
   };
 

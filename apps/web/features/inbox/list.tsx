@@ -71,6 +71,7 @@ export function InboxList({ items }: { items: InboxItem[] }): ReactNode {
           onEnter={() => setCursor(item)}
           onSelect={() => toggle(item)}
           onDeed={(deed) => act(deed, [item])}
+          onAnswer={() => moveTo(nextAfter(rows, item, (key) => key in busy))}
         />
       ))}
     </ul>

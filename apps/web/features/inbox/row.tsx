@@ -6,7 +6,8 @@ import type { ReactNode } from 'react';
 import { boardPath, changeQuery, fleetPath, withQuery } from '../../ui/address.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Copyable } from '../../ui/copyable.tsx';
-import { capitalized, counted, PlainText, Sentence } from '../../ui/text.tsx';
+import { Markdown } from '../../ui/markdown.tsx';
+import { capitalized, counted, Sentence } from '../../ui/text.tsx';
 import { Resets } from '../../ui/time.tsx';
 import { PermissionPrompt } from '../approval/prompt.tsx';
 import { CardName, ColumnIcon, Pending, WhereAndWhen } from '../card/marks.tsx';
@@ -34,7 +35,7 @@ function Mark({ item }: { item: InboxItem }): ReactNode {
 
 function Reason({ item }: { item: InboxItem }): ReactNode {
   // A question, a summary or a brief is somebody's own text. Any other is one of Steward's sentences.
-  if (item.type === 'card' && (item.asked || item.text !== item.card.need?.text)) return <PlainText text={item.text} />;
+  if (item.type === 'card' && (item.asked || item.text !== item.card.need?.text)) return <Markdown text={item.text} />;
   const incident = item.type === 'hindrance' ? null : item.incident;
   return (
     <p className="text-soft">
@@ -67,10 +68,12 @@ type InboxRowProps = Row & {
   onEnter: () => void;
   onSelect: () => void;
   onDeed: (deed: Deed) => void;
+  /** Its permission prompt is being answered. */
+  onAnswer: () => void;
 };
 
 export function InboxRow(props: InboxRowProps): ReactNode {
-  const { item, gone, current, hot, selected, doing, covered, onEnter, onSelect, onDeed } = props;
+  const { item, gone, current, hot, selected, doing, covered, onEnter, onSelect, onDeed, onAnswer } = props;
   const router = useRouter();
   const card = item.type === 'card' ? item.card : null;
   const session = item.type === 'session' ? item.session : null;
@@ -139,14 +142,14 @@ export function InboxRow(props: InboxRowProps): ReactNode {
         </div>
         {over ? (
           <p role="status" className="text-soft">
-            {doing ? `${doing}…` : 'This no longer needs you. Anything that you typed is kept on its card.'}
+            {doing ? `${doing}…` : 'This wait is over. Anything that you typed is kept on its card.'}
           </p>
         ) : (
           <>
             <Reason item={item} />
             {card && <PullRequestLine card={card} />}
             {card?.refusal && <p className="wrap-anywhere text-need">Refused: {card.refusal}</p>}
-            {card && !covered && <PermissionPrompt card={card} shortcuts={hot} />}
+            {card && !covered && <PermissionPrompt card={card} shortcuts={hot} onAnswer={onAnswer} />}
             {session?.pane && !session.endedAt && (
               <Copyable label="Attach command" text={attachCommand(session.pane)} />
             )}

@@ -29,6 +29,12 @@ const KEYS: Record<string, [words: string, ...keys: string[]][]> = {
     ['Pick up, and drop', 'Space'],
     ['Put back', 'Esc'],
   ],
+  'Diff and terminal': [
+    ['Next line, previous', 'j', 'k'],
+    ['Next file, previous', 'n', 'p'],
+    ['Comment on the line', 'Enter'],
+    ['Leave the terminal', 'Ctrl ]', 'F6'],
+  ],
 };
 
 export function Keys({ onClose }: { onClose: () => void }): ReactNode {
@@ -37,7 +43,7 @@ export function Keys({ onClose }: { onClose: () => void }): ReactNode {
       <ModalBar>
         <ModalTitle className="font-medium">Keys</ModalTitle>
       </ModalBar>
-      <div className="grid gap-x-10 gap-y-6 p-4 sm:grid-cols-2 sm:p-6 sm:*:first:row-span-2">
+      <div className="grid gap-x-10 gap-y-6 p-4 sm:grid-cols-2 sm:p-6 sm:*:first:row-span-3">
         {Object.entries(KEYS).map(([title, rows]) => (
           <Section key={title} level={3} title={title}>
             <dl className="flex flex-col gap-1.5">

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { offered } from './match.ts';
+import { holdsAll, offered, wordsOf } from './match.ts';
 
 const entries = ['Stop #12', 'Pause web-shop', 'web-shop', 'web-shop › Budget settings', 'Sign out'].map((words) => ({
   words,
@@ -14,4 +14,8 @@ test.each([
   ['#12', []],
 ])('%j offers %j', (search, expected) => {
   expect(offered(entries, search).map(({ words }) => words)).toEqual(expected);
+});
+
+test('an accent need not be typed', () => {
+  expect(['cafe', 'CAFÉ', 'caff'].map((typed) => holdsAll('Beta café', wordsOf(typed)))).toEqual([true, true, false]);
 });

@@ -1,7 +1,13 @@
-export const wordsOf = (search: string): string[] => search.toLowerCase().split(/\s+/).filter(Boolean);
+const plain = (text: string): string =>
+  text
+    .toLowerCase()
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '');
+
+export const wordsOf = (search: string): string[] => plain(search).split(/\s+/).filter(Boolean);
 
 export const holdsAll = (text: string, words: string[]): boolean => {
-  const lower = text.toLowerCase();
+  const lower = plain(text);
   return words.every((word) => lower.includes(word));
 };
 

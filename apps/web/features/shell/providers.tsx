@@ -14,7 +14,7 @@ export function Providers({ children }: { children: ReactNode }): ReactNode {
     <QueryClientProvider client={cache}>
       {children}
       <Toaster
-        position="bottom-center"
+        position="bottom-left"
         containerAriaLabel="Messages"
         toastOptions={{ unstyled: true, duration: 5000, classNames: { toast: TOAST, error: '[&_svg]:text-need' } }}
       />
