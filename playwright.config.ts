@@ -10,6 +10,8 @@ export default defineConfig({
   // Most of a journey is waiting, so three share two cores well.
   workers: 3,
   forbidOnly: true,
+  // One that passes only the second time is listed as flaky.
+  retries: process.env.CI ? 1 : 0,
   timeout: 180_000,
   expect: { timeout: 40_000 },
   reporter: 'list',

@@ -151,7 +151,9 @@ export function makeSandbox({ modelUrl, subscription = false }: { modelUrl: stri
   const env = buildEnvironment(root, modelUrl, subscription);
   const configFile = path.join(env.CLAUDE_CONFIG_DIR, '.claude.json');
   const approved = [API_KEY.slice(-20)];
-  write(configFile, JSON.stringify({ hasCompletedOnboarding: true, customApiKeyResponses: { approved } }));
+  // Two CLIs that start together would each make up an id, and one would change it in the middle of its session.
+  const userID = '0'.repeat(64);
+  write(configFile, JSON.stringify({ userID, hasCompletedOnboarding: true, customApiKeyResponses: { approved } }));
   write(path.join(env.HOME, '.gitconfig'), GIT_CONFIG);
   const codexFile = path.join(env.CODEX_HOME, 'config.toml');
   write(codexFile, codexConfig(modelUrl));
