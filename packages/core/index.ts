@@ -7,6 +7,7 @@ export * from './diff/index.ts';
 export * from './digest-wording.ts';
 export * from './forge.ts';
 export * from './forge-wording.ts';
+export * from './govern/index.ts';
 export * from './incident.ts';
 export * from './incident-changes.ts';
 export * from './limits.ts';

@@ -78,6 +78,8 @@ export function admit({ worktreePath, ...identity }: Admission, fields: CardFiel
     notes: [],
     notesHeard: 0,
     forge: NO_FORGE_WORK,
+    loop: null,
+    proof: null,
     next: { cause: 'run', by, at, feedback: null },
     rounds: [],
     closed: null,

@@ -1,4 +1,6 @@
 import type { ForgeWork } from './forge.ts';
+import type { StopProof } from './govern/proof.ts';
+import type { TaskLoop } from './govern/task-loop.ts';
 import type { AgentName, PermissionMode } from './settings.ts';
 import type { Instant } from './time.ts';
 
@@ -163,6 +165,10 @@ export type Task = CardFields & {
   /** How many of them the agent has been given. */
   notesHeard: number;
   forge: ForgeWork;
+  /** Null where there is no contract, and until the first round has pinned it. */
+  loop: TaskLoop | null;
+  /** Of its latest stop. */
+  proof: StopProof | null;
   /** The round that waits for a place. */
   next: RoundRequest | null;
   rounds: Round[];

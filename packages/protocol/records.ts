@@ -30,6 +30,7 @@ import { z } from 'zod';
 import { promptRecord } from './approval.ts';
 import { agentName, cardFields, commit, hostPath, id, instant, line, model, permissionMode, text } from './fields.ts';
 import { forgeRecord, forgeWork } from './forge.ts';
+import { stopProof, taskLoop } from './proof.ts';
 
 const count = z.number().int().nonnegative();
 const person = text(LIMITS.nameChars);
@@ -102,6 +103,8 @@ export const taskRecord = z.object({
   notes: z.array(z.object({ text: message, by: person, at: instant })).max(LIMITS.notesPerTask),
   notesHeard: count,
   forge: forgeWork,
+  loop: taskLoop.nullable().default(null),
+  proof: stopProof.nullable().default(null),
   next: roundRequest.nullable(),
   rounds: z.array(round).max(LIMITS.roundsPerTask),
   closed: z.object({ as: z.enum(CLOSINGS), at: instant, by: person.nullable(), note: message.nullable() }).nullable(),
