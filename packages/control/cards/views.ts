@@ -1,4 +1,4 @@
-import { hasRole, type Round, type Task, type TaskStatus } from '@steward/core';
+import { hasRole, type Round, type Task, type TaskLoop, type TaskStatus } from '@steward/core';
 import type { Prisma } from '@steward/db';
 import { type CardDetail, type CardView, type RoundView, verbOf } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
@@ -20,6 +20,7 @@ export function viewCard(card: Card, mayOperate: boolean): CardView {
     ...{ id, number, project, ...card.fields, ...standing, position, refusal },
     need: need && { text: need.text, since: iso(need.since) },
     onPrompt: card.incident?.kind === 'permission_prompt',
+    pausedTree: standing.status === 'waiting' ? (card.task?.loop?.pause?.tree ?? null) : null,
     verbs: mayOperate ? verbs : [],
     pending: newest ? verbOf(newest.order) : null,
     branch: card.task?.branch ?? null,
@@ -84,6 +85,10 @@ function viewRound({
 const viewNotes = ({ notes, notesHeard }: Task): CardDetail['notes'] =>
   notes.map((note, index) => ({ ...note, at: iso(note.at), heard: index < notesHeard }));
 
+function viewLoop({ contract, limits, last, iterations }: TaskLoop): CardDetail['loop'] {
+  return { contract, limits, last, iterations: iterations.length };
+}
+
 export async function getCard(control: Control, caller: Caller, { id }: { id: string }): Promise<CardDetail> {
   const { prisma } = control;
   const { role } = await enterCard(prisma, caller, id, 'viewer');
@@ -98,6 +103,8 @@ export async function getCard(control: Control, caller: Caller, { id }: { id: st
     notes: card.task ? viewNotes(card.task) : [],
     closingNote: card.task?.closed?.note ?? null,
     rounds: card.task?.rounds.map(viewRound) ?? [],
+    loop: card.task?.loop ? viewLoop(card.task.loop) : null,
+    proof: card.task?.proof ?? null,
     spend: await spendOfCard(prisma, card),
     incidents: await viewIncidents(prisma, { cardId: id }),
   };

@@ -24,6 +24,7 @@ import {
 import { z } from 'zod';
 import { cardFields, id, isoTime, settings } from '../fields.ts';
 import { forgeRecord, issueRecord, pullRequestRecord } from '../forge.ts';
+import { stopProof, taskLoop } from '../proof.ts';
 import { failure } from '../records.ts';
 import { spendFigure } from '../spend.ts';
 import { projectRef, taskRef } from './route.ts';
@@ -195,6 +196,8 @@ export const cardView = cardFields.omit({ brief: true }).extend({
   need: z.object({ text: z.string(), since: isoTime }).nullable(),
   /** Whether it is stuck on a permission prompt, which `GET /tasks/{id}/prompt` then shows. */
   onPrompt: z.boolean(),
+  /** The tree that waits for Approve or Reject, which each of them names. */
+  pausedTree: z.string().nullable(),
   /** What the reader may do with it now. Empty for a viewer. */
   verbs: z.array(z.enum(VERBS)),
   /** The newest command that the runner has yet to acknowledge. */
@@ -255,6 +258,10 @@ export const cardDetail = cardView.extend({
   /** What a person said as they cancelled or rejected it. */
   closingNote: z.string().nullable(),
   rounds: z.array(roundView),
+  /** Where it stands under its contract. Null without one. `last` is the newest verification, red ones included. */
+  loop: taskLoop.pick({ contract: true, limits: true, last: true }).extend({ iterations: z.number() }).nullable(),
+  /** The `stop_proof` of its latest stop, exactly as `steward govern verify` reads it. */
+  proof: stopProof.nullable(),
   spend: cardSpend,
   /** Newest first. */
   incidents: z.array(incidentView),
