@@ -10,6 +10,7 @@ export * from './forge-wording.ts';
 export * from './govern/index.ts';
 export * from './incident.ts';
 export * from './incident-changes.ts';
+export * from './landing.ts';
 export * from './limits.ts';
 export * from './misleading.ts';
 export * from './night.ts';

@@ -4,7 +4,7 @@ export type AgentName = (typeof AGENT_NAMES)[number];
 export const PERMISSION_MODES = ['manual', 'acceptEdits', 'auto', 'plan', 'dontAsk', 'bypassPermissions'] as const;
 export type PermissionMode = (typeof PERMISSION_MODES)[number];
 
-export const PUBLISH_MODES = ['branch', 'pull_request'] as const;
+export const PUBLISH_MODES = ['branch', 'pull_request', 'direct'] as const;
 
 export const ROLES = ['viewer', 'operator', 'administrator'] as const;
 export type Role = (typeof ROLES)[number];

@@ -80,6 +80,7 @@ export function admit({ worktreePath, ...identity }: Admission, fields: CardFiel
     forge: NO_FORGE_WORK,
     loop: null,
     proof: null,
+    landing: null,
     next: { cause: 'run', by, at, feedback: null },
     rounds: [],
     closed: null,

@@ -1,6 +1,7 @@
 import type { ForgeWork } from './forge.ts';
 import type { StopProof } from './govern/proof.ts';
 import type { TaskLoop } from './govern/task-loop.ts';
+import type { Landing, NotDirect } from './landing.ts';
 import type { AgentName, PermissionMode } from './settings.ts';
 import type { Instant } from './time.ts';
 
@@ -63,6 +64,8 @@ export type Candidate = {
   summary: string;
   at: Instant;
   publication: (typeof PUBLICATIONS)[number] | null;
+  /** Why it went to its branch, in a project that publishes directly. */
+  notDirect?: NotDirect;
 };
 
 /** Commits that carried Claude attribution when they were about to be pushed. */
@@ -169,6 +172,8 @@ export type Task = CardFields & {
   loop: TaskLoop | null;
   /** Of its latest stop. */
   proof: StopProof | null;
+  /** Its newest outcome commit. Null unless it publishes directly. */
+  landing: Landing | null;
   /** The round that waits for a place. */
   next: RoundRequest | null;
   rounds: Round[];

@@ -11,6 +11,7 @@ import {
   INCIDENT_STATUSES,
   type Incident,
   LIMITS,
+  NOT_DIRECT_REASONS,
   OCCASIONS,
   PUBLICATIONS,
   REASONS,
@@ -79,11 +80,27 @@ const round = z.object({
     })
     .nullable(),
   candidate: z
-    .object({ commit, summary: message, at: instant, publication: z.enum(PUBLICATIONS).nullable() })
+    .object({
+      commit,
+      summary: message,
+      at: instant,
+      publication: z.enum(PUBLICATIONS).nullable(),
+      notDirect: z.enum(NOT_DIRECT_REASONS).optional(),
+    })
     .nullable(),
   ending: z
     .object({ outcome: z.enum(ROUND_OUTCOMES), at: instant, by: person.nullable(), failure: failure.nullable() })
     .nullable(),
+});
+
+const landing = z.object({
+  finishedAt: instant,
+  base: commit,
+  commit,
+  behind: z.boolean(),
+  builds: count,
+  builtAt: instant,
+  pushedAt: instant.nullable(),
 });
 
 export const taskRecord = z.object({
@@ -105,6 +122,7 @@ export const taskRecord = z.object({
   forge: forgeWork,
   loop: taskLoop.nullable().default(null),
   proof: stopProof.nullable().default(null),
+  landing: landing.nullable().default(null),
   next: roundRequest.nullable(),
   rounds: z.array(round).max(LIMITS.roundsPerTask),
   closed: z.object({ as: z.enum(CLOSINGS), at: instant, by: person.nullable(), note: message.nullable() }).nullable(),
