@@ -5,30 +5,17 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '@steward/agents';
-import type { Task } from '@steward/core';
-import { Git, withGitConfig } from '../host/git.ts';
+import { changeTask, type Task } from '@steward/core';
+import { Git } from '../host/git.ts';
 import type { Home } from '../host/home.ts';
-import { RunnerProblem } from '../host/problem.ts';
 import { Turns } from '../host/turns.ts';
 import type { Journal } from '../journal/journal.ts';
-import { formatTask, parseTask } from './task-file.ts';
-
-const TASK_REFS = 'refs/steward/tasks/';
-
-type Stored = { task: Task; commit: string };
-
-/** The user's own git settings (signing, hooks, templates) have no say in Steward's bookkeeping. */
-function bookkeepingEnvironment({ PATH = '' }: Environment): Environment {
-  return withGitConfig({ PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' }, [
-    ['user.name', 'Steward'],
-    ['user.email', 'steward@localhost'],
-    ['core.fsync', 'committed,reference'],
-  ]);
-}
+import { messageFor } from './history.ts';
+import { bookkeepingEnvironment, commitTask, type Extras, type Revision, readTasks, TASK_REFS } from './task-ref.ts';
 
 export class TaskStore {
   onChange: (task: Task) => void = () => {};
-  private readonly stored = new Map<string, Stored>();
+  private readonly stored = new Map<string, Revision>();
   private readonly turns = new Turns();
   private readonly env: Environment;
 
@@ -62,64 +49,68 @@ export class TaskStore {
   }
 
   /** Gives `change` the newest revision, and stores what it returns. Null leaves the task as it is. */
-  update(id: string, change: (task: Task) => Task | null): Promise<Task | null> {
+  update(id: string, change: (task: Task) => Task | null, extras: Extras = {}): Promise<Task | null> {
     return this.turns.take(id, async () => {
       const before = this.stored.get(id);
       const task = before ? change(before.task) : null;
-      if (task) await this.write(task, before);
+      if (task) await this.write(task, before, extras);
       return task;
     });
   }
 
   create(task: Task): Promise<void> {
     return this.turns.take(task.id, async () => {
-      const folder = this.home.repository(task.projectId);
-      if (!existsSync(join(folder, 'HEAD'))) {
-        await new Git(this.home.repositories, this.env).run(['init', '--quiet', '--bare', '--template=', folder]);
-      }
-      await this.write(task, undefined);
+      await this.repositoryOf(task.projectId);
+      await this.write(task, undefined, {});
     });
   }
 
-  private gitOf(task: Task): Git {
-    return new Git(this.home.repository(task.projectId), this.env);
+  /** Makes a commit of the task's worktree, and its history, reachable from the task's ref. Repeating it does nothing. */
+  async keepWork(id: string, work: string): Promise<void> {
+    const stored = this.stored.get(id);
+    if (!stored || stored.task.worktree.state === 'adopted') return;
+    const git = this.gitOf(stored.task.projectId);
+    if (await git.isAncestor(work, stored.commit)) return;
+    await this.fetchWork(stored.task, work);
+    const message = `Work up to ${work.slice(0, 10)} kept\n\nChange: noted\n`;
+    await this.update(id, (task) => changeTask(task, 'noted', { at: Date.now(), by: null }, {}), { work, message });
   }
 
-  private async write(task: Task, before: Stored | undefined): Promise<void> {
-    const git = this.gitOf(task);
-    const blob = await git.run(['hash-object', '-w', '--stdin'], { input: formatTask(task) });
-    const tree = await git.run(['mktree'], { input: `100644 blob ${blob}\ttask.md\n` });
-    const { kind, by } = task.change;
-    const parent = before ? ['-p', before.commit] : [];
-    const commit = await git.run(['commit-tree', ...parent, tree], { input: `${kind}${by ? ` by ${by}` : ''}\n` });
-    await git.run(['update-ref', `${TASK_REFS}${task.id}`, commit, before?.commit ?? '']);
-    this.stored.set(task.id, { task, commit });
-    await this.report({ task, commit });
+  /** The first fetch copies the project's whole history, so it holds up no change to the task. */
+  async fetchWork(task: Task, commit: string): Promise<void> {
+    const git = this.gitOf(task.projectId);
+    const quietly = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--update-shallow'];
+    const wanted = `+${commit}:refs/steward/heads/${task.id}`;
+    await this.turns.take(git.folder, () => git.run(['fetch', ...quietly, '--', task.worktree.path, wanted]));
+  }
+
+  /** A project's bare repository, which is made if it is missing. */
+  async repositoryOf(projectId: string): Promise<Git> {
+    const git = this.gitOf(projectId);
+    if (!existsSync(join(git.folder, 'HEAD'))) {
+      await git.in(this.home.repositories).run(['init', '--quiet', '--bare', '--template=', git.folder]);
+    }
+    return git;
+  }
+
+  private gitOf(projectId: string): Git {
+    return new Git(this.home.repository(projectId), this.env);
+  }
+
+  private async write(task: Task, before: Revision | undefined, extras: Extras): Promise<void> {
+    const git = this.gitOf(task.projectId);
+    const revision = await commitTask(git, task, before, { message: messageFor(task, before?.task), ...extras });
+    await git.run(['update-ref', `${TASK_REFS}${task.id}`, revision.commit, before?.commit ?? '']);
+    this.stored.set(task.id, revision);
+    await this.report(revision);
     this.onChange(task);
   }
 
-  private async report({ task, commit }: Stored): Promise<void> {
+  private async report({ task, commit }: Revision): Promise<void> {
     const unreported = task.revision - (this.journal.state.revisions.get(task.id) ?? 0);
     if (unreported <= 0) return;
     const earlier = Array.from({ length: unreported - 1 }, (_, index) => `${commit}~${unreported - 1 - index}`);
-    const missed = (await readTasks(this.gitOf(task), earlier)).map((stored) => stored.task);
+    const missed = (await readTasks(this.gitOf(task.projectId), earlier)).map((stored) => stored.task);
     this.journal.append(...[...missed, task].map((revision) => ({ type: 'task', task: revision }) as const));
   }
-}
-
-async function readTasks(git: Git, commits: string[]): Promise<Stored[]> {
-  if (commits.length === 0) return [];
-  const input = commits.map((commit) => `${commit}:task.md\n`).join('');
-  const batch = Buffer.from(await git.run(['cat-file', '--batch=%(objectsize)'], { input }));
-  let offset = 0;
-  return commits.map((commit) => {
-    const start = batch.indexOf('\n', offset) + 1;
-    const end = start + Number(batch.toString('utf8', offset, start));
-    offset = end + 1;
-    try {
-      return { commit, task: parseTask(batch.toString('utf8', start, end)) };
-    } catch {
-      throw new RunnerProblem(`The task at ${commit} in ${git.folder} is damaged, or from a newer Steward.`);
-    }
-  });
 }
