@@ -1,7 +1,7 @@
 /** The four breakers. They count from what is stored, so a restart refills nothing. */
 import { toMicroUsd } from '../spend/cost.ts';
 import { minutes } from '../time.ts';
-import type { RunLimits } from './contract.ts';
+import { GOVERN_LIMITS, type RunLimits } from './contract.ts';
 
 export const BREAKERS = ['iterations', 'no_progress', 'run_budget', 'daily_ceiling'] as const;
 export type Breaker = (typeof BREAKERS)[number];
@@ -13,6 +13,8 @@ export type RunUse = { microUsd: number; tokens: number; workedMs: number };
 
 export type Tally = {
   iterations: Iteration[];
+  /** How many were begun, where one that was cut short can leave no candidate. */
+  attempts?: number;
   /** How many of them there were when a person last granted more. Those count for no stall. */
   grantedAfter: number;
   used: RunUse;
@@ -36,7 +38,32 @@ export const isOverBudget = (used: RunUse, limits: RunLimits): boolean =>
 /** Why the maker may not have another go. A candidate that is green is proven whatever this says. */
 export function tripOf(tally: Tally, limits: RunLimits): Breaker | null {
   if (stalledFor(tally) >= limits.noProgress) return 'no_progress';
-  if (tally.iterations.length >= limits.iterations) return 'iterations';
+  if (Math.max(tally.iterations.length, tally.attempts ?? 0) >= limits.iterations) return 'iterations';
   if (isOverBudget(tally.used, limits)) return 'run_budget';
   return tally.ceilingSpent ? 'daily_ceiling' : null;
+}
+
+/** What a person adds to a loop's limits. */
+export type Grant = {
+  iterations?: number | null;
+  usd?: number | null;
+  tokens?: number | null;
+  minutes?: number | null;
+};
+
+/**
+ * A grant is on top of the limit, or of what was used where that overshot it, so that it always buys what it says.
+ * It sets no limit where there was none. Whoever stores it also moves `grantedAfter` to the present.
+ */
+export function granted(limits: RunLimits, grant: Grant, used?: RunUse): RunLimits {
+  const raised = (limit: number | null, more: number | null | undefined, spent = 0): number | null =>
+    limit === null || !more ? limit : Math.max(limit, spent) + more;
+  const runUsd = raised(limits.runUsd, grant.usd, used && used.microUsd / 1e6);
+  return {
+    iterations: Math.min(limits.iterations + (grant.iterations ?? 0), GOVERN_LIMITS.iterations),
+    noProgress: limits.noProgress,
+    runUsd: runUsd && toMicroUsd(runUsd) / 1e6,
+    runTokens: raised(limits.runTokens, grant.tokens, used?.tokens),
+    minutes: raised(limits.minutes, grant.minutes, used && Math.ceil(used.workedMs / minutes(1))),
+  };
 }

@@ -1,8 +1,9 @@
 /** `stop_proof`: the record of why a loop stopped. It is written atomically with the loop's state. */
+import type { Spend } from '../spend/cost.ts';
 import type { Instant } from '../time.ts';
 import { BREAKERS } from './breakers.ts';
 import type { PinnedContract } from './contract.ts';
-import { type GateResult, type Verdict, VIOLATION_KINDS, type Violation } from './verification.ts';
+import { type GateResult, type Verdict, type Verification, VIOLATION_KINDS, type Violation } from './verification.ts';
 
 export const STOP_OUTCOMES = [
   'proven',
@@ -31,6 +32,7 @@ export const STOP_REASONS = [
   'no_verdict',
   'maker_failed',
   'publication_failed',
+  'steward_failed',
 ] as const;
 
 export const COST_LABELS = ['true_bill', 'estimate', 'none'] as const;
@@ -63,3 +65,53 @@ export type StopProof = {
   approvedBy: string | null;
   cost: RunCost;
 };
+
+export type Stop = Pick<StopProof, 'outcome' | 'reason'> & { detail?: string | null };
+
+export type StoppedLoop = {
+  at: Instant;
+  contract: Pick<PinnedContract, 'hash' | 'source'> | null;
+  maker: string;
+  base: string;
+  /** The newest verification, if there was one. */
+  last: Verification | null;
+  /** Found between verifications. They replace the last one's. */
+  violations?: Violation[];
+  iterations: number;
+  approvedBy?: string | null;
+  /** Null for a maker that reports none. */
+  spend: Spend | null;
+};
+
+/** Tokens at list prices are an estimate, never a bill. With a part that has no price, the whole is unknown. */
+function runCostOf(spend: Spend | null): RunCost {
+  if (!spend || spend.totalTokens === 0) return { label: 'none', microUsd: null, tokens: null };
+  const { costMicroUsd: microUsd, totalTokens: tokens } = spend;
+  return { label: microUsd === null ? 'none' : 'estimate', microUsd, tokens };
+}
+
+export function proofOf({ outcome, reason, detail = null }: Stop, loop: StoppedLoop): StopProof {
+  const { at, contract, maker, base, last, iterations } = loop;
+  const editedTests = last?.editedTests ?? [];
+  return {
+    version: 1,
+    outcome,
+    reason,
+    detail,
+    at,
+    contractHash: contract?.hash ?? null,
+    contractSource: contract?.source ?? null,
+    maker,
+    base: last?.base ?? base,
+    candidate: last?.candidate ?? null,
+    tree: last?.tree ?? null,
+    gates: last?.gates ?? [],
+    verdicts: last?.verdicts ?? [],
+    violations: loop.violations ?? last?.violations ?? [],
+    iterations,
+    testsEdited: editedTests.length > 0,
+    editedTests,
+    approvedBy: loop.approvedBy ?? null,
+    cost: runCostOf(loop.spend),
+  };
+}

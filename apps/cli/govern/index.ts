@@ -1,0 +1,13 @@
+/** `steward govern`: contracts and loops in one repository, with no server. Each command loads the engine when it runs. */
+import type { Command } from 'commander';
+import { defineGroup } from '../commands/define.ts';
+
+export function addGovernCommands(program: Command): void {
+  const govern = defineGroup(
+    program,
+    'govern',
+    'Loop an agent until this repository’s own checks prove it done; needs no server',
+    'steward govern init && steward govern run --goal "Make the parser tests pass"',
+  );
+  void govern;
+}
