@@ -19,6 +19,7 @@ import { addSpendCommands } from './commands/spend.ts';
 import { addTaskCommands } from './commands/task.ts';
 import { addUpCommand } from './commands/up.ts';
 import { explain } from './explain.ts';
+import { addGovernCommands } from './govern/index.ts';
 import { oneLine, remark } from './output.ts';
 
 const program = new Command('steward')
@@ -38,6 +39,7 @@ addPauseCommands(program);
 addSessionsCommand(program);
 addAdoptCommand(program);
 addRunCommand(program);
+addGovernCommands(program);
 addReportCommands(program);
 addDigestCommand(program);
 addAwayCommand(program);

@@ -16,6 +16,7 @@ export * from './digest-link.ts';
 export * from './fields.ts';
 export * from './forge.ts';
 export * from './link.ts';
+export * from './loop-state.ts';
 export * from './proof.ts';
 export * from './records.ts';
 export * from './spend.ts';
