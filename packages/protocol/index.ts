@@ -12,6 +12,7 @@ export * from './api/spend.ts';
 export * from './api/telegram.ts';
 export * from './api/views.ts';
 export * from './approval.ts';
+export * from './contract-file.ts';
 export * from './digest-link.ts';
 export * from './fields.ts';
 export * from './forge.ts';
