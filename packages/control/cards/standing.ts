@@ -46,7 +46,7 @@ function expectedTask({ id, number, project, fields, runner, pending }: Card): T
     ...{ revision: 0, change: { kind: 'admitted', ...asked }, commandId: run.id, admittedAt: asked.at },
     ...{ branch: '', base: null, worktree: { state: 'none', path: '' }, rounds: [], closed: null },
     ...{ proposed: run.order.verb === 'propose', notes: [], notesHeard: 0, forge: NO_FORGE_WORK },
-    ...{ loop: null, proof: null },
+    ...{ loop: null, proof: null, landing: null },
     next: { cause: 'run', feedback: null, ...asked },
   };
 }
