@@ -52,9 +52,23 @@ export GIT_CONFIG_COUNT=${quoteWord(settingsBefore)}
 own=$(git rev-parse --git-path hooks/${name})
 `;
 
-type Wiring = { worktree: string; folder: string; url: string; token: string };
+/** This needs no runner, so it holds while Steward is stopped too. */
+function refusePushTo(branch: string): string {
+  const refusal = `Steward refused this push: work reaches ${branch} only after its gates have passed. Commit it and call the steward finish tool.`;
+  return `case $refs in *${quoteWord(` refs/heads/${branch} `)}*) printf '%s\\n' ${quoteWord(refusal)} >&2; exit 1;; esac\n`;
+}
 
-export async function withPushHook(env: Environment, { worktree, folder, url, token }: Wiring): Promise<Environment> {
+type Wiring = {
+  worktree: string;
+  folder: string;
+  url: string;
+  token: string;
+  /** The branch to which the agent may not push. */
+  guarded: string | null;
+};
+
+export async function withPushHook(env: Environment, wiring: Wiring): Promise<Environment> {
+  const { worktree, folder, url, token, guarded } = wiring;
   const hooks = join(folder, 'git-hooks');
   const before = env.GIT_CONFIG_COUNT ?? '0';
   for (const name of HOOKS) {
@@ -66,7 +80,7 @@ export async function withPushHook(env: Environment, { worktree, folder, url, to
   const tokenFile = join(hooks, 'token');
   replaceFile(tokenFile, token);
   const prePush = `refs=$(cat; echo .)
-printf %s "\${refs%.}" | NODE_OPTIONS= ${commandLine([process.execPath, asker, url, tokenFile])}
+${guarded ? refusePushTo(guarded) : ''}printf %s "\${refs%.}" | NODE_OPTIONS= ${commandLine([process.execPath, asker, url, tokenFile])}
 [ $? -ne 9 ] || exit 1
 [ ! -x "$own" ] || printf %s "\${refs%.}" | "$own" "$@"
 `;

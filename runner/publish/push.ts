@@ -5,30 +5,13 @@
  * - It replaces what is there only if the worktree once had that commit, as after a rewrite. Anything else is somebody's work.
  */
 import type { Task } from '@steward/core';
-import type { Repository } from '../checkouts/repository.ts';
-import { Git, withGitConfig } from '../host/git.ts';
+import type { Git } from '../host/git.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
+import { bareGit } from './bare.ts';
 
 /** Trying again cannot help with this one. */
 export class BranchDiverged extends RunnerProblem {}
-
-const TRANSPORT_SETTINGS = '^(credential\\.|http\\.|ssh\\.|protocol\\.|safe\\.|core\\.(sshcommand|gitproxy|askpass)$)';
-
-/** The bare repository reaches the remote as the checkout would, and takes none of its other settings or hooks. */
-async function bareGit(parts: Parts, task: Task, repository: Repository): Promise<Git> {
-  const found = (await repository.git.ask(['config', '-z', '--get-regexp', TRANSPORT_SETTINGS])) ?? '';
-  const settings = found
-    .split('\0')
-    .filter(Boolean)
-    .map((setting): [string, string] => {
-      const [key = '', ...value] = setting.split('\n');
-      return [key, value.length > 0 ? value.join('\n') : 'true'];
-    });
-  const isolated = { ...parts.env, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_COUNT: '0' };
-  const folder = parts.home.repository(task.projectId);
-  return new Git(folder, withGitConfig({ ...isolated, GIT_DIR: folder }, settings));
-}
 
 async function hasSeen(worktree: Git, task: Task, commit: string, candidate: string): Promise<boolean> {
   if (await worktree.isAncestor(commit, candidate)) return true;
@@ -45,7 +28,7 @@ export async function pushCandidate(
   stillWanted: () => boolean,
 ): Promise<boolean> {
   const { repository } = parts.checkouts.open(task.projectId);
-  const bare = await bareGit(parts, task, repository);
+  const bare = await bareGit(parts, task.projectId);
   const address = await repository.pushAddress(remote);
   const ref = `refs/heads/${task.branch}`;
 

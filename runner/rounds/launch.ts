@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { AGENTS, type Environment } from '@steward/agents';
-import { changeRound, commandLine, quoteWord, type Round, type Task } from '@steward/core';
+import { changeRound, commandLine, hasGates, quoteWord, type Round, type Task } from '@steward/core';
 import { findProgram } from '../host/environment.ts';
 import { replaceFile } from '../host/files.ts';
 import { Git } from '../host/git.ts';
@@ -66,7 +66,8 @@ export async function launch(
   const brief = opening(stillWanted, round, folder);
   if (brief.file) replaceFile(brief.file.path, brief.file.content);
   const prompts = { opening: brief.line, continue: RESUMED, nothing: null };
-  const { enabled, holdPushes } = parts.settings.of(task.projectId);
+  const { enabled, holdPushes, publish } = parts.settings.of(task.projectId);
+  const guardsBase = publish === 'direct' || hasGates(stillWanted);
   const token = parts.tools.tokenFor({ taskId: task.id, round: round.number });
   const git = new Git(task.worktree.path, parts.env);
   const { argv, env, files } = agent.launch({
@@ -85,6 +86,7 @@ export async function launch(
       folder,
       url: parts.tools.url('/pre-push'),
       token,
+      guarded: (guardsBase && stillWanted.base?.branch) || null,
     }),
   });
   for (const [name, content] of Object.entries(files)) replaceFile(join(folder, name), content);
