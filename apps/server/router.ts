@@ -74,6 +74,8 @@ export const router = anyone.router({
     done: tasks.done.handler(commanding('done')),
     confirm: tasks.confirm.handler(commanding('confirm')),
     reject: tasks.reject.handler(commanding('reject')),
+    approve: tasks.approve.handler(commanding('approve')),
+    grant: tasks.grant.handler(commanding('grant')),
     answer: tasks.answer.handler(saying('answer')),
     feedback: tasks.feedback.handler(saying('feedback')),
     note: tasks.note.handler(saying('note')),

@@ -4,7 +4,7 @@
  */
 import { mayOpenPullRequest } from './forge.ts';
 import type { Incident } from './incident.ts';
-import { liveRound, statusOf, type Task, type TaskStatus } from './task.ts';
+import { lastRound, liveRound, openPause, statusOf, type Task, type TaskStatus } from './task.ts';
 
 export const COLUMNS = ['backlog', 'working', 'needs_you', 'review', 'done'] as const;
 export type Column = (typeof COLUMNS)[number];
@@ -41,6 +41,8 @@ export const VERBS = [
   'confirm',
   'reject',
   'open_pull_request',
+  'approve',
+  'grant',
 ] as const;
 export type Verb = (typeof VERBS)[number];
 
@@ -56,12 +58,22 @@ const VERBS_FOR: Record<TaskStatus, Verb[]> = {
   cancelled: [],
 };
 
+const WHILE_PAUSED: Verb[] = ['edit', 'note', 'approve', 'reject', 'stop', 'done', 'cancel'];
+/** Retry and feedback refill nothing, so they would only trip again. */
+const AT_A_LIMIT: Verb[] = ['edit', 'note', 'grant', 'done', 'cancel'];
+
+/** The daily ceiling is not the card's to raise, and Retry waits in the queue until it allows. */
+const isAtItsLimit = (task: Task): boolean =>
+  lastRound(task)?.ending?.failure?.cause === 'breaker' && task.proof?.reason !== 'daily_ceiling';
+
 /**
  * A stuck card takes Retry or feedback, which end its round and start another, unless that round is a person's own
  * session. It can be continued when one more line might be all that it needs.
  */
 export function verbsFor(task: Task | null, incident: Incident | null): Verb[] {
   const status = statusOf(task);
+  if (task && openPause(task)) return [...WHILE_PAUSED];
+  if (task && status === 'blocked' && isAtItsLimit(task)) return [...AT_A_LIMIT];
   const verbs = [...VERBS_FOR[status]];
   if (task && status === 'review' && mayOpenPullRequest(task)) verbs.push('open_pull_request');
   if (!task || status !== 'running' || incident?.status !== 'escalated') return verbs;

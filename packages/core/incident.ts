@@ -1,3 +1,5 @@
+import { BREAKERS } from './govern/breakers.ts';
+import { VIOLATION_KINDS } from './govern/verification.ts';
 import type { Prompt } from './prompt.ts';
 import { API_ERROR_REASONS, DIALOG_REASONS, QUOTA_REASONS } from './reading.ts';
 import type { AgentName } from './settings.ts';
@@ -14,6 +16,8 @@ export const INCIDENT_KINDS = [
   'question',
   'background',
   'budget',
+  'breaker',
+  'violation',
   'unknown',
 ] as const;
 export type IncidentKind = (typeof INCIDENT_KINDS)[number];
@@ -44,6 +48,8 @@ export const REASONS = [
   'budget_spent',
   'ceiling_spent',
   'unpriced',
+  ...BREAKERS,
+  ...VIOLATION_KINDS,
 ] as const;
 export type Reason = (typeof REASONS)[number];
 

@@ -1,7 +1,7 @@
 /** Which queued tasks start now: by priority and then first come, as far as there are places. */
 import type { Incident } from './incident.ts';
 import { isSpendHalt } from './spend/budget.ts';
-import { liveRound, type Task } from './task.ts';
+import { liveRound, openPause, type Task } from './task.ts';
 
 /** Why nothing new starts in a project. */
 export type Halt = 'paused' | 'budget_spent' | 'ceiling_spent';
@@ -12,7 +12,7 @@ export type Halt = 'paused' | 'budget_spent' | 'ceiling_spent';
  */
 export function holdsAPlace(task: Task, incident: Incident | null): boolean {
   const round = liveRound(task);
-  if (!round || round.phase === 'asking' || round.slotId) return false;
+  if (!round || round.phase === 'asking' || round.slotId || openPause(task)) return false;
   if (incident?.status !== 'escalated') return true;
   return incident.kind === 'api_error' || incident.kind === 'quota' || isSpendHalt(incident.reason);
 }

@@ -163,7 +163,7 @@ export const stop = (task: Task, stamp: Stamp): Task =>
   changeTask(task, 'stopped', stamp, { next: null, rounds: stopLiveRound(task, stamp) });
 
 export function requestRound(task: Task, request: RoundRequest): Task {
-  const kind = request.cause === 'feedback' ? 'feedback' : 'retried';
+  const kind = request.cause === 'grant' ? 'granted' : request.cause === 'feedback' ? 'feedback' : 'retried';
   return changeTask(task, kind, request, { next: request, rounds: stopLiveRound(task, request) });
 }
 

@@ -16,7 +16,7 @@ export type CardFields = {
   permissionMode: PermissionMode | null;
 };
 
-export const ROUND_CAUSES = ['run', 'retry', 'feedback', 'adopt'] as const;
+export const ROUND_CAUSES = ['run', 'retry', 'feedback', 'adopt', 'grant'] as const;
 export const ROUND_PHASES = ['starting', 'working', 'asking', 'verifying', 'ended'] as const;
 export const ROUND_OUTCOMES = ['finished', 'stopped', 'exited', 'failed'] as const;
 export const FAILURE_CAUSES = [
@@ -25,6 +25,12 @@ export const FAILURE_CAUSES = [
   'launch_failed',
   'session_died',
   'push_failed',
+  'contract_refused',
+  'contract_moved',
+  'gate_could_not_run',
+  'no_verdict',
+  'breaker',
+  'violation',
 ] as const;
 
 /** A person's wish for a round. */
@@ -57,8 +63,8 @@ export type Question = {
   excerpt: string | null;
 };
 
-/** The commit that `finish` pinned, and where it went: to the remote, to a local branch, or nowhere if it changes nothing. */
-export const PUBLICATIONS = ['pushed', 'local', 'unchanged'] as const;
+/** The commit that `finish` pinned, and where it went: to its branch on the remote, to a local one, onto the base, or nowhere. */
+export const PUBLICATIONS = ['pushed', 'local', 'unchanged', 'landed'] as const;
 export type Candidate = {
   commit: string;
   summary: string;
@@ -79,6 +85,8 @@ export type Attribution = {
   asked: boolean;
 };
 
+export const OWINGS = ['answer', 'rewrite', 'continue', 'repair', 'conflict'] as const;
+
 export type Round = {
   number: number;
   request: RoundRequest;
@@ -92,7 +100,7 @@ export type Round = {
   slotId: string | null;
   questions: Question[];
   /** What the agent has yet to be told, at its next safe moment. An answer that is still owed goes to the next round. */
-  owed: 'answer' | 'rewrite' | 'continue' | null;
+  owed: (typeof OWINGS)[number] | null;
   /** When a person last pressed Continue. */
   continuedAt: Instant | null;
   attribution: Attribution | null;
@@ -117,6 +125,12 @@ export const TASK_CHANGES = [
   'round_started',
   'asked',
   'answered',
+  'sent_back',
+  'conflicted',
+  'ack_requested',
+  'approved',
+  'work_rejected',
+  'granted',
   'finished',
   'stopped',
   'exited',
@@ -130,6 +144,7 @@ export const TASK_CHANGES = [
   'pull_request_opened',
   'pull_request_closed',
   'merged',
+  'landed',
   'marked_done',
   'cancelled',
   'worktree_kept',
@@ -139,7 +154,7 @@ export const TASK_CHANGES = [
 ] as const;
 export type TaskChange = { kind: (typeof TASK_CHANGES)[number]; at: Instant; by: string | null };
 
-export const CLOSINGS = ['merged', 'marked_done', 'cancelled', 'rejected'] as const;
+export const CLOSINGS = ['merged', 'marked_done', 'cancelled', 'rejected', 'landed'] as const;
 
 /** A card that has been admitted to run. Its status is never stored: see `statusOf`. */
 export type Task = CardFields & {
@@ -205,6 +220,10 @@ export function openQuestion(task: Task): Question | undefined {
   return round?.phase === 'asking' ? round.questions.at(-1) : undefined;
 }
 
+/** The tree that waits for a person's Approve or Reject. */
+export const openPause = (task: Task): TaskLoop['pause'] =>
+  (liveRound(task)?.phase === 'verifying' && task.loop?.pause) || null;
+
 export const unheardNotes = ({ notes, notesHeard }: Task): Note[] => notes.slice(notesHeard);
 
 export function statusOf(task: Task | null): TaskStatus {
@@ -215,7 +234,7 @@ export function statusOf(task: Task | null): TaskStatus {
   const round = lastRound(task);
   if (!round) return 'blocked';
   if (round.ending) return round.ending.outcome === 'finished' ? 'review' : 'blocked';
-  return round.phase === 'asking' ? 'waiting' : 'running';
+  return round.phase === 'asking' || openPause(task) ? 'waiting' : 'running';
 }
 
 /** Why a checkout's queued cards cannot start. Each clears by itself once its cause is gone. */

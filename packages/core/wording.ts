@@ -45,6 +45,8 @@ export const KIND_WORDS: Record<IncidentKind, string> = {
   question: 'question',
   background: 'background wait',
   budget: 'budget',
+  breaker: 'breaker',
+  violation: 'violation',
   unknown: 'unknown',
 };
 
@@ -84,6 +86,13 @@ const REASON_WORDS: Record<Reason, string> = {
   budget_spent: 'the project’s daily budget is spent',
   ceiling_spent: 'the daily ceiling across all projects is spent',
   unpriced: 'a model has no price, so the dollar limit cannot count it',
+  iterations: 'its iterations are used up',
+  no_progress: 'it is making no progress',
+  run_budget: 'its budget is spent',
+  daily_ceiling: 'today’s budget is spent',
+  forbidden_path: 'the agent touched a forbidden path',
+  contract_changed: 'the agent changed the contract',
+  node_modules: 'the agent tampered with node_modules',
 };
 
 export function describeReason(incident: Pick<Incident, 'kind' | 'reason' | 'prompt'>): string {
@@ -150,6 +159,12 @@ export const FAILURE_WORDS: Record<Failure['cause'], string> = {
   launch_failed: 'the agent did not start',
   session_died: 'the session died',
   push_failed: 'push failed',
+  contract_refused: 'contract refused',
+  contract_moved: 'the contract has changed',
+  gate_could_not_run: 'a gate could not run',
+  no_verdict: 'a review gave no verdict',
+  breaker: 'a breaker tripped',
+  violation: 'contract violated',
 };
 
 const HOW_TO_GET: Record<AgentName, string> = {
@@ -254,6 +269,12 @@ const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = 
   round_started: (task) => `Round ${task.rounds.length} started`,
   asked: () => 'The agent asked a question',
   answered: ({ change }) => (change.by ? 'Answered' : 'Answered in the terminal'),
+  sent_back: () => 'Not proven, and sent back to the agent',
+  conflicted: () => 'Conflicts with its base, and sent back to the agent',
+  ack_requested: () => 'Waits for Approve or Reject',
+  approved: () => 'Approved',
+  work_rejected: ({ notes, change }) => withNote('Rejected', notes.findLast(({ at }) => at === change.at)?.text),
+  granted: () => 'Granted more, and queued to run',
   finished: describeFinish,
   stopped: (task) => (lastRound(task)?.slotId ? 'Released, and left running' : 'Stopped'),
   exited: () => 'The agent was exited in its terminal',
@@ -268,6 +289,7 @@ const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = 
   pull_request_closed: ({ forge }) => `Pull request #${forge.pullRequest?.number} was closed without merging`,
   merged: ({ base, forge: { pullRequest } }) =>
     `Merged into ${(pullRequest?.state === 'merged' ? pullRequest.base : base?.branch) ?? 'its base'}`,
+  landed: ({ base }) => `Landed on ${base?.branch ?? 'its base'}`,
   marked_done: () => 'Marked done',
   cancelled: ({ closed }) => withNote('Cancelled', closed?.note),
   worktree_kept: (task) => `Worktree kept, because it holds the only copy of some work: ${task.worktree.path}`,
@@ -293,6 +315,8 @@ const VERB_WORDS: Record<Verb, string> = {
   confirm: 'confirmed',
   reject: 'rejected',
   open_pull_request: 'given a pull request',
+  approve: 'approved',
+  grant: 'granted more',
 };
 
 const STATUS_WORDS: Partial<Record<TaskStatus, string>> = {

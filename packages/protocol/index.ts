@@ -16,6 +16,7 @@ export * from './contract-file.ts';
 export * from './digest-link.ts';
 export * from './fields.ts';
 export * from './forge.ts';
+export * from './grant.ts';
 export * from './link.ts';
 export * from './loop-state.ts';
 export * from './proof.ts';

@@ -13,8 +13,9 @@ import { z } from 'zod';
 import { approvalReply, approvalRequest } from './approval.ts';
 import { diffReply, diffRequest } from './diff-link.ts';
 import { digestReplies, digestRequests, lapseRecord } from './digest-link.ts';
-import { cardFields, filledText, hostPath, id, instant, settings, text } from './fields.ts';
+import { cardFields, commit, filledText, hostPath, id, instant, settings, text } from './fields.ts';
 import { forgeOrders, forgeReplies, forgeRequests, issueRecord } from './forge.ts';
+import { grantFields } from './grant.ts';
 import {
   accountRecord,
   checkoutRecord,
@@ -43,7 +44,10 @@ export const order = z.discriminatedUnion('verb', [
   /** Admits a card that waits for a person to confirm it. */
   z.object({ verb: z.literal('propose'), number: count, fields: cardFields, issue: issueRecord.optional() }),
   z.object({ verb: z.literal('confirm') }),
-  z.object({ verb: z.literal('reject'), note: message.optional() }),
+  /** With `tree`, it ends a pause for review; without, it turns a proposal down. */
+  z.object({ verb: z.literal('reject'), note: message.optional(), tree: commit.optional() }),
+  z.object({ verb: z.literal('approve'), tree: commit }),
+  z.object({ verb: z.literal('grant'), round: count, more: grantFields, note: message.optional() }),
   z.object({ verb: z.literal('note'), text: message }),
   /** Admits a card whose first round is this slot, in place. */
   z.object({ verb: z.literal('adopt'), number: count, fields: cardFields, slotId: id }),

@@ -13,6 +13,7 @@ import {
   LIMITS,
   NOT_DIRECT_REASONS,
   OCCASIONS,
+  OWINGS,
   PUBLICATIONS,
   REASONS,
   RESOLUTIONS,
@@ -69,7 +70,7 @@ const round = z.object({
       }),
     )
     .max(LIMITS.questionsPerRound),
-  owed: z.enum(['answer', 'rewrite', 'continue']).nullable(),
+  owed: z.enum(OWINGS).nullable(),
   continuedAt: instant.nullable(),
   attribution: z
     .object({

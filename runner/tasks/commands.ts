@@ -60,6 +60,9 @@ function follow(task: Task, command: Command, settings: Settings, at: Instant): 
       return confirm({ ...task, forge: forgeAtRun(task.forge, settings) }, by, at);
     case 'reject':
       return close(task, 'rejected', { at, by }, order.note);
+    case 'approve':
+    case 'grant':
+      return MOVED_ON;
     case 'note':
       return addNote(task, { text: order.text, by, at });
     case 'edit':

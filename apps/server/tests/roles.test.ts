@@ -88,6 +88,8 @@ const ROUTES = {
   'tasks.note': [OPERATORS, async () => ({ ...(await draft()), text: 'Mind the cache' })],
   'tasks.confirm': [OPERATORS, draft],
   'tasks.reject': [OPERATORS, draft],
+  'tasks.approve': [OPERATORS, draft],
+  'tasks.grant': [OPERATORS, draft],
   'tasks.done': [OPERATORS, running],
   'tasks.answer': [OPERATORS, async () => ({ ...(await draft()), text: 'Yes' })],
   'tasks.feedback': [OPERATORS, async () => ({ ...(await draft()), text: 'Again' })],

@@ -1,6 +1,6 @@
 /** Turns what a person asked for into an order that names the round they saw, so that the runner can tell a stale one. */
-import { lastRound } from '@steward/core';
-import type { CardDetail, Order } from '@steward/protocol';
+import { lastRound, openPause } from '@steward/core';
+import { type CardDetail, type GrantFields, grantFields, type Order } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { enterCard } from '../access/roles.ts';
 import { briefOf, type Card, loadCard } from '../cards/card.ts';
@@ -13,7 +13,9 @@ import { issue, requireAcceptance } from './issue.ts';
 type Answer = { verb: 'answer'; text: string; round?: number; question?: number };
 export type Wish =
   | { verb: 'run' | 'stop' | 'done' | 'continue' | 'confirm' }
-  | { verb: 'cancel' | 'retry' | 'reject'; note?: string }
+  | { verb: 'cancel' | 'retry'; note?: string }
+  | { verb: 'approve' | 'reject'; note?: string; tree?: string }
+  | ({ verb: 'grant'; note?: string } & GrantFields)
   | { verb: 'feedback' | 'note'; text: string }
   | Answer;
 
@@ -36,6 +38,14 @@ function answerOrder({ task }: Card, round: number, wish: Answer): Order {
   return { verb: 'answer', round, question, text: wish.text };
 }
 
+function reviewedTree({ task }: Card, seen: string | undefined): string | undefined {
+  const waiting = (task && openPause(task)?.tree) ?? undefined;
+  if (seen !== undefined && seen !== waiting) {
+    throw new Refusal('CONFLICT', 'That is no longer the work that waits for review. Look at the card again.');
+  }
+  return waiting;
+}
+
 async function orderFor(tx: Store, card: Card, wish: Wish): Promise<Order> {
   const round = card.task?.rounds.length ?? 0;
   const note = 'note' in wish && wish.note ? { note: wish.note } : {};
@@ -54,8 +64,18 @@ async function orderFor(tx: Store, card: Card, wish: Wish): Promise<Order> {
     case 'continue':
       return { verb: wish.verb, round };
     case 'cancel':
-    case 'reject':
       return { verb: wish.verb, ...note };
+    case 'approve': {
+      const tree = reviewedTree(card, wish.tree);
+      if (!tree) throw new Refusal('CONFLICT', 'Nothing on this card waits for approval.');
+      return { verb: wish.verb, tree };
+    }
+    case 'reject': {
+      const tree = reviewedTree(card, wish.tree);
+      return { verb: wish.verb, ...note, ...(tree && { tree }) };
+    }
+    case 'grant':
+      return { verb: wish.verb, round, more: grantFields.parse(wish), ...note };
     case 'stop':
     case 'confirm':
       return { verb: wish.verb };

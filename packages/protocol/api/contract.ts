@@ -5,8 +5,9 @@
 import { eventIterator } from '@orpc/contract';
 import { LIMITS, ROLES, TASK_STATUSES } from '@steward/core';
 import { z } from 'zod';
-import { cardFields, filledText, hostPath, id, settings, text, zone } from '../fields.ts';
+import { cardFields, commit, filledText, hostPath, id, settings, text, zone } from '../fields.ts';
 import { issueReference } from '../forge.ts';
+import { grantFields } from '../grant.ts';
 import { proposal, suggestion } from '../records.ts';
 import { approvalRoutes } from './approval.ts';
 import { channelRoutes } from './channels.ts';
@@ -52,6 +53,8 @@ export const projectName = name.regex(
 const several = z.array(id).min(1, 'names none').max(LIMITS.sessionsAtOnce, `names more than ${LIMITS.sessionsAtOnce}`);
 const byToken = z.object({ token: text(200) });
 const withNote = byId.extend({ note: filledText(LIMITS.messageChars).optional() });
+/** Binds the decision to the tree that the person saw; the one that waits when absent. */
+const reviewed = { tree: commit.optional() };
 const withText = byId.extend({ text: filledText(LIMITS.messageChars) });
 
 /** Waits a moment for the runner: its refusal is a 409, and a slower answer shows as `pending`. */
@@ -172,7 +175,13 @@ export const contract = {
     cancel: taskCommand('cancel', 'Give the task up').input(withNote),
     note: taskCommand('note', 'Add a note, which the agent hears at its next safe moment').input(withText),
     confirm: taskCommand('confirm', 'Let a proposed task run').input(byId),
-    reject: taskCommand('reject', 'Turn a proposed task down').input(withNote),
+    reject: taskCommand('reject', 'Turn down a proposed task, or work that waits for review').input(
+      withNote.extend(reviewed),
+    ),
+    approve: taskCommand('approve', 'Approve work that waits for review').input(byId.extend(reviewed)),
+    grant: taskCommand('grant', 'Raise the limits of a card that a breaker stopped, and let it go on').input(
+      z.strictObject({ ...withNote.shape, ...grantFields.shape }),
+    ),
     done: taskCommand('done', 'Mark the task done').input(byId),
     /** `round` and `question` bind the answer to the question that the person saw; the open one when absent. */
     answer: taskCommand('answer', 'Answer the agent’s question').input(

@@ -34,6 +34,7 @@ const CAUSE_WORDS: Record<RoundView['cause'], string> = {
   retry: 'Retried',
   feedback: 'Sent back',
   adopt: 'Adopted',
+  grant: 'Granted more',
 };
 
 function questionMoments({ text, askedAt, excerpt, answer }: RoundView['questions'][number]): Moment[] {

@@ -23,4 +23,6 @@ export const VERB_WORDS: Record<Verb, string> = {
   confirm: 'Confirm',
   reject: 'Reject',
   open_pull_request: 'Open pull request',
+  approve: 'Approve',
+  grant: 'Grant more',
 };
