@@ -6,7 +6,7 @@ import { type Outcome, spawn } from './spawn.ts';
 const TIMEOUT_MS = minutes(5);
 const COMPLAINT_CHARS = 400;
 
-type Options = { input?: string; timeoutMs?: number };
+type Options = { input?: string; timeoutMs?: number; encoding?: 'latin1' };
 
 function complaintOf({ timedOut, startError, stderr, exitCode }: Outcome): string {
   if (timedOut) return 'it did not answer in time';
@@ -26,9 +26,9 @@ export class Git {
     return new Git(folder, this.env);
   }
 
-  attempt(args: string[], { input, timeoutMs = TIMEOUT_MS }: Options = {}): Promise<Outcome> {
+  attempt(args: string[], { timeoutMs = TIMEOUT_MS, ...rest }: Options = {}): Promise<Outcome> {
     const fixed = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1', LANGUAGE: 'en' };
-    return spawn({ argv: ['git', '-C', this.folder, ...args], env: { ...this.env, ...fixed }, input, timeoutMs });
+    return spawn({ argv: ['git', '-C', this.folder, ...args], env: { ...this.env, ...fixed }, timeoutMs, ...rest });
   }
 
   /** Its output without the last newline. A failure throws, with git's own words. */
@@ -47,6 +47,13 @@ export class Git {
   /** Its output as a list: NUL-separated when `-z` is among the arguments, and one per line otherwise. */
   async list(args: string[], options?: Options): Promise<string[]> {
     return (await this.run(args, options)).split(args.includes('-z') ? '\0' : '\n').filter(Boolean);
+  }
+
+  async bytesOf(blob: string): Promise<Buffer> {
+    const args = ['cat-file', 'blob', blob];
+    const outcome = await this.attempt(args, { encoding: 'latin1' });
+    if (outcome.exitCode !== 0) throw new RunnerProblem(`git cat-file failed: ${complaintOf(outcome)}`);
+    return Buffer.from(outcome.stdout, 'latin1');
   }
 
   commitOf(revision: string): Promise<string | null> {

@@ -21,6 +21,8 @@ export type Spawn = {
   timeoutMs: number;
   cwd?: string;
   input?: string;
+  /** With `latin1`, each character of `stdout` is one byte. */
+  encoding?: 'latin1';
   /** Append both output streams to this file instead of returning them. */
   logFile?: string;
   /** Ends the process, and rejects. */
@@ -37,7 +39,7 @@ export type Outcome = {
   stderr: string;
 };
 
-function collect(stream: Readable | null, onOverflow: () => void): () => string {
+function collect(stream: Readable | null, onOverflow: () => void, encoding?: 'latin1'): () => string {
   const chunks: Buffer[] = [];
   let bytes = 0;
   stream?.on('data', (chunk: Buffer) => {
@@ -47,7 +49,7 @@ function collect(stream: Readable | null, onOverflow: () => void): () => string 
   });
   return () => {
     stream?.destroy();
-    return Buffer.concat(chunks).toString();
+    return Buffer.concat(chunks).toString(encoding);
   };
 }
 
@@ -73,7 +75,7 @@ function overTerminalEnds(): ('ignore' | number)[] {
   return Array.from(covers, (cover) => cover ?? 'ignore').slice(3);
 }
 
-export async function spawn({ argv, env, timeoutMs, cwd, input, logFile, signal }: Spawn): Promise<Outcome> {
+export async function spawn({ argv, env, timeoutMs, cwd, input, encoding, logFile, signal }: Spawn): Promise<Outcome> {
   signal?.throwIfAborted();
   const [program, ...args] = argv;
   const output = logFile ? openSync(logFile, 'a', 0o600) : 'pipe';
@@ -94,7 +96,7 @@ export async function spawn({ argv, env, timeoutMs, cwd, input, logFile, signal 
     if (child.pid) killGroup(child.pid);
   };
   const abandon = (): void => end('other');
-  const stdout = collect(child.stdout, abandon);
+  const stdout = collect(child.stdout, abandon, encoding);
   const stderr = collect(child.stderr, abandon);
   let timer = setTimeout(() => end('timeout'), timeoutMs);
   signal?.addEventListener('abort', abandon);
