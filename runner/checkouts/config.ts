@@ -4,12 +4,13 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, normalize } from 'node:path';
 import type { ScreenRule } from '@steward/agents';
 import { LIMITS } from '@steward/core';
-import { agentName, hostPath, id, line, text, wholeNumber } from '@steward/protocol';
-import { type Document, isNode, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { agentName, contractFile, hostPath, id, line, listOf, notAList, text, wholeNumber } from '@steward/protocol';
+import { type Document, isSeq } from 'yaml';
 import { z } from 'zod';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import { modelAddress } from '../small-model/address.ts';
+import { readYaml } from '../yaml/read.ts';
 
 const FILE_BYTES = 1024 * 1024;
 
@@ -21,20 +22,12 @@ checkouts:
 
 export const expandHome = (path: string): string => (/^~(\/|$)/.test(path) ? join(homedir(), path.slice(1)) : path);
 
-/** YAML reads `key:` with nothing after it as null, and a person means an empty list. */
-const listOf = <S extends z.ZodType>(item: S, most: number) =>
-  z
-    .array(item, 'must be a list')
-    .max(most, `may hold ${most} at most`)
-    .nullish()
-    .transform((list) => list ?? []);
-
 const absolutePath = hostPath.transform(expandHome).refine(isAbsolute, 'must be an absolute path');
 const gitName = line(255).regex(/^[^-\s][^\s]*$/, 'is not a name that git accepts');
 
 const step = z.strictObject(
   {
-    argv: z.tuple([line(LIMITS.pathChars)], text(LIMITS.pathChars), 'must be a list of words, such as [npm, ci]'),
+    argv: z.tuple([line(LIMITS.pathChars)], text(LIMITS.pathChars), { error: notAList }),
     timeoutSeconds: wholeNumber({ min: 1, max: 7200 }).optional(),
   },
   'must look like { argv: [npm, ci] }',
@@ -54,6 +47,12 @@ const checkout = z.strictObject({
     ),
     LIMITS.copiedFiles,
   ),
+  contract: contractFile.optional(),
+  allowDirect: z.boolean('must be true or false').default(false),
+  taskRemote: line(LIMITS.pathChars)
+    .regex(/^[^-\s]/, 'is not a remote that git accepts')
+    .transform(expandHome)
+    .optional(),
 });
 export type Checkout = z.output<typeof checkout>;
 
@@ -121,49 +120,10 @@ const schema = z.strictObject(
 );
 type Config = z.output<typeof schema>;
 
-function decode(bytes: Buffer): string {
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-}
-
 export function parseConfig(path: string, bytes: Buffer): { config: Config; document: Document } {
   if (bytes.length > FILE_BYTES) throw new RunnerProblem(`${path} is larger than 1 MB.`);
-  let source: string;
-  try {
-    source = decode(bytes)
-      .replace(/\r\n?/g, '\n')
-      .replace(/(?<=^[ \u00a0]*|[:,-])\u00a0/gm, ' ');
-  } catch {
-    throw new RunnerProblem(`${path} is not UTF-8 text. Save it as UTF-8.`);
-  }
-  const lineCounter = new LineCounter();
-  const document = parseDocument(source, { lineCounter, prettyErrors: false });
-  const problemAt = (offset: number, message: string): RunnerProblem =>
-    new RunnerProblem(`${path}, line ${lineCounter.linePos(offset).line || 1}: ${message}.`);
-
-  const fence = source.search(/^```/m);
-  const [syntax] = document.errors;
-  if (syntax && fence >= 0) throw problemAt(fence, 'this is a Markdown fence, not YAML. Delete the lines with ```');
-  if (syntax) throw problemAt(syntax.pos[0], syntax.message);
-  if (document.contents === null) throw problemAt(0, 'the file is empty. It needs at least `version: 1`');
-  visit(document, {
-    Alias(_, alias): void {
-      if (alias.resolve(document)) return;
-      throw problemAt(alias.range?.[0] ?? 0, `*${alias.source} names no anchor. If it is text, put it in quotes`);
-    },
-  });
-  const parsed = schema.safeParse(document.toJS(), { reportInput: true });
-  if (parsed.success) return { config: parsed.data, document };
-
-  const { issues } = parsed.error;
-  const unknown = issues.find((issue) => issue.code === 'unrecognized_keys');
-  const keys = unknown ? [...unknown.path, ...unknown.keys.slice(0, 1)] : (issues[0]?.path ?? []);
-  const complaint = unknown ? 'is not a known field' : issues[0]?.input == null ? 'is missing' : issues[0].message;
-  const node = [keys, keys.slice(0, -1)].map((at) => document.getIn(at, true)).find(isNode);
-  throw problemAt(
-    node?.range?.[0] ?? 0,
-    `${keys.join('.') || 'the file'} ${complaint.replace(/^Invalid input: /, '')}`,
-  );
+  const { value, document } = readYaml(path, bytes, schema);
+  return { config: value, document };
 }
 
 export class RunnerConfig {
@@ -215,7 +175,7 @@ export class RunnerConfig {
   }
 
   /** Keeps the person's own comments and layout. */
-  add(entry: Checkout): void {
+  add(entry: Pick<Checkout, 'project' | 'path' | 'baseBranch' | 'setup' | 'copy'>): void {
     const { document } = this.read();
     if (!isSeq(document.get('checkouts'))) document.set('checkouts', document.createNode([]));
     const setup = entry.setup.map((command) => document.createNode(command, { flow: true }));

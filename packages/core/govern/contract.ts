@@ -35,6 +35,8 @@ export const DEFAULT_RUN_LIMITS: RunLimits = {
   minutes: null,
 };
 
+export const DEFAULT_GATE_SECONDS = 600;
+
 export const ACK_MODES = ['never', 'on_pass', 'each_iteration'] as const;
 
 export type Contract = {
@@ -56,8 +58,16 @@ export const CONTRACT_SOURCES = ['repository', 'runner'] as const;
 export type PinnedContract = { contract: Contract; hash: string; source: (typeof CONTRACT_SOURCES)[number] };
 
 export const GOVERN_LIMITS = {
+  fileBytes: 128 * 1024,
+  setupSteps: 20,
   gates: 20,
   reviews: 5,
+  forbiddenPaths: 200,
+  /** In one argv, and in one word of it. */
+  words: 200,
+  wordChars: 20_000,
+  timeoutSeconds: { min: 1, max: 7200 },
+  minutes: { min: 1, max: 7 * 24 * 60 },
   iterations: 200,
   /** How many paths a violation, or the list of edited tests, names. */
   namedPaths: 20,
