@@ -17,6 +17,7 @@ export * from './night.ts';
 export * from './night-figures.ts';
 export * from './paths.ts';
 export * from './prompt.ts';
+export * from './proof-wording.ts';
 export * from './pulse.ts';
 export * from './queue.ts';
 export * from './reading.ts';

@@ -227,6 +227,7 @@ export const checkoutRecord = z.object({
   /** Each set-up command, as a person would type it. */
   setup: z.array(text(LIMITS.detailChars)),
   copy: z.array(hostPath).max(LIMITS.copiedFiles),
+  allowDirect: z.boolean().default(false),
   /** Null for a remote that is on no forge. */
   forge: forgeRecord.nullable(),
   /** One for each agent whose cards could not start here. */

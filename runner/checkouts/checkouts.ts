@@ -70,6 +70,7 @@ export class Checkouts {
       baseBranch: checkout.baseBranch,
       setup: checkout.setup.map(({ argv }) => commandLine(argv).slice(0, LIMITS.detailChars)),
       copy: checkout.copy,
+      allowDirect: checkout.allowDirect,
       forge: forge === undefined ? (known?.forge ?? null) : forge,
       hindrances: AGENT_NAMES.flatMap((agent, index) => {
         const kind = kinds[index];

@@ -8,7 +8,7 @@ import { WebSocket } from 'ws';
 export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
 
 export const checkoutOf = (projectId, path, hindrances = []) => ({
-  ...{ projectId, path, hindrances, forge: null },
+  ...{ projectId, path, hindrances, forge: null, allowDirect: false },
   ...{ remote: null, baseBranch: 'main', setup: ['npm ci'], copy: ['.env'] },
 });
 

@@ -78,6 +78,7 @@ function viewRound({
       commit: candidate.commit,
       summary: candidate.summary,
       publication: candidate.publication,
+      notDirect: candidate.notDirect,
     },
   };
 }

@@ -8,6 +8,7 @@ import {
   HOLD_KINDS,
   INCIDENT_KINDS,
   INCIDENT_STATUSES,
+  NOT_DIRECT_REASONS,
   OCCASIONS,
   PUBLICATIONS,
   REASONS,
@@ -67,6 +68,8 @@ export const checkoutView = z.object({
   baseBranch: z.string(),
   setup: z.array(z.string()),
   copy: z.array(z.string()),
+  /** Whether runner.yaml lets `publish: direct` take effect here. */
+  allowDirect: z.boolean(),
   /** Its repository on GitHub, if it is there. */
   forge: forgeRecord.nullable(),
   /** What keeps the project's own agent, or a queued card's, from starting. */
@@ -239,7 +242,13 @@ export const roundView = z.object({
     }),
   ),
   candidate: z
-    .object({ commit: z.string(), summary: z.string(), publication: z.enum(PUBLICATIONS).nullable() })
+    .object({
+      commit: z.string(),
+      summary: z.string(),
+      publication: z.enum(PUBLICATIONS).nullable(),
+      /** Why it went to its branch, in a project that publishes directly. */
+      notDirect: z.enum(NOT_DIRECT_REASONS).optional(),
+    })
     .nullable(),
 });
 export type RoundView = z.output<typeof roundView>;
