@@ -78,6 +78,29 @@ export type OneLine = {
   answerIn(stdout: string): Answer;
 };
 
+export type HeadlessRequest = {
+  /** A maker edits and runs commands with no prompt. A judge only reads, and takes no settings from the folder. */
+  role: 'maker' | 'judge';
+  cwd: string;
+  /** A CLI that chooses its own id ignores this unless it resumes. */
+  sessionId: string;
+  resume: boolean;
+  prompt: string;
+  model: string | null;
+  env: Environment;
+};
+
+/** One thing that a headless call did. `answer` is its last word, and `failure` why it had none. */
+export type Deed = { kind: 'session' | 'says' | 'runs' | 'edits' | 'uses' | 'answer' | 'failure'; text: string };
+
+/** One turn with nobody at the keyboard, which prints JSON lines and keeps the files that `follow` counts. */
+export type Headless = {
+  call(request: HeadlessRequest): { argv: [string, ...string[]]; env: Environment; input: string };
+  deedsIn(line: string): Deed[];
+  /** The model that the person's own settings choose, where they say. */
+  modelOf(env: Environment): string | null;
+};
+
 /** Asks the CLI whether it has a login or a key, which costs no token. */
 export type Login = {
   /** What a person runs to log in. */
@@ -105,6 +128,7 @@ export type Agent = {
   follow(session: Followed): Follower;
   /** Absent where the CLI cannot be asked without its tools. */
   oneLine?: OneLine;
+  headless: Headless;
   login: Login;
   /** Whether a session in a worktree of this repository would start without the trust dialog. */
   trusts(repository: string, env: Environment): Promise<boolean>;

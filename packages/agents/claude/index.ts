@@ -1,6 +1,7 @@
 import type { Agent } from '../agent.ts';
 import { trusts } from './config.ts';
 import { follow } from './follow.ts';
+import { headless } from './headless.ts';
 import { COMMAND, launch } from './launch.ts';
 import { login } from './login.ts';
 import { oneLine } from './one-line.ts';
@@ -19,6 +20,7 @@ export const claude: Agent = {
   request,
   launch,
   follow,
+  headless,
   login,
   oneLine,
   trusts,

@@ -9,6 +9,8 @@ import type { Environment } from '../agent.ts';
 const userConfig = z.object({
   sandbox_mode: z.string().optional(),
   default_permissions: z.string().optional(),
+  model: z.string().optional(),
+  mcp_servers: z.record(z.string(), z.unknown()).optional(),
   model_provider: z.string().optional(),
   model_providers: z
     .record(z.string(), z.object({ env_key: z.string().optional(), requires_openai_auth: z.boolean().optional() }))

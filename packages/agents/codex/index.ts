@@ -2,6 +2,7 @@ import type { Agent } from '../agent.ts';
 import { isSession } from './command-line.ts';
 import { trusts } from './config.ts';
 import { follow } from './follow.ts';
+import { headless } from './headless.ts';
 import { COMMAND, launch } from './launch.ts';
 import { login } from './login.ts';
 import { progress } from './progress.ts';
@@ -19,6 +20,7 @@ export const codex: Agent = {
   request,
   launch,
   follow,
+  headless,
   login,
   trusts,
   canResume,

@@ -1,0 +1,95 @@
+/** A process that cannot outlive Steward, and whose output is heard line by line as it comes. */
+import { closeSync, mkdirSync, openSync, readSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Environment } from '@steward/agents';
+import { type Argv, excerpt, minutes } from '@steward/core';
+import { readIfPresent } from '../../host/files.ts';
+import { type Outcome, spawn } from '../../host/spawn.ts';
+
+const LOOK_MS = 200;
+const MEGABYTE = 1024 * 1024;
+const OUTPUT_MEGABYTES = 256;
+const LAST_LINES = 5;
+const LAST_CHARS = 600;
+
+/** The shell leads a process group and becomes the program. Its watcher ends that group once either it or Steward is gone. */
+const TETHER = `echo $$ >"$0"
+(while kill -0 $PPID && kill -0 $$; do sleep 1; done; kill -s KILL -- -$$) </dev/null >/dev/null 2>&1 &
+exec "$@"`;
+
+type Tethered = {
+  argv: Argv;
+  env: Environment;
+  cwd: string;
+  input: string;
+  logFile: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+  onLine(line: string): void;
+  /** Called several times a second, and once more, with null, when the process has ended. */
+  onLook?(pid: number | null): Promise<void>;
+};
+
+function failureOf({ exitCode, timedOut, startError }: Outcome, timeoutMs: number): string | null {
+  if (timedOut) return `It did not finish in ${Math.round(timeoutMs / minutes(1))} min`;
+  if (startError) return `It could not start (${startError})`;
+  if (exitCode === 0) return null;
+  return exitCode === null ? 'It was killed' : `It exited with ${exitCode}`;
+}
+
+/** Answers how it failed, with its last words, or null. It rejects when the signal ends it. */
+export async function runTethered({ argv, onLine, onLook, signal, ...place }: Tethered): Promise<string | null> {
+  const pidFile = `${place.logFile}.pid`;
+  mkdirSync(dirname(pidFile), { recursive: true, mode: 0o700 });
+  const log = openSync(place.logFile, 'w+', 0o600);
+  const [decoder, chunk, over] = [new StringDecoder(), Buffer.alloc(64 * 1024), new AbortController()];
+  const lastLines: string[] = [];
+  let [bytes, unfinished] = [0, ''];
+
+  function hear(line: string): void {
+    if (!line.trim()) return;
+    if (!line.startsWith('{') && lastLines.push(line.slice(0, LAST_CHARS)) > LAST_LINES) lastLines.shift();
+    onLine(line);
+  }
+
+  const isFlooding = (): boolean => bytes > OUTPUT_MEGABYTES * MEGABYTE;
+  function catchUp(): void {
+    for (let read = readSync(log, chunk); read > 0 && !isFlooding(); read = readSync(log, chunk)) {
+      bytes += read;
+      const [first = '', ...rest] = decoder.write(chunk.subarray(0, read)).split('\n');
+      const lines = [unfinished.length < MEGABYTE ? unfinished + first : unfinished, ...rest];
+      unfinished = lines.pop() ?? '';
+      lines.forEach(hear);
+    }
+  }
+
+  const running = spawn({
+    ...place,
+    argv: ['/bin/sh', '-c', TETHER, pidFile, ...argv],
+    signal: AbortSignal.any([signal, over.signal]),
+  });
+  const ended = running.then(
+    () => true,
+    () => true,
+  );
+  try {
+    while (!(await Promise.race([ended, sleep(LOOK_MS, false)]))) {
+      catchUp();
+      if (isFlooding()) return `It printed more than ${OUTPUT_MEGABYTES} MB.`;
+      await onLook?.(Number(readIfPresent(pidFile)?.toString()) || null);
+    }
+  } finally {
+    over.abort();
+    await ended;
+    catchUp();
+    hear(unfinished);
+    closeSync(log);
+    rmSync(pidFile, { force: true });
+    await onLook?.(null);
+  }
+  const failure = failureOf(await running, place.timeoutMs);
+  const lastWords = excerpt(lastLines.join(' '), LAST_CHARS);
+  return failure && (lastWords ? `${failure}: ${lastWords}` : `${failure}.`);
+}
