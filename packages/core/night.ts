@@ -20,6 +20,8 @@ export type SessionLife = {
   endedAt: Instant | null;
   work: Period[];
   questions: Question[];
+  /** Since when it has waited for approval, if it does now. */
+  pausedAt?: Instant;
   incidents: ToldIncident[];
   /** When its runner was not watching. */
   unwatched: Band[];
@@ -75,11 +77,13 @@ function troubleBands({ incident, toldAt }: ToldIncident, sessionEnd: Instant | 
 }
 
 /** Nobody saw work in unwatched time, so it is not shown as work. A stall or a question stood all the same. */
-export function bandsOf({ endedAt, work, questions, incidents, unwatched }: SessionLife, window: Period): Band[] {
+export function bandsOf(session: SessionLife, window: Period): Band[] {
+  const { endedAt, work, questions, pausedAt, incidents, unwatched } = session;
   const life = { from: window.from, to: Math.min(endedAt ?? window.to, window.to) };
   const asked = questions.map(({ askedAt, answer, text }): Band => {
     return { from: askedAt, to: answer?.at ?? life.to, state: 'waiting', text: `question · ${gistOf(text)}` };
   });
+  if (pausedAt !== undefined) asked.push({ from: pausedAt, to: life.to, state: 'waiting', text: 'approval' });
   const layers = [
     ...work.map(({ from, to }): Band => ({ from, to, state: 'working', text: '' })),
     ...work.flatMap((spell) => clip(unwatched, spell)),

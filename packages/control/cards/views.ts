@@ -1,4 +1,4 @@
-import { hasRole, type Round, type Task, type TaskLoop, type TaskStatus } from '@steward/core';
+import { hasRole, openPause, type Round, type Task, type TaskLoop, type TaskStatus } from '@steward/core';
 import type { Prisma } from '@steward/db';
 import { type CardDetail, type CardView, type RoundView, verbOf } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
@@ -20,7 +20,7 @@ export function viewCard(card: Card, mayOperate: boolean): CardView {
     ...{ id, number, project, ...card.fields, ...standing, position, refusal },
     need: need && { text: need.text, since: iso(need.since) },
     onPrompt: card.incident?.kind === 'permission_prompt',
-    pausedTree: standing.status === 'waiting' ? (card.task?.loop?.pause?.tree ?? null) : null,
+    pausedTree: (card.task && openPause(card.task)?.tree) ?? null,
     verbs: mayOperate ? verbs : [],
     pending: newest ? verbOf(newest.order) : null,
     branch: card.task?.branch ?? null,
@@ -105,7 +105,7 @@ export async function getCard(control: Control, caller: Caller, { id }: { id: st
     closingNote: card.task?.closed?.note ?? null,
     rounds: card.task?.rounds.map(viewRound) ?? [],
     loop: card.task?.loop ? viewLoop(card.task.loop) : null,
-    proof: card.task?.proof ?? null,
+    proof: card.task?.proof ? { ...card.task.proof, at: iso(card.task.proof.at) } : null,
     spend: await spendOfCard(prisma, card),
     incidents: await viewIncidents(prisma, { cardId: id }),
   };

@@ -9,7 +9,7 @@ import { watchersOf } from '../digest/watch.ts';
 import { loadIncidents } from '../incidents/views.ts';
 import { iso, type Store } from '../store.ts';
 import { rowsFor } from './rows.ts';
-import { sessionsIn } from './sessions.ts';
+import { type NightSession, sessionsIn } from './sessions.ts';
 import { type Sleeper, type Window, windowFor } from './window.ts';
 
 /** A time away that is over is remembered by its digests. */
@@ -19,6 +19,14 @@ async function sleeperOf(store: Store, userId: string, now: Instant): Promise<Sl
     ? { from: awaySince, to: new Date(now) }
     : await store.digest.findFirst({ where: { userId }, select: { from: true, to: true }, orderBy: { to: 'desc' } });
   return { zone: zoneOf(zone), away: away && { from: away.from.getTime(), to: away.to.getTime() } };
+}
+
+function finishedIn(sessions: NightSession[], { from, to }: Window): NightView['finished'] {
+  const counts = { landed: 0, proven: 0, unverified: 0, unchanged: 0 };
+  for (const { finish, endedAt } of sessions) {
+    if (finish && endedAt !== null && endedAt >= from && endedAt < to) counts[finish]++;
+  }
+  return counts;
 }
 
 async function nightIn(control: Control, projects: ProjectRef[], window: Window): Promise<Omit<NightView, 'zone'>> {
@@ -38,6 +46,7 @@ async function nightIn(control: Control, projects: ProjectRef[], window: Window)
   return {
     ...{ basis: window.basis, from: iso(window.from), to: iso(window.to), incidents: fates, healedShare: share },
     ...(await rowsFor(prisma, { window, sessions, incidents, watchers })),
+    finished: finishedIn(sessions, window),
     lost: lossesIn(stalls, window),
     receipt: await receiptFor(prisma, window, incidents, watchers),
   };

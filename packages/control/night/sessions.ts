@@ -1,5 +1,14 @@
 /** The rounds, slots and runs that were alive in a window, each with when it was at work. */
-import { clip, FAILURE_WORDS, type Period, type Round, type SessionLife } from '@steward/core';
+import {
+  clip,
+  FAILURE_WORDS,
+  type Finish,
+  finishOf,
+  openPause,
+  type Period,
+  type Round,
+  type SessionLife,
+} from '@steward/core';
 import type { Spell } from '@steward/db';
 import { type NightRow, runRecord, slotRecord, taskRecord } from '@steward/protocol';
 import { inProjects, type ProjectRef } from '../access/roles.ts';
@@ -7,14 +16,22 @@ import { describeRun } from '../sessions/chips.ts';
 import { PROJECT_REF, type Store } from '../store.ts';
 
 export type NightSession = Omit<NightRow, 'bands' | 'marks' | 'totalMs'> &
-  Pick<SessionLife, 'endedAt' | 'work' | 'questions'> & { runnerId: string };
+  Pick<SessionLife, 'endedAt' | 'work' | 'questions' | 'pausedAt'> & { runnerId: string; finish?: Finish | null };
 
 const NO_ROUND = { task: null, round: null, questions: [] };
 const OUTCOME_WORDS = { finished: 'Finished', stopped: 'Stopped', exited: 'Exited', failed: 'Failed' };
 
+const FINISH_WORDS: Record<Finish, string> = {
+  landed: 'Landed',
+  proven: 'Proven',
+  unverified: 'Finished, unverified',
+  unchanged: 'Finished with no changes',
+};
+
 export const roundKey = (taskId: string, round: number | null): string => `${taskId}/${round}`;
 
-function describeEnding({ ending }: Round): string | null {
+function describeEnding({ ending }: Round, finish: Finish | null): string | null {
+  if (finish) return FINISH_WORDS[finish];
   if (ending?.failure) return `Failed: ${FAILURE_WORDS[ending.failure.cause]}`;
   return ending && OUTCOME_WORDS[ending.outcome];
 }
@@ -42,20 +59,23 @@ export async function sessionsIn(store: Store, projects: ProjectRef[], window: P
     select: { id: true, number: true, title: true, task: true, runnerId: true, project },
   });
 
-  const ofRounds = cards.flatMap(({ task: record, project, runnerId, ...task }) =>
-    taskRecord.parse(record).rounds.map((round): NightSession => {
+  const ofRounds = cards.flatMap(({ task: record, project, runnerId, ...task }) => {
+    const whole = taskRecord.parse(record);
+    return whole.rounds.map((round, index): NightSession => {
+      const isLast = index === whole.rounds.length - 1;
+      const finish = isLast ? finishOf(whole) : null;
       const endedAt = round.ending?.at ?? null;
       const life = { from: round.startedAt, to: endedAt ?? window.to };
       // An adopted session is a person's own, and may rest.
       const adopted = round.slotId && (slots.find(({ id }) => id === round.slotId)?.spells ?? []);
       return {
         ...{ key: roundKey(task.id, round.number), type: 'round', id: task.id, name: task.title, project, task },
-        ...{ runnerId: runnerId ?? '', round: round.number, ending: describeEnding(round), endedAt },
-        questions: round.questions,
+        ...{ runnerId: runnerId ?? '', round: round.number, ending: describeEnding(round, finish), endedAt },
+        ...{ finish, questions: round.questions, pausedAt: isLast ? openPause(whole)?.since : undefined },
         work: adopted ? clip(workIn(adopted, task.id, window), life) : [life],
       };
-    }),
-  );
+    });
+  });
   const ofSlots = slots.map(({ id, project, runnerId, record, spells }): NightSession => {
     const { target, endedAt } = slotRecord.parse(record);
     return {

@@ -1,5 +1,5 @@
 /** Overview's timeline, and the figures beside it. */
-import { ACTION_NAMES, ACTION_RESULTS, BAND_STATES, FATES, hours, INCIDENT_KINDS } from '@steward/core';
+import { ACTION_NAMES, ACTION_RESULTS, BAND_STATES, FATES, FINISHES, hours, INCIDENT_KINDS } from '@steward/core';
 import { z } from 'zod';
 import { id, isoTime } from '../fields.ts';
 import { digestView } from './digests.ts';
@@ -44,6 +44,8 @@ const nightView = span.extend({
   more: z.number(),
   unwatched: z.array(nightRow),
   incidents: z.record(z.enum(FATES), z.number()),
+  /** The cards whose last round finished in the window, by what their work came to. Each is counted once. */
+  finished: z.record(z.enum(FINISHES), z.number()),
   /** From 0 to 1. Null when no incident has been decided. */
   healedShare: z.number().nullable(),
   lost: z.array(z.object({ kind: z.enum(INCIDENT_KINDS), ms: z.number() })),

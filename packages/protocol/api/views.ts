@@ -270,7 +270,7 @@ export const cardDetail = cardView.extend({
   /** Where it stands under its contract. Null without one. `last` is the newest verification, red ones included. */
   loop: taskLoop.pick({ contract: true, limits: true, last: true }).extend({ iterations: z.number() }).nullable(),
   /** The `stop_proof` of its latest stop, exactly as `steward govern verify` reads it. */
-  proof: stopProof.nullable(),
+  proof: stopProof.extend({ at: isoTime }).nullable(),
   spend: cardSpend,
   /** Newest first. */
   incidents: z.array(incidentView),
