@@ -1,7 +1,8 @@
 /** `publish: direct`: when it takes effect, the commit that it builds, and what is known about its push. */
 import { attributionIn } from './attribution.ts';
 import { redact } from './redact.ts';
-import type { Candidate, Task } from './task.ts';
+import type { Candidate, Round, Task } from './task.ts';
+import { close, ended } from './task-changes.ts';
 import { hours, type Instant } from './time.ts';
 
 export const LANDING_TRAILER = 'Steward-Task';
@@ -12,8 +13,9 @@ const PUSH_MAY_ARRIVE_MS = hours(1);
 
 /** A task's outcome commit: all of its work, as one commit on the base as it was last seen. */
 export type Landing = {
-  /** The `at` of the candidate that it was built from. */
+  /** The `at` and the commit of the candidate that it was built from. */
   finishedAt: Instant;
+  work: string;
   /** Its only parent. */
   base: string;
   commit: string;
@@ -57,6 +59,26 @@ export const isPushInDoubt = ({ landing, closed }: Task): boolean =>
 /** For a push that `tip` does not hold. Its lease fails once the base has moved. */
 export const mayStillArrive = ({ base, pushedAt }: Landing, tip: string, now: Instant): boolean =>
   pushedAt !== null && tip === base && now < pushedAt + PUSH_MAY_ARRIVE_MS;
+
+function whatCameTooLate({ closed }: Task, landed: Round | undefined): string | null {
+  const tooLate = 'but the push had started and could not be taken back.';
+  if (closed?.as === 'cancelled') return `${closed.by} cancelled it, ${tooLate}`;
+  if (!landed) return `Its agent handed in more, ${tooLate} The rest is in its worktree.`;
+  return !closed && landed.ending?.by ? `${landed.ending.by} stopped it, ${tooLate}` : null;
+}
+
+/** The base holds the outcome commit. That overrules whatever was decided, or given up on, after its push had started. */
+export function land(task: Task & { landing: Landing }, at: Instant): Task | null {
+  if (task.closed?.as === 'landed') return null;
+  const stamp = { at, by: null };
+  const landed = task.rounds.findLast(({ candidate }) => candidate?.commit === task.landing.work);
+  const rounds = task.rounds.map((round): Round => {
+    if (round !== landed || !round.candidate) return round;
+    const candidate: Candidate = { ...round.candidate, publication: 'landed' };
+    return { ...round, ...(!round.ending?.by && ended('finished', stamp)), candidate };
+  });
+  return close({ ...task, rounds }, 'landed', stamp, whatCameTooLate(task, landed));
+}
 
 const isOwnTrailer = (line: string): boolean =>
   line.trim().toLowerCase().startsWith(`${LANDING_TRAILER.toLowerCase()}:`);

@@ -96,6 +96,7 @@ const round = z.object({
 
 const landing = z.object({
   finishedAt: instant,
+  work: commit,
   base: commit,
   commit,
   behind: z.boolean(),

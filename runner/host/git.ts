@@ -8,7 +8,7 @@ const COMPLAINT_CHARS = 400;
 
 type Options = { input?: string; timeoutMs?: number; encoding?: 'latin1' };
 
-function complaintOf({ timedOut, startError, stderr, exitCode }: Outcome): string {
+export function complaintOf({ timedOut, startError, stderr, exitCode }: Outcome): string {
   if (timedOut) return 'it did not answer in time';
   if (startError) return `it could not start (${startError})`;
   const lines = stderr.split('\n').filter((line) => line.trim() && !line.startsWith('hint:'));

@@ -4,7 +4,21 @@ import pLimit, { type LimitFunction } from 'p-limit';
 export class Turns {
   private readonly lines = new Map<string, { limit: LimitFunction; waiting: number }>();
 
-  async take<T>(key: string, work: () => Promise<T>): Promise<T> {
+  /** `signal` gives up a place in the line at once. Work that has started is left to end by itself. */
+  take<T>(key: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const leave = (): void => reject(signal?.reason);
+      signal?.addEventListener('abort', leave);
+      this.queue(key, () => {
+        signal?.removeEventListener('abort', leave);
+        signal?.throwIfAborted();
+        return work();
+      }).then(resolve, reject);
+    });
+  }
+
+  private async queue<T>(key: string, work: () => Promise<T>): Promise<T> {
     const line = this.lines.get(key) ?? { limit: pLimit(1), waiting: 0 };
     this.lines.set(key, line);
     line.waiting += 1;

@@ -1,5 +1,5 @@
 /** A revision's commit message, so that `git log --first-parent` tells a task's story. */
-import { describeChange, lastRound, type Task, type TaskChange } from '@steward/core';
+import { describeChange, type Landing, lastRound, type Task, type TaskChange } from '@steward/core';
 
 const SUBJECT_CHARS = 72;
 
@@ -21,6 +21,14 @@ const SAID: Partial<Record<TaskChange['kind'], (task: Task, before: Task | undef
   rejected: ({ closed }) => closed?.note,
 };
 
+function describeLanding({ commit, base, pushedAt }: Landing, before: Landing | null): string {
+  const outcome = `Outcome ${commit.slice(0, 10)}`;
+  if (pushedAt !== null) return `${outcome} is about to be pushed`;
+  return before?.commit === commit && before.pushedAt
+    ? `${outcome} did not arrive`
+    : `${outcome} built on ${base.slice(0, 10)}`;
+}
+
 function describeBookkeeping(task: Task, before: Task | undefined): string {
   const [round, earlier] = [lastRound(task), before && lastRound(before)];
   if (task.notesHeard !== before?.notesHeard) return 'The agent has the notes';
@@ -33,6 +41,7 @@ function describeBookkeeping(task: Task, before: Task | undefined): string {
   if (round?.sessionId !== earlier?.sessionId) return 'Conversation noted';
   if (earlier?.owed && !round?.owed) return `The agent has been told (${earlier.owed})`;
   if (task.loop && !before.loop) return `Contract ${task.loop.contract.hash.slice(0, 10)} pinned`;
+  if (task.landing && task.landing !== before.landing) return describeLanding(task.landing, before.landing);
   return 'Bookkeeping';
 }
 
