@@ -1,6 +1,7 @@
 export * from './account.ts';
 export * from './attribution.ts';
 export * from './board.ts';
+export * from './brief.ts';
 export * from './continuing.ts';
 export * from './decision.ts';
 export * from './diff/index.ts';
@@ -13,6 +14,7 @@ export * from './incident-changes.ts';
 export * from './landing.ts';
 export * from './limits.ts';
 export * from './misleading.ts';
+export * from './moving.ts';
 export * from './night.ts';
 export * from './night-figures.ts';
 export * from './paths.ts';

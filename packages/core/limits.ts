@@ -18,6 +18,8 @@ export const LIMITS = {
   roundsAtOnce: { min: 1, max: 32 },
   roundsPerTask: 100,
   notesPerTask: 100,
+  movesPerTask: 20,
+  briefRevisionsPerRound: 10,
   questionsPerRound: 50,
   copiedFiles: 100,
   heldCommits: 50,

@@ -32,6 +32,8 @@ export type Settings = {
   /** Sessions whose tmux name matches this glob belong to an orchestrator. Several are separated by commas. */
   slotPattern: string | null;
   shipContent: boolean;
+  /** Each round's transcript is committed to its task's ref. */
+  keepTranscripts: boolean;
   publish: (typeof PUBLISH_MODES)[number];
   /** No new round or run starts. Everything else goes on. */
   paused: boolean;
@@ -58,6 +60,7 @@ export const DEFAULT_SETTINGS: Settings = {
   reservePercent: 0,
   slotPattern: null,
   shipContent: false,
+  keepTranscripts: false,
   publish: 'branch',
   paused: false,
   budgetUsd: null,

@@ -1,7 +1,9 @@
+import type { AgentBrief } from './brief.ts';
 import type { ForgeWork } from './forge.ts';
 import type { StopProof } from './govern/proof.ts';
 import type { TaskLoop } from './govern/task-loop.ts';
 import type { Landing, NotDirect } from './landing.ts';
+import type { Move } from './moving.ts';
 import type { AgentName, PermissionMode } from './settings.ts';
 import type { Instant } from './time.ts';
 
@@ -16,7 +18,7 @@ export type CardFields = {
   permissionMode: PermissionMode | null;
 };
 
-export const ROUND_CAUSES = ['run', 'retry', 'feedback', 'adopt', 'grant'] as const;
+export const ROUND_CAUSES = ['run', 'retry', 'feedback', 'adopt', 'grant', 'move'] as const;
 export const ROUND_PHASES = ['starting', 'working', 'asking', 'verifying', 'ended'] as const;
 export const ROUND_OUTCOMES = ['finished', 'stopped', 'exited', 'failed'] as const;
 export const FAILURE_CAUSES = [
@@ -147,6 +149,9 @@ export const TASK_CHANGES = [
   'landed',
   'marked_done',
   'cancelled',
+  'brief_revised',
+  'moved',
+  'moved_away',
   'worktree_kept',
   'worktree_removed',
   /** Bookkeeping that is no news to a person. */
@@ -182,6 +187,11 @@ export type Task = CardFields & {
   notes: Note[];
   /** How many of them the agent has been given. */
   notesHeard: number;
+  /** The agent's revision of `brief`, which is always a person's. */
+  agentBrief: AgentBrief | null;
+  /** When a person last changed `brief`. */
+  briefEditedAt: Instant | null;
+  moves: Move[];
   forge: ForgeWork;
   /** Null where there is no contract, and until the first round has pinned it. */
   loop: TaskLoop | null;

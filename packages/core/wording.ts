@@ -1,6 +1,8 @@
 /** The sentences that Steward writes for people: what happened, what it did, what is left for you. */
+
 import type { Hold } from './account.ts';
 import type { Verb } from './board.ts';
+import { BREAKERS } from './govern/breakers.ts';
 import {
   type Action,
   type Incident,
@@ -11,7 +13,10 @@ import {
   type Reason,
   type Resolution,
 } from './incident.ts';
+import { isPushInDoubt } from './landing.ts';
+import { describeMove } from './moving.ts';
 import { denialIn, describePrompt } from './prompt.ts';
+import { BREAKER_WORDS, describeChecked, describeRed, finishOf } from './proof-wording.ts';
 import type { Halt } from './queue.ts';
 import type { AgentName } from './settings.ts';
 import { isSpendHalt } from './spend/budget.ts';
@@ -19,6 +24,7 @@ import {
   type Failure,
   type Hindrance,
   lastRound,
+  openPause,
   type Round,
   statusOf,
   type Task,
@@ -201,7 +207,18 @@ export const HALT_WORDS: Record<Halt, string> = {
 export const TONES = ['neutral', 'steward', 'needs_you', 'proven'] as const;
 export type Chip = { text: string; tone: (typeof TONES)[number] };
 
+function stopChip(kind: 'breaker' | 'violation', reason: string | undefined): Chip {
+  const breaker = BREAKERS.find((each) => each === reason);
+  const words = kind === 'violation' ? 'Violation' : breaker ? `Breaker: ${BREAKER_WORDS[breaker]}` : 'Breaker';
+  return { text: `${words} · needs you`, tone: 'needs_you' };
+}
+
+/** A breaker or a violation: it ends a round, and has an incident of its own. */
+export const isStop = (cause: string | undefined): cause is 'breaker' | 'violation' =>
+  cause === 'breaker' || cause === 'violation';
+
 export function incidentChip(incident: Incident): Chip {
+  if (isStop(incident.kind)) return stopChip(incident.kind, incident.reason);
   const waits = { question: 'Question', background: 'Long background wait' } as Partial<Record<IncidentKind, string>>;
   const isDenied = incident.kind === 'silent' && denialIn(incident);
   const stuck = isDenied ? 'Denied' : (waits[incident.kind] ?? `Stuck: ${KIND_WORDS[incident.kind]}`);
@@ -210,11 +227,26 @@ export function incidentChip(incident: Incident): Chip {
   return { text: `${stuck} · ${action ? describeAction(action) : 'waiting to act'}`, tone: 'steward' };
 }
 
-function blockedChip(round: Round | undefined): Chip {
+function blockedChip({ proof }: Task, round: Round | undefined): Chip {
   const failure = round?.ending?.failure;
+  if (isStop(failure?.cause)) return stopChip(failure.cause, proof?.reason);
   if (failure) return { text: `Blocked: ${FAILURE_WORDS[failure.cause]}`, tone: 'needs_you' };
-  const stopped = round?.slotId ? 'Released' : 'Stopped';
+  const stopped = round?.slotId ? 'Released' : proof?.outcome === 'rejected' ? 'Rejected' : 'Stopped';
   return { text: round?.ending?.outcome === 'exited' ? 'Exited' : stopped, tone: 'neutral' };
+}
+
+/** "Repairing 2/8" is the second of eight iterations, which the agent is working on. */
+function runningChip(task: Task, round: Round | undefined): Chip {
+  const { loop, change } = task;
+  const onIt = (text: string): Chip => ({ text, tone: 'steward' });
+  if (round?.phase === 'starting') return { text: 'Starting', tone: 'neutral' };
+  if (round?.phase === 'verifying') {
+    if (isPushInDoubt(task)) return onIt('Landing');
+    return loop?.contract.gates.length ? onIt('Verifying') : { text: 'Finishing', tone: 'neutral' };
+  }
+  if (round?.owed === 'conflict' || change.kind === 'conflicted') return onIt('Resolving a conflict');
+  if (!loop?.last || !describeRed(loop.last)) return { text: 'Working', tone: 'neutral' };
+  return onIt(`Repairing ${Math.min(loop.iterations.length + 1, loop.limits.iterations)}/${loop.limits.iterations}`);
 }
 
 /** The few words on a card. A draft has none. */
@@ -229,24 +261,38 @@ export function chipOf(task: Task | null, incident: Incident | null): Chip | nul
     case 'queued':
       return plain('Queued');
     case 'waiting':
-      return { text: 'Question · needs you', tone: 'needs_you' };
+      return { text: `${openPause(task) ? 'Approval' : 'Question'} · needs you`, tone: 'needs_you' };
     case 'blocked':
-      return blockedChip(round);
+      return blockedChip(task, round);
     case 'review':
-      return plain(round?.candidate?.publication === 'unchanged' ? 'Unverified · no changes' : 'Unverified');
+      if (finishOf(task) === 'proven') return { text: 'Proven', tone: 'proven' };
+      return plain(finishOf(task) === 'unchanged' ? 'Unverified · no changes' : 'Unverified');
     case 'done':
+      if (finishOf(task) === 'landed') return { text: 'Landed', tone: 'proven' };
       return plain(task.closed?.as === 'merged' ? 'Merged' : 'Marked done');
     case 'cancelled':
       return plain(task.closed?.as === 'rejected' ? 'Rejected' : 'Cancelled');
     default:
-      return plain(round?.phase === 'starting' ? 'Starting' : round?.phase === 'verifying' ? 'Finishing' : 'Working');
+      return runningChip(task, round);
   }
 }
 
 function describeFinish(task: Task): string {
   const publication = lastRound(task)?.candidate?.publication;
   if (publication === 'unchanged') return 'Finished with no changes';
-  return `Finished, unverified · ${publication === 'pushed' ? 'pushed' : 'left on the local branch'} ${task.branch}`;
+  const where = publication === 'pushed' ? 'pushed' : 'left on the local branch';
+  return `Finished, ${finishOf(task) === 'proven' ? 'proven' : 'unverified'} · ${where} ${task.branch}`;
+}
+
+function describeSendingBack({ loop }: Task): string {
+  if (!loop?.last) return 'Sent back to the agent';
+  const { last, iterations, limits } = loop;
+  return `Iteration ${iterations.length} of ${limits.iterations}: ${describeChecked(last)} · sent back to the agent`;
+}
+
+function describeLanding({ base, landing, closed }: Task): string {
+  const commit = landing ? ` as ${landing.commit.slice(0, 7)}` : '';
+  return withNote(`Proven, and landed on ${base?.branch ?? 'its base'}${commit}`, closed?.note);
 }
 
 function describeFailure(task: Task): string {
@@ -269,10 +315,10 @@ const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = 
   round_started: (task) => `Round ${task.rounds.length} started`,
   asked: () => 'The agent asked a question',
   answered: ({ change }) => (change.by ? 'Answered' : 'Answered in the terminal'),
-  sent_back: () => 'Not proven, and sent back to the agent',
-  conflicted: () => 'Conflicts with its base, and sent back to the agent',
-  ack_requested: () => 'Waits for Approve or Reject',
-  approved: () => 'Approved',
+  sent_back: describeSendingBack,
+  conflicted: ({ base }) => `It conflicts with ${base?.branch ?? 'its base'} · sent back to the agent`,
+  ack_requested: ({ loop }) => `Waiting for approval · ${describeChecked(loop?.last ?? null)}`,
+  approved: ({ loop }) => (loop?.approval ? `Approved tree ${loop.approval.tree.slice(0, 7)}` : 'Approved'),
   work_rejected: ({ notes, change }) => withNote('Rejected', notes.findLast(({ at }) => at === change.at)?.text),
   granted: () => 'Granted more, and queued to run',
   finished: describeFinish,
@@ -289,10 +335,13 @@ const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = 
   pull_request_closed: ({ forge }) => `Pull request #${forge.pullRequest?.number} was closed without merging`,
   merged: ({ base, forge: { pullRequest } }) =>
     `Merged into ${(pullRequest?.state === 'merged' ? pullRequest.base : base?.branch) ?? 'its base'}`,
-  landed: ({ base }) => `Landed on ${base?.branch ?? 'its base'}`,
+  landed: describeLanding,
   marked_done: () => 'Marked done',
   cancelled: ({ closed }) => withNote('Cancelled', closed?.note),
   worktree_kept: (task) => `Worktree kept, because it holds the only copy of some work: ${task.worktree.path}`,
+  brief_revised: () => 'The agent revised the brief',
+  moved: describeMove,
+  moved_away: describeMove,
   worktree_removed: () => 'Worktree removed',
   noted: () => null,
 };
@@ -321,7 +370,7 @@ const VERB_WORDS: Record<Verb, string> = {
 
 const STATUS_WORDS: Partial<Record<TaskStatus, string>> = {
   draft: 'a draft',
-  waiting: 'waiting for an answer',
+  waiting: 'waiting on a person',
   review: 'in review',
 };
 

@@ -78,6 +78,7 @@ export const settings = z.object({
   reservePercent: wholeNumber(LIMITS.reservePercent),
   slotPattern: line(LIMITS.patternChars).nullable(),
   shipContent: onOff,
+  keepTranscripts: onOff,
   publish: oneOf(PUBLISH_MODES),
   paused: onOff,
   budgetUsd: budgetUsd.nullable(),
@@ -86,3 +87,6 @@ export const settings = z.object({
   model: model.nullable(),
   permissionMode: permissionMode.nullable(),
 }) satisfies z.ZodType<Settings>;
+
+/** As a released Steward stored or sent them. No default is on `settings` itself, where it would turn up in every partial change. */
+export const heardSettings = settings.extend({ keepTranscripts: onOff.default(false) });

@@ -19,6 +19,7 @@ export * from './forge.ts';
 export * from './grant.ts';
 export * from './link.ts';
 export * from './loop-state.ts';
+export * from './moving.ts';
 export * from './proof.ts';
 export * from './records.ts';
 export * from './spend.ts';

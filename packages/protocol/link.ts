@@ -13,9 +13,10 @@ import { z } from 'zod';
 import { approvalReply, approvalRequest } from './approval.ts';
 import { diffReply, diffRequest } from './diff-link.ts';
 import { digestReplies, digestRequests, lapseRecord } from './digest-link.ts';
-import { cardFields, commit, filledText, hostPath, id, instant, settings, text } from './fields.ts';
+import { cardFields, commit, filledText, heardSettings, hostPath, id, instant, settings, text } from './fields.ts';
 import { forgeOrders, forgeReplies, forgeRequests, issueRecord } from './forge.ts';
 import { grantFields } from './grant.ts';
+import { moveOrder, saveReply, saveRequest } from './moving.ts';
 import {
   accountRecord,
   checkoutRecord,
@@ -37,6 +38,7 @@ export const ENTRIES_PER_BATCH = 20;
 
 const count = z.number().int().nonnegative();
 const message = filledText(LIMITS.messageChars);
+const projectName = text(LIMITS.nameChars);
 
 /** `round` is how many rounds the person saw on the card; a command about an earlier round is stale. */
 export const order = z.discriminatedUnion('verb', [
@@ -60,14 +62,15 @@ export const order = z.discriminatedUnion('verb', [
   z.object({ verb: z.literal('done'), round: count }),
   z.object({ verb: z.literal('stop') }),
   z.object({ verb: z.literal('cancel'), note: message.optional() }),
+  moveOrder,
   ...forgeOrders,
 ]);
 export type Order = z.output<typeof order>;
 
-/** To a person, adopting or proposing a card is running it, linking it is an edit, and sending it back is feedback. */
+/** To a person, adopting or proposing a card is running it, linking or moving it is an edit, and sending it back is feedback. */
 export function verbOf({ verb }: Order): Verb {
   if (verb === 'adopt' || verb === 'propose') return 'run';
-  if (verb === 'link') return 'edit';
+  if (verb === 'link' || verb === 'move') return 'edit';
   return verb === 'send_back' ? 'feedback' : verb;
 }
 
@@ -101,6 +104,12 @@ export type RunnerEvent = z.output<typeof runnerEvent>;
 export const journalEntry = z.object({ seq: count, at: instant, event: runnerEvent });
 export type JournalEntry = z.output<typeof journalEntry>;
 
+/** A checkout in `runner.yaml`, with its project's name and settings if the runner has ever heard them. */
+const knownProject = checkoutRecord
+  .pick({ projectId: true, path: true, baseBranch: true })
+  .extend({ name: projectName.optional(), settings: settings.optional() });
+export type KnownProject = z.output<typeof knownProject>;
+
 /** All that the runner holds as of entry `seq`. A live incident, slot or run that is missing from it is over. */
 export const snapshot = z.object({
   seq: count,
@@ -112,6 +121,7 @@ export const snapshot = z.object({
   runs: z.array(runRecord),
   accounts: z.array(accountRecord),
   lapses: z.array(lapseRecord).optional(),
+  projects: z.array(knownProject).max(200).optional(),
 });
 export type Snapshot = z.output<typeof snapshot>;
 
@@ -133,6 +143,7 @@ export const runnerRequest = z.discriminatedUnion('ask', [
   }),
   ...forgeRequests,
   approvalRequest,
+  saveRequest,
 ]);
 export type RunnerRequest = z.output<typeof runnerRequest>;
 
@@ -145,10 +156,13 @@ export const runnerReply = z.discriminatedUnion('ask', [
   z.object({ ask: z.literal('refused'), reason: text(LIMITS.detailChars) }),
   ...forgeReplies,
   approvalReply,
+  saveReply,
 ]);
 export type RunnerReply = z.output<typeof runnerReply>;
 
-export const projectSettings = z.array(z.object({ projectId: id, settings }));
+export const projectSettings = z.array(
+  z.object({ projectId: id, name: projectName.optional(), settings: heardSettings }),
+);
 export type ProjectSettings = z.output<typeof projectSettings>;
 
 export const fromRunner = z.discriminatedUnion('type', [

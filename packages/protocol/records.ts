@@ -32,6 +32,7 @@ import { z } from 'zod';
 import { promptRecord } from './approval.ts';
 import { agentName, cardFields, commit, hostPath, id, instant, line, model, permissionMode, text } from './fields.ts';
 import { forgeRecord, forgeWork } from './forge.ts';
+import { runnerName, taskRemoteRecord } from './moving.ts';
 import { stopProof, taskLoop } from './proof.ts';
 
 const count = z.number().int().nonnegative();
@@ -105,6 +106,8 @@ const landing = z.object({
   pushedAt: instant.nullable(),
 });
 
+const move = z.object({ from: runnerName, to: runnerName, by: person, at: instant, commandId: id });
+
 export const taskRecord = z.object({
   id,
   projectId: id,
@@ -121,6 +124,12 @@ export const taskRecord = z.object({
   proposed: z.boolean(),
   notes: z.array(z.object({ text: message, by: person, at: instant })).max(LIMITS.notesPerTask),
   notesHeard: count,
+  agentBrief: z
+    .object({ text: text(LIMITS.briefChars), round: count, count, at: instant })
+    .nullable()
+    .default(null),
+  briefEditedAt: instant.nullable().default(null),
+  moves: z.array(move).max(LIMITS.movesPerTask).default([]),
   forge: forgeWork,
   loop: taskLoop.nullable().default(null),
   proof: stopProof.nullable().default(null),
@@ -231,6 +240,8 @@ export const checkoutRecord = z.object({
   allowDirect: z.boolean().default(false),
   /** Null for a remote that is on no forge. */
   forge: forgeRecord.nullable(),
+  /** Absent where runner.yaml names none. */
+  taskRemote: taskRemoteRecord.optional(),
   /** One for each agent whose cards could not start here. */
   hindrances: z.array(z.object({ agent: agentName, kind: z.enum(HINDRANCES), since: instant })),
 });

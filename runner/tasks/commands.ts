@@ -8,6 +8,7 @@ import {
   close,
   confirm,
   describeRefusal,
+  editTask,
   FORGE_LIMITS,
   forgeAtRun,
   type Instant,
@@ -55,6 +56,7 @@ function follow(task: Task, command: Command, settings: Settings, at: Instant): 
     case 'run':
     case 'propose':
     case 'adopt':
+    case 'move':
       return describeRefusal('run', statusOf(task));
     case 'confirm':
       return confirm({ ...task, forge: forgeAtRun(task.forge, settings) }, by, at);
@@ -66,7 +68,7 @@ function follow(task: Task, command: Command, settings: Settings, at: Instant): 
     case 'note':
       return addNote(task, { text: order.text, by, at });
     case 'edit':
-      return changeTask(task, 'edited', { at, by }, order.fields);
+      return editTask(task, order.fields, { at, by });
     case 'answer':
       if (order.question !== liveRound(task)?.questions.length) return MOVED_ON;
       return answer(task, order.round, { text: order.text, by, at }) ?? MOVED_ON;

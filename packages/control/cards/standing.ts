@@ -5,6 +5,7 @@ import {
   type Column,
   chipOf,
   columnOf,
+  describeChecked,
   describeHindrance,
   describeHold,
   describeTrouble,
@@ -12,10 +13,12 @@ import {
   HALT_WORDS,
   type Hindrance,
   type Instant,
+  isStop,
   KIND_WORDS,
   lastRound,
   liveRound,
   NO_FORGE_WORK,
+  openPause,
   openQuestion,
   statusOf,
   type Task,
@@ -47,6 +50,7 @@ function expectedTask({ id, number, project, fields, runner, pending }: Card): T
     ...{ branch: '', base: null, worktree: { state: 'none', path: '' }, rounds: [], closed: null },
     ...{ proposed: run.order.verb === 'propose', notes: [], notesHeard: 0, forge: NO_FORGE_WORK },
     ...{ loop: null, proof: null, landing: null },
+    ...{ agentBrief: null, briefEditedAt: null, moves: [] },
     next: { cause: 'run', feedback: null, ...asked },
   };
 }
@@ -54,8 +58,9 @@ function expectedTask({ id, number, project, fields, runner, pending }: Card): T
 function blockedNeed(task: Task): Need {
   const ending = lastRound(task)?.ending;
   const since = ending?.at ?? task.change.at;
+  if (isStop(ending?.failure?.cause)) return { text: ending.failure.detail, since };
   if (ending?.failure) return { text: `${FAILURE_WORDS[ending.failure.cause]} · ${ending.failure.detail}`, since };
-  const stopped = lastRound(task)?.slotId ? 'released' : 'stopped';
+  const stopped = lastRound(task)?.slotId ? 'released' : task.proof?.outcome === 'rejected' ? 'rejected' : 'stopped';
   const how = ending?.outcome === 'exited' ? 'exited in its terminal' : stopped;
   return { text: `${how} · retry it, give feedback or cancel it`, since };
 }
@@ -63,7 +68,10 @@ function blockedNeed(task: Task): Need {
 function needOf({ task, incident, hindrance }: Card): Need | null {
   if (!task || task.closed) return null;
   if (task.proposed) return { text: 'proposed · confirm or reject it', since: task.admittedAt };
-  if (incident?.status === 'escalated') {
+  const pause = openPause(task);
+  if (pause) return { text: `${describeChecked(task.loop?.last ?? null)} · approve or reject it`, since: pause.since };
+  // The round's own ending says more of a breaker or a violation than its incident does.
+  if (incident?.status === 'escalated' && !isStop(incident.kind)) {
     return { text: describeTrouble(incident), since: incident.escalatedAt ?? incident.since };
   }
   const question = openQuestion(task);

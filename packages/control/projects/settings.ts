@@ -22,6 +22,7 @@ const SETTING_WORDS: Record<keyof Settings, string> = {
   reservePercent: 'reserve',
   slotPattern: 'slot pattern',
   shipContent: 'ship session content',
+  keepTranscripts: 'keep transcripts',
   publish: 'publish',
   paused: 'pause',
   budgetUsd: 'daily budget',

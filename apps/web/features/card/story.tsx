@@ -35,6 +35,7 @@ const CAUSE_WORDS: Record<RoundView['cause'], string> = {
   feedback: 'Sent back',
   adopt: 'Adopted',
   grant: 'Granted more',
+  move: 'Moved here',
 };
 
 function questionMoments({ text, askedAt, excerpt, answer }: RoundView['questions'][number]): Moment[] {
