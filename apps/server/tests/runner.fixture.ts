@@ -1,11 +1,20 @@
 /** A runner that says what a test tells it to, over the real WebSocket. */
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { NO_FORGE_WORK } from '@steward/core';
 import { decodeJson, encodeJson, fromRunner, LINK_PATH, LINK_VERSION, toRunner } from '@steward/protocol';
-import { vi } from 'vitest';
 import { WebSocket } from 'ws';
 
-export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
+/** It asks ever less often, since most conditions are requests that take the processor from what they wait for. */
+export async function until(condition) {
+  const deadline = Date.now() + 30_000;
+  for (let gapMs = 5; Date.now() < deadline; gapMs = Math.min(1.5 * gapMs, 150)) {
+    const value = await condition();
+    if (value) return value;
+    await sleep(gapMs);
+  }
+  throw new Error(`This did not come true in 30 seconds: ${condition}`);
+}
 
 export const checkoutOf = (projectId, path, hindrances = []) => ({
   ...{ projectId, path, hindrances, forge: null, allowDirect: false },
@@ -87,6 +96,7 @@ export function admit({ id: commandId, taskId: id, projectId, by, order: { numbe
       notesHeard: 0,
       forge: NO_FORGE_WORK,
     },
+    ...{ loop: null, proof: null, landing: null },
   };
 }
 
