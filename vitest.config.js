@@ -8,18 +8,22 @@ const alias = Object.entries(paths).map(([find, [file]]) => ({
   replacement: fileURLToPath(new URL(file, import.meta.url)),
 }));
 
+const HOST_TESTS = ['{apps/cli,packages/agents,runner}/**/*.test.ts'];
 const INSTALL_CHECKS = 'scripts/install.test.js';
 
 export default defineConfig({
   resolve: { alias },
   test: {
     projects: [
+      // Starting a program takes time in proportion to the starter's memory: 2 ms from a new process, and 37 ms from one
+      // of a gigabyte. So the tests that drive tmux and git never share a process with those that hold a database.
+      { extends: true, test: { name: 'host', include: HOST_TESTS } },
       {
         extends: true,
         test: {
-          name: 'source',
-          include: ['{apps,packages,runner,scripts}/**/*.test.{ts,tsx,js}'],
-          exclude: [INSTALL_CHECKS, '**/.next/**'],
+          name: 'control',
+          include: ['{apps,packages,scripts}/**/*.test.{ts,tsx,js}'],
+          exclude: [...HOST_TESTS, INSTALL_CHECKS, '**/.next/**'],
         },
       },
       { extends: true, test: { name: 'install', include: [INSTALL_CHECKS], testTimeout: 600_000 } },

@@ -1,12 +1,29 @@
 /** Each way of getting Steward, from outside the checkout, as far as a signed-in page. */
-import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { makeHost, signIn } from '../apps/cli/steward.fixture.ts';
 import { scratchFolder } from '../packages/db/scratch.fixture.ts';
+import { seedDatabase } from '../packages/db/testing.fixture.ts';
+import { copyOf } from './launch.js';
 import { prepare, ROOT } from './prepare.js';
 import { findProgram } from './test-tools.js';
+
+// On the file system of the sandboxes, so that it moves without being copied.
+const spareFolder = mkdtempSync('/tmp/steward-modules-');
+const spareModules = join(spareFolder, 'node_modules');
+afterAll(() => rmSync(spareFolder, { recursive: true }), 120_000);
 
 /** All that a scratch home takes from the real one is how npm reaches its registry, and its cache. */
 async function npmSettings() {
@@ -46,6 +63,18 @@ async function snapshot({ shell }, folder) {
   return folder;
 }
 
+/** A second whole install would show nothing new, so the first is handed on, less one package for npm to put back. */
+function handOnModules({ sandbox }, installed) {
+  if (!existsSync(spareModules)) return;
+  const modules = join(copyOf(installed, join(sandbox.env.HOME, '.cache')), 'node_modules');
+  mkdirSync(dirname(modules), { recursive: true });
+  renameSync(spareModules, modules);
+  rmSync(join(modules, 'esbuild'), { recursive: true });
+  const record = JSON.parse(readFileSync(join(modules, '.package-lock.json'), 'utf8'));
+  delete record.packages['node_modules/esbuild'];
+  writeFileSync(join(modules, '.package-lock.json'), JSON.stringify(record));
+}
+
 async function expectToServe({ url, signInUrl }) {
   expect((await fetch(`${url}/healthz`)).status).toBe(200);
   const headers = { cookie: await signIn(signInUrl) };
@@ -60,6 +89,17 @@ async function expectToServe({ url, signInUrl }) {
 
 test('the lock file names no download address', () => {
   expect(readFileSync(join(ROOT, 'npm-shrinkwrap.json'), 'utf8')).not.toContain('"resolved"');
+});
+
+test('`npm start` works in a fresh clone, and leaves it clean', async () => {
+  // The fixture's first argument is `up`, which the start script has already.
+  const machine = await newMachine(['sh', '-c', 'shift; exec npm start --silent -- "$@"', 'sh']);
+  const clone = await snapshot(machine, join(machine.sandbox.root, 'clone'));
+  const steward = await machine.up({ cwd: clone });
+  await expectToServe(steward);
+  await steward.signal('SIGINT');
+  expect((await machine.shell('git', ['status', '--porcelain'], clone)).stdout).toBe('');
+  renameSync(join(clone, 'node_modules'), spareModules);
 });
 
 test('a tarball runs as it is installed, with no install script and no compiling', async () => {
@@ -83,6 +123,8 @@ test('an install from git compiles once, outside its own folder, even when two c
   const machine = await newMachine([join(prefix, 'bin/steward')]);
   const repository = await snapshot(machine, join(prefix, 'source'));
   await machine.shell('npm', ['install', '--global', '--prefix', prefix, `git+file://${repository}`]);
+  handOnModules(machine, join(prefix, 'lib/node_modules/steward'));
+  await seedDatabase(machine.sandbox.env.STEWARD_HOME);
 
   const [steward, help] = await Promise.all([machine.up(), machine.run(['--help'])]);
   await expectToServe(steward);
@@ -91,15 +133,4 @@ test('an install from git compiles once, outside its own folder, even when two c
   expect(progress.match(/Installing dependencies|Compiling Steward/g)).toHaveLength(2);
   expect(existsSync(join(prefix, 'lib/node_modules/steward/dist'))).toBe(false);
   expect((await machine.run(['--help'])).stderr).toBe('');
-});
-
-test('`npm start` works in a fresh clone, and leaves it clean', async () => {
-  const clone = scratchFolder();
-  // The fixture's first argument is `up`, which the start script has already.
-  const machine = await newMachine(['sh', '-c', 'shift; exec npm start --silent -- "$@"', 'sh']);
-  await snapshot(machine, clone);
-  const steward = await machine.up({ cwd: clone });
-  await expectToServe(steward);
-  await steward.signal('SIGINT');
-  expect((await machine.shell('git', ['status', '--porcelain'], clone)).stdout).toBe('');
 });

@@ -14,10 +14,17 @@ import { pathToFileURL } from 'node:url';
 import { isCompiled, prepare, ROOT } from './prepare.js';
 import { refresh, sourceDigest } from './staleness.js';
 
+/**
+ * @param {string} installed
+ * @param {string} cache
+ * @returns {string} the folder in which that install is compiled
+ */
+export const copyOf = (installed, cache) =>
+  join(cache, 'steward', createHash('sha256').update(installed).digest('hex').slice(0, 12));
+
 /** @returns {Promise<string>} */
 async function copyToCache() {
-  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
-  const copy = join(cache, 'steward', createHash('sha256').update(ROOT).digest('hex').slice(0, 12));
+  const copy = copyOf(ROOT, process.env.XDG_CACHE_HOME || join(homedir(), '.cache'));
   /** @param {string} folder */
   const sourceIn = (folder) => readdirSync(folder).filter((name) => !['node_modules', '.cache'].includes(name));
   await refresh({ root: copy, name: 'copy', stamp: 'source.sha256', digest: sourceDigest(ROOT, ['.']) }, async () => {

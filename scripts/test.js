@@ -37,13 +37,28 @@ async function testAll() {
   const env = { CHROMIUM_PATH: await installBrowser() };
   await checkSource();
   await prepare(['node', 'web']);
-  // An install mostly waits for the disk, so those run beside the others. Both are let finish.
-  const outcomes = await Promise.allSettled([
-    tool('Unit and integration tests', ['vitest', 'run', '--project', 'source'], { loud: true, env }),
-    tool('Install checks', ['vitest', 'run', '--project', 'install'], { loud: true }),
-  ]);
+  /** @type {(title: string, ...argv: string[]) => () => Promise<void>} */
+  const suite =
+    (title, ...argv) =>
+    () =>
+      tool(title, argv, { loud: true, env });
+  // Each lane fills the time that the other spends waiting. Both are let finish.
+  const lanes = [
+    [
+      suite('Tests of the host', 'vitest', 'run', '--project', 'host'),
+      suite('Journeys in the browser', 'playwright', 'test'),
+    ],
+    [
+      suite('Tests of the rules and the control plane', 'vitest', 'run', '--project', 'control', '--maxWorkers', '2'),
+      suite('Install checks', 'vitest', 'run', '--project', 'install'),
+    ],
+  ];
+  const outcomes = await Promise.allSettled(
+    lanes.map(async (lane) => {
+      for (const run of lane) await run();
+    }),
+  );
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-  await tool('Journeys in the browser', ['playwright', 'test'], { loud: true, env });
 }
 
 try {

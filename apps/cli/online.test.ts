@@ -2,12 +2,14 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { seedDatabase } from '../../packages/db/testing.fixture.ts';
 import { makeHost, signIn } from './steward.fixture.ts';
 
 let host;
 let url;
 beforeAll(async () => {
   host = await makeHost();
+  await seedDatabase(host.sandbox.env.STEWARD_HOME);
   ({ url } = await host.up());
 }, 300_000);
 afterAll(() => host.remove());

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { column, isAlive } from '../../../packages/db/scratch.fixture.ts';
+import { seedDatabase } from '../../../packages/db/testing.fixture.ts';
 import { prepare } from '../../../scripts/prepare.js';
 import { holdPort, makeHost } from '../steward.fixture.ts';
 import { startPostgres, startRedis } from './servers.fixture.ts';
@@ -62,6 +63,7 @@ test.each(['tmux', 'git'])('a missing %s gets one line', async (name) => {
 
 test('having no agent CLI gets one line, and Steward carries on; a second one on its home is refused', async () => {
   const host = await newHost();
+  await seedDatabase(host.home);
   const { url, signal } = await host.up(host.pathWithout('claude', 'codex'));
   const second = await host.run(['up', '--port', '0']);
   expect(second).toMatchObject(oneLine(`already running on ${host.home}, at ${url}`));
@@ -75,6 +77,7 @@ test('having no agent CLI gets one line, and Steward carries on; a second one on
 
 test('Ctrl-C and kill -9 both leave the agent running, and the next start picks it up', async () => {
   const host = await newHost();
+  await seedDatabase(host.home);
   const first = await host.up();
   const { id } = await addRunningTask(host);
   const [tmux, ...attach] = await host.json('task', 'attach', id);
