@@ -27,6 +27,9 @@ export function requireVerb(card: Card, verb: Verb): void {
       'This card does not need you for an API error, a limit or silence, so it cannot be continued.',
     );
   }
+  if (verbs.includes('grant') && (verb === 'retry' || verb === 'feedback')) {
+    throw new Refusal('CONFLICT', 'A breaker stopped this card, and would only trip again. Grant it more instead.');
+  }
   const instead = verb === 'cancel' ? 'delete' : verb === 'delete' ? 'cancel' : null;
   const advice = instead && verbs.includes(instead) ? ` You can ${instead} it on the board instead.` : '';
   throw new Refusal('CONFLICT', describeRefusal(verb, status) + advice);

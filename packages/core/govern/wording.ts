@@ -2,9 +2,12 @@
 import { describeTokens, describeUsd } from '../spend/wording.ts';
 import type { RunCost, StopProof } from './proof.ts';
 
+/** The API gives a proof's time as text, and no sentence needs it. */
+type WordedProof = Omit<StopProof, 'at'>;
+
 const NAMED_PATHS = 3;
 
-export const OUTCOME_WORDS: Record<StopProof['outcome'], string> = {
+export const OUTCOME_WORDS: Record<WordedProof['outcome'], string> = {
   proven: 'Proven',
   unverified: 'Unverified',
   unchanged: 'No changes',
@@ -19,26 +22,26 @@ export const OUTCOME_WORDS: Record<StopProof['outcome'], string> = {
 
 export const describeIterations = (count: number): string => `${count} ${count === 1 ? 'iteration' : 'iterations'}`;
 
-function pathsIn({ violations, reason }: StopProof): string {
+function pathsIn({ violations, reason }: WordedProof): string {
   const paths = violations.find(({ kind }) => kind === reason)?.paths ?? [];
   if (paths.length === 0) return '';
   const more = paths.length > NAMED_PATHS ? ' and more' : '';
   return `: ${paths.slice(0, NAMED_PATHS).join(', ')}${more}`;
 }
 
-function standing({ gates, verdicts }: StopProof): string {
+function standing({ gates, verdicts }: WordedProof): string {
   const red = gates.filter(({ status }) => status === 'failed').map(({ name }) => name);
   if (red.length > 0) return `, with ${red.join(', ')} still red`;
   const veto = verdicts.find(({ status }) => status === 'vetoed');
   return veto ? `, with a veto from ${veto.name}` : '';
 }
 
-function passes({ gates, verdicts }: StopProof): string {
+function passes({ gates, verdicts }: WordedProof): string {
   const passed = gates.length === 1 ? `The gate ${gates[0]?.name} passed` : `All ${gates.length} gates passed`;
   return verdicts.length > 0 ? `${passed}, and ${verdicts.map(({ name }) => name).join(', ')} approved` : passed;
 }
 
-const REASONS: Record<StopProof['reason'], (proof: StopProof) => string> = {
+const REASONS: Record<WordedProof['reason'], (proof: WordedProof) => string> = {
   gates_passed: passes,
   no_gates: () => 'There are no gates, so nothing has checked this work',
   no_changes: () => 'It finished without changing anything',
@@ -69,7 +72,7 @@ const REASONS: Record<StopProof['reason'], (proof: StopProof) => string> = {
 };
 
 /** The reason as a sentence, then the proof's own detail. `OUTCOME_WORDS` has its heading. */
-export function describeStop(proof: StopProof): string {
+export function describeStop(proof: WordedProof): string {
   const reason = REASONS[proof.reason](proof).replace(/(?<![.?!])$/, '.');
   return proof.detail ? `${reason} ${proof.detail}` : reason;
 }
