@@ -1,6 +1,20 @@
-/** Makes a card done when its branch is seen in its base. Steward never merges anything itself. */
-import { close, type Instant, lastRound, minutes, seconds, statusOf, type Task } from '@steward/core';
+/**
+ * Makes a card done when its branch is seen in its base. Steward never merges anything itself. It also learns the fate
+ * of a direct push that was left in doubt, even for a task that has been cancelled since.
+ */
+import {
+  close,
+  type Instant,
+  isPushInDoubt,
+  lastRound,
+  liveRound,
+  minutes,
+  seconds,
+  statusOf,
+  type Task,
+} from '@steward/core';
 import type { Parts } from '../parts.ts';
+import { noticeLanding } from './landed.ts';
 import { isMerged } from './merged.ts';
 
 /** Fresh work is the likeliest to be merged, and a remote should not be asked all night at that pace. */
@@ -12,6 +26,9 @@ const awaitsMerge = (task: Task): boolean =>
   ['review', 'blocked'].includes(statusOf(task)) &&
   task.rounds.some(({ candidate }) => candidate?.publication === 'pushed' || candidate?.publication === 'local');
 
+/** A round that is verifying looks for itself. */
+const awaitsArrival = (task: Task): boolean => isPushInDoubt(task) && liveRound(task)?.phase !== 'verifying';
+
 export class Merges {
   private readonly lookedAt = new Map<string, Instant>();
   private readonly searched = new WeakMap<Task, string>();
@@ -19,7 +36,9 @@ export class Merges {
   constructor(private readonly parts: Parts) {}
 
   async look(projectId: string): Promise<void> {
-    const waiting = this.parts.tasks.all().filter((task) => task.projectId === projectId && awaitsMerge(task));
+    const waiting = this.parts.tasks
+      .all()
+      .filter((task) => task.projectId === projectId && (awaitsMerge(task) || awaitsArrival(task)));
     const now = Date.now();
     const fresh = waiting.some(({ change }) => now - change.at < FRESH_FOR_MS);
     const due = now - (this.lookedAt.get(projectId) ?? 0) >= LOOK_EVERY_MS[fresh ? 'fresh' : 'later'];
@@ -29,7 +48,9 @@ export class Merges {
     const { repository } = this.parts.checkouts.open(projectId);
     for (const branch of new Set(waiting.flatMap(({ base }) => base?.branch ?? []))) {
       const tip = await repository.fetchTip(branch);
-      for (const task of waiting.filter((task) => task.base?.branch === branch && this.searched.get(task) !== tip)) {
+      for (const task of waiting.filter((task) => task.base?.branch === branch)) {
+        if (awaitsArrival(task) && (await noticeLanding(this.parts, repository.git, task, tip))) continue;
+        if (!awaitsMerge(task) || this.searched.get(task) === tip) continue;
         // A later round that was cut short may have added commits, and those must be merged too.
         const commit =
           lastRound(task)?.candidate?.commit ?? (await repository.git.commitOf(`refs/heads/${task.branch}`));

@@ -1,7 +1,7 @@
 /** A task's worktree, in the user's own repository so that it inherits that repository's trust. */
 import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Task } from '@steward/core';
+import type { Candidate, Task } from '@steward/core';
 import type { Checkout } from '../checkouts/config.ts';
 import type { Repository } from '../checkouts/repository.ts';
 import type { Git } from '../host/git.ts';
@@ -39,12 +39,13 @@ export async function copyIgnoredFiles(checkout: Checkout, worktree: Git): Promi
   }
 }
 
+const publishedAs = ({ rounds }: Task, publication: Candidate['publication']): string[] =>
+  rounds.flatMap(({ candidate }) => (candidate?.publication === publication ? [candidate.commit] : []));
+
 /** Whether a commit's work is somewhere besides this worktree's branch. */
 async function isElsewhere(git: Git, task: Task, commit: string, baseTip: string): Promise<boolean> {
-  const pushed = task.rounds.flatMap(({ candidate }) =>
-    candidate?.publication === 'pushed' ? [candidate.commit] : [],
-  );
-  const copies = ['--ignore-missing', commit, '--not', baseTip, ...pushed, '--remotes'];
+  const published = [...publishedAs(task, 'pushed'), ...publishedAs(task, 'landed')];
+  const copies = ['--ignore-missing', commit, '--not', baseTip, ...published, '--remotes'];
   const onlyHere = await git.run(['rev-list', '--max-count=1', ...copies]);
   return onlyHere === '' || isMerged(git, commit, baseTip);
 }
@@ -69,7 +70,8 @@ export async function removeWorktree(parts: Parts, task: Task): Promise<'removed
   if (existsSync(worktree.path)) return 'kept';
 
   const tip = await git.commitOf(`refs/heads/${branch}`);
-  if (tip && (await isMerged(git, tip, baseTip))) await git.ask(['branch', '--delete', '--force', branch]);
+  const isInBase = tip && (publishedAs(task, 'landed').includes(tip) || (await isMerged(git, tip, baseTip)));
+  if (isInBase) await git.ask(['branch', '--delete', '--force', branch]);
   rmSync(parts.home.rounds(task.id), { recursive: true, force: true });
   return 'removed';
 }
