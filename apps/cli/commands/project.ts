@@ -130,5 +130,8 @@ export function addProjectCommands(program: Command): void {
       for (const { forge } of result.settings.publish === 'pull_request' ? result.checkouts : []) {
         if (forge?.problem !== null) remark(`Pull requests cannot be opened. ${forge?.problem ?? NOT_ON_GITHUB}`);
       }
+      for (const { allowDirect, path } of result.settings.publish === 'direct' ? result.checkouts : []) {
+        if (!allowDirect) remark(`Work goes to its branch until runner.yaml has allowDirect: true for ${path}.`);
+      }
     });
 }
