@@ -19,7 +19,7 @@ export function complaintOf({ timedOut, startError, stderr, exitCode }: Outcome)
 export class Git {
   constructor(
     readonly folder: string,
-    private readonly env: Environment,
+    readonly env: Environment,
   ) {}
 
   in(folder: string): Git {
@@ -28,7 +28,9 @@ export class Git {
 
   attempt(args: string[], { timeoutMs = TIMEOUT_MS, ...rest }: Options = {}): Promise<Outcome> {
     const fixed = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1', LANGUAGE: 'en' };
-    return spawn({ argv: ['git', '-C', this.folder, ...args], env: { ...this.env, ...fixed }, timeoutMs, ...rest });
+    // Before git 2.42, a repository's own setting overrules the variable.
+    const git = ['git', '-C', this.folder, '-c', 'core.useReplaceRefs=false'] as const;
+    return spawn({ argv: [...git, ...args], env: { ...this.env, ...fixed }, timeoutMs, ...rest });
   }
 
   /** Its output without the last newline. A failure throws, with git's own words. */
