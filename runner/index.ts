@@ -1,5 +1,6 @@
 /** The runner: it sees, decides and acts on one host, and reports to the control plane when it can. */
 import { setFlagsFromString } from 'node:v8';
+import { sealed } from '@steward/core';
 import type { Logger } from 'pino';
 import { Checkouts } from './checkouts/checkouts.ts';
 import { RunnerConfig } from './checkouts/config.ts';
@@ -14,6 +15,7 @@ import { Link } from './link/link.ts';
 import { SettingsCache } from './link/settings.ts';
 import { Loop } from './loop.ts';
 import type { Parts } from './parts.ts';
+import { usedByRound } from './proving/use.ts';
 import { type AttributedCommit, findAttributed } from './publish/attributed.ts';
 import { Forges } from './publish/forges.ts';
 import { taskIdOf } from './rounds/session.ts';
@@ -77,6 +79,7 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
     tmux: new Tmux(identity.tmuxSocket, env),
     tools: new ToolAccess(identity.secret),
   };
+  parts.tasks.seal = (before, after) => sealed(before, after, (task) => usedByRound(parts, task));
   await parts.tasks.load();
 
   const toolServer = await startToolServer(parts, identity.toolsPort);

@@ -26,7 +26,7 @@ import { RecentUsage } from '../spend/recent-usage.ts';
 
 /** A command is sent again only until its answer is acknowledged, so the recent ones are enough. */
 const REMEMBERED_COMMANDS = 1000;
-/** Of each subject's usage, a snapshot can restore this much. */
+/** Of a slot's or a run's usage, a snapshot can restore this much. A task's is kept whole, for its run budget. */
 const REMEMBERED_USAGE_MS = hours(24);
 const REMEMBERED_LAPSES = 200;
 
@@ -166,6 +166,7 @@ export class JournalState {
   private putUsage(usage: Usage): void {
     const minutes = this.usage.get(usage.subjectId) ?? new Map<string, Usage>();
     this.usage.set(usage.subjectId, minutes.set(usageKey(usage), usage));
+    if (this.revisions.has(usage.subjectId)) return;
     const oldest: Instant = usage.minute - REMEMBERED_USAGE_MS;
     for (const [key, { minute }] of minutes) {
       if (minute >= oldest) break;

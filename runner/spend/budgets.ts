@@ -15,6 +15,7 @@ import {
   NO_LIMIT,
   NO_SPEND,
   PRICES,
+  type PriceList,
   priceListOf,
   type SpendHalt,
   spendOf,
@@ -74,6 +75,10 @@ export class Budgets {
     replaceFile(this.path, JSON.stringify({ version: 1, terms }));
   }
 
+  prices(): PriceList {
+    return priceListOf([...PRICES, ...this.terms.prices]);
+  }
+
   limits(projectId: string): boolean {
     return isLimited(this.terms.ceiling) || isLimited(budgetOf(this.parts().settings.of(projectId)));
   }
@@ -102,8 +107,8 @@ export class Budgets {
   private tallyOf(day: string): Tally {
     const { recent } = this.parts().journal.state;
     if (this.tally?.day === day && this.tally.revision === recent.revision) return this.tally;
-    const { zone, prices, elsewhere } = this.terms;
-    const list = priceListOf([...PRICES, ...prices]);
+    const { zone, elsewhere } = this.terms;
+    const list = this.prices();
     const own = mergeMinutes(recent.all((minute) => dayOf(minute, zone) === day)).map((usage) => ({
       projectId: usage.projectId,
       ...spendOf(usage, list),

@@ -1,5 +1,7 @@
 export * from './breakers.ts';
 export * from './capability.ts';
+export * from './card-loop.ts';
+export * from './card-proof.ts';
 export * from './contract.ts';
 export * from './loop-state.ts';
 export * from './proof.ts';

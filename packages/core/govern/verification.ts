@@ -6,7 +6,6 @@
  * - The maker's own report has no field here: it only starts a verification.
  */
 import type { AgentName } from '../settings.ts';
-import type { Contract } from './contract.ts';
 
 export const GATE_STATUSES = ['passed', 'failed', 'could_not_run'] as const;
 
@@ -49,7 +48,7 @@ export type Judgement = 'violation' | 'unverified' | 'red' | 'could_not_run' | '
 /** Green takes a pass from every gate and review that the contract names, so a result that is missing is never one. */
 export function judge(
   { violations, gates, verdicts }: Verification,
-  contract: Pick<Contract, 'gates' | 'reviews'>,
+  contract: Record<'gates' | 'reviews', { name: string }[]>,
 ): Judgement {
   if (violations.length > 0) return 'violation';
   if (contract.gates.length === 0) return 'unverified';
