@@ -21,7 +21,7 @@ import {
   troubleOf,
   wait,
 } from './decision.ts';
-import { type Incident, NUDGES_PER_ROUND, RESUMES_PER_ROUND } from './incident.ts';
+import { type Incident, NUDGES_PER_ROUND, REASONS, RESUMES_PER_ROUND } from './incident.ts';
 import type { Settings } from './settings.ts';
 import { isSpendHalt, type SpendHalt } from './spend/budget.ts';
 import { lastRound, type Round, type Task } from './task.ts';
@@ -213,4 +213,12 @@ export function afterRound(incident: Incident, task: Task, settings: Settings): 
   const stillDead = incident.kind === 'session_ended' && round.ending.failure?.cause === 'session_died';
   const wentOut = incident.kind === 'trailer' && finished && round.attribution?.held === false;
   return stillDead || wentOut ? CARRY_ON : resolve(finished ? 'moved' : 'round_ended');
+}
+
+/** A breaker or a violation is escalated until a person decides, even where Steward fixes nothing. */
+export function afterStop(task: Task): Decision | null {
+  const kind = lastRound(task)?.ending?.failure?.cause;
+  const reason = REASONS.find((one) => one === task.proof?.reason);
+  const stands = (kind === 'breaker' || kind === 'violation') && !task.next && !task.closed;
+  return stands && reason ? escalate(troubleOf(kind, reason)) : null;
 }

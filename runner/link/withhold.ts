@@ -1,5 +1,5 @@
 /** Takes session content out of what is about to be sent, unless its project ships it at this moment. */
-import type { Incident, Round, Task } from '@steward/core';
+import type { GateResult, Incident, Round, Task } from '@steward/core';
 import type { FromRunner, RunnerEvent } from '@steward/protocol';
 
 type Ships = (projectId: string) => boolean;
@@ -12,8 +12,14 @@ function withoutContent({ ending, questions, ...round }: Round): Round {
   };
 }
 
-const fromTask = (task: Task, ships: Ships): Task =>
-  ships(task.projectId) ? task : { ...task, rounds: task.rounds.map(withoutContent) };
+const withoutOutput = <T extends { gates: GateResult[] }>(checked: T | null): T | null =>
+  checked && { ...checked, gates: checked.gates.map((gate) => ({ ...gate, output: null })) };
+
+function fromTask(task: Task, ships: Ships): Task {
+  if (ships(task.projectId)) return task;
+  const loop = task.loop && { ...task.loop, last: withoutOutput(task.loop.last) };
+  return { ...task, loop, proof: withoutOutput(task.proof), rounds: task.rounds.map(withoutContent) };
+}
 
 function fromIncident(incident: Incident, ships: Ships): Incident {
   const { projectId, prompt } = incident;

@@ -29,7 +29,7 @@ export function usedByRound({ journal, budgets }: Parts, task: Task): RoundUse[]
   });
 }
 
-export const useOf = (parts: Parts, task: Task): RunUse => runUseOf(task, usedByRound(parts, task), Date.now());
+export const usedBy = (parts: Parts, task: Task): RunUse => runUseOf(task, usedByRound(parts, task), Date.now());
 
 export function unpricedModels({ journal, budgets }: Parts, task: Task): string[] {
   const prices = budgets.prices();

@@ -76,7 +76,7 @@ export async function payWhatIsOwed(
   const { owed } = round;
   const message = owedMessage(task, session.parts.home.round(task.id, round.number), look.progress.promptedAt);
   // A person's answer or Continue goes into any turn that has ended. Steward's own request waits for one that ended well.
-  const isSafe = owed === 'rewrite' ? afterAGoodTurn : afterAnyTurn;
+  const isSafe = owed === 'answer' || owed === 'continue' ? afterAnyTurn : afterAGoodTurn;
   const at = Date.now();
   if (!message || !isSafe(look) || !(await say(session, pane, message, look, isSafe))) return false;
   await session.parts.tasks.update(task.id, (latest) =>

@@ -32,12 +32,26 @@ const groundRules = (task: Task): string =>
     'If one of those tools cannot be reached, wait a minute and call it again.',
   ].join('\n');
 
+function whatEndedIt({ proof }: Task, { ending }: Round): string {
+  const failure = ending?.failure;
+  if (failure?.cause === 'push_failed') return ` Its push failed: ${failure.detail}`;
+  if (failure?.cause === 'violation') return ` ${failure.detail} Undo that first.`;
+  if (failure?.cause === 'breaker') return ` ${failure.detail} A person has let it go on.`;
+  return proof?.outcome === 'rejected' ? ' A person rejected the work.' : '';
+}
+
+/** Feedback that went with a round which never got as far as a session is still to be heard. */
 function whyAgain(task: Task, round: Round): string | null {
-  if (round.request.feedback) return `Feedback on your work, from ${round.request.by}:\n\n${round.request.feedback}`;
-  if (round.number === 1) return null;
-  const failure = task.rounds.at(-2)?.ending?.failure;
-  const cause = failure?.cause === 'push_failed' ? ` Its push failed: ${failure.detail}` : '';
-  return `An earlier go at this task was cut short.${cause} Look at what is done, and carry on.`;
+  const earlier = task.rounds.findLast(({ number, sessionId }) => number < round.number && sessionId !== null);
+  const feedback = task.rounds
+    .slice(earlier?.number ?? 0)
+    .flatMap(({ request: { by, feedback } }) => (feedback ? `Feedback on your work, from ${by}:\n\n${feedback}` : []));
+  const isViolation = earlier?.ending?.failure?.cause === 'violation';
+  const before = earlier ?? task.rounds.at(-2);
+  const cutShort =
+    before &&
+    `An earlier go at this task was cut short.${whatEndedIt(task, before)} Look at what is done, and carry on.`;
+  return [(feedback.length === 0 || isViolation) && cutShort, ...feedback].filter(Boolean).join('\n\n');
 }
 
 /** An answer that never reached the agent, in the last round that got as far as a session. */
@@ -51,11 +65,18 @@ export const quoteNotes = (notes: Note[]): string =>
   notes.map(({ by, text }) => `A note from ${by}:\n\n${text}`).join('\n\n');
 
 /** A resumed conversation hears the brief again, since a person may have edited it. */
-export function opening(task: Task, round: Round, folder: string): Message {
+export function opening(task: Task, round: Round, folder: string, terms = ''): Message {
   // An adopted card's title is only the name of a tmux session.
   const wasGivenByHand = task.worktree.state === 'adopted' && !task.brief.trim();
   const card = wasGivenByHand ? null : `Your task: ${task.title}\n\n${task.brief}`.trim();
-  const parts = [whyAgain(task, round), owedAnswer(task, round), card, quoteNotes(task.notes), groundRules(task)];
+  const parts = [
+    whyAgain(task, round),
+    owedAnswer(task, round),
+    card,
+    quoteNotes(task.notes),
+    terms,
+    groundRules(task),
+  ];
   const prompt = parts.filter(Boolean).join('\n\n');
   if (prompt.length <= PROMPT_CHARS) return { line: prompt, file: null };
   const path = `${folder}/task.md`;
@@ -97,10 +118,20 @@ export function rewriteInstruction(commits: string[], then: string): string {
   return `Steward held the push, because these commits carry Claude attribution: ${named.join(', ')}${more}. Rewrite them without it (message and author), then ${then}.`;
 }
 
+/** Why the work came back after the newest iteration. */
+export const setbackFile = ({ loop }: Task, folder: string): string =>
+  `${folder}/iteration-${loop?.iterations.length ?? 0}.md`;
+
+const SETBACKS = { repair: 'Your work did not pass its checks', conflict: 'Your work conflicts with its base branch' };
+
 export function owedMessage(task: Task, folder: string, promptedAt: Instant | null): Message | null {
   const round = lastRound(task);
   if (round?.owed === 'answer') return answerMessage(round, folder, promptedAt);
   if (round?.owed === 'continue') return { line: CONTINUE, file: null };
+  if (round?.owed === 'repair' || round?.owed === 'conflict') {
+    const line = `${SETBACKS[round.owed]}. Read ${setbackFile(task, folder)}, put it right, commit, and call finish again.`;
+    return { line, file: null };
+  }
   if (round?.owed !== 'rewrite' || !round.attribution) return null;
   return { line: rewriteInstruction(round.attribution.commits, 'call finish again'), file: null };
 }

@@ -1,7 +1,7 @@
 /** The agent's two tools. Each records and returns at once; a refusal tells the agent what to do instead. */
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { changeRound, excerpt, hearNotes, LIMITS, liveRound, unheardNotes } from '@steward/core';
+import { changeRound, excerpt, hearNotes, LIMITS, liveRound, unheardNotes, withoutPause } from '@steward/core';
 import { filledText } from '@steward/protocol';
 import { Git } from '../host/git.ts';
 import { RunnerProblem } from '../host/problem.ts';
@@ -45,9 +45,15 @@ async function finish(parts: Parts, caller: Caller, summary: string): Promise<st
     at,
     publication: null,
   };
-  const pinned = await tasks.update(taskId, (task) =>
-    changeRound(task, round, 'noted', { at, by: null }, () => ({ phase: 'verifying', candidate, owed: null })),
-  );
+  const pinned = await tasks.update(taskId, (task) => {
+    // The same commit again must not start its gates afresh, or an impatient agent would never hear how they went.
+    const waiting = liveRound(task)?.phase === 'verifying' ? liveRound(task)?.candidate : null;
+    const isRepeated = waiting?.commit === candidate.commit;
+    const loop = isRepeated ? task.loop : withoutPause(task.loop, at);
+    return changeRound({ ...task, loop }, round, 'noted', { at, by: null }, () =>
+      isRepeated ? {} : { phase: 'verifying', candidate, owed: null },
+    );
+  });
   if (!pinned) throw new RunnerProblem(ROUND_IS_OVER);
   return `Recorded ${candidate.commit.slice(0, 10)} as your finished work. End your turn; you will hear if more is needed.`;
 }
@@ -57,6 +63,8 @@ async function ask({ tasks }: Parts, { taskId, round }: Caller, text: string): P
   const asked = await tasks.update(taskId, (task) =>
     changeRound(task, round, 'asked', { at, by: null }, ({ phase, owed, questions }) => {
       if (phase === 'verifying') throw new RunnerProblem('You have called finish already. End your turn.');
+      if (owed === 'repair' || owed === 'conflict')
+        throw new RunnerProblem('Your work has been checked. End your turn, and you will hear how it went.');
       if (phase === 'asking' || owed === 'answer') {
         throw new RunnerProblem(
           'You have yet to hear the answer to your last question. End your turn, and it will come.',

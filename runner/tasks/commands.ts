@@ -3,6 +3,7 @@ import {
   addNote,
   admit,
   answer,
+  approve,
   changeRound,
   changeTask,
   close,
@@ -11,13 +12,14 @@ import {
   editTask,
   FORGE_LIMITS,
   forgeAtRun,
+  grantMore,
   type Instant,
   LIMITS,
   lastRound,
   liveRound,
   propose,
+  rejectWork,
   requestRound,
-  type Settings,
   statusOf,
   stop,
   type Task,
@@ -25,6 +27,7 @@ import {
 } from '@steward/core';
 import { type Command, verbOf } from '@steward/protocol';
 import type { Parts } from '../parts.ts';
+import { countSession, usedBy } from '../proving/use.ts';
 import { adoptSlot } from '../slots/adoption.ts';
 
 type Refusal = string;
@@ -40,11 +43,15 @@ function withCommentsSent(task: Task, comments: string[]): Task {
   return { ...task, forge: { ...task.forge, pullRequest, sentComments: sent } };
 }
 
-function follow(task: Task, command: Command, settings: Settings, at: Instant): Task | Refusal {
+function follow(parts: Parts, task: Task, command: Command, at: Instant): Task | Refusal {
   const { order, by } = command;
   if ('round' in order && order.round !== task.rounds.length) return MOVED_ON;
-  const addsNote = order.verb === 'note' || (order.verb === 'retry' && order.note);
+  const addsNote =
+    order.verb === 'note' || ('note' in order && order.note && order.verb !== 'cancel' && !task.proposed);
   if (addsNote && task.notes.length >= LIMITS.notesPerTask) return NOTES_ARE_FULL;
+  if (['feedback', 'retry', 'grant'].includes(order.verb) && task.rounds.length >= LIMITS.roundsPerTask) {
+    return `This card has had ${LIMITS.roundsPerTask} rounds, which is the limit. Make a new card.`;
+  }
   switch (order.verb) {
     case 'continue':
       return (
@@ -59,12 +66,14 @@ function follow(task: Task, command: Command, settings: Settings, at: Instant): 
     case 'move':
       return describeRefusal('run', statusOf(task));
     case 'confirm':
-      return confirm({ ...task, forge: forgeAtRun(task.forge, settings) }, by, at);
+      return confirm({ ...task, forge: forgeAtRun(task.forge, parts.settings.of(task.projectId)) }, by, at);
     case 'reject':
-      return close(task, 'rejected', { at, by }, order.note);
+      if (order.tree) return rejectWork(task, order.tree, order.note, { at, by }) ?? MOVED_ON;
+      return task.proposed ? close(task, 'rejected', { at, by }, order.note) : MOVED_ON;
     case 'approve':
+      return approve(task, order.tree, { at, by }) ?? MOVED_ON;
     case 'grant':
-      return MOVED_ON;
+      return grantMore(task, order, usedBy(parts, task), { at, by });
     case 'note':
       return addNote(task, { text: order.text, by, at });
     case 'edit':
@@ -80,16 +89,13 @@ function follow(task: Task, command: Command, settings: Settings, at: Instant): 
       return changeTask(task, 'noted', { at, by }, { forge: { ...task.forge, owesPullRequest: 'asked' } });
     case 'send_back':
       return follow(
+        parts,
         withCommentsSent(task, order.comments),
         { ...command, order: { ...order, verb: 'feedback' } },
-        settings,
         at,
       );
     case 'feedback':
     case 'retry': {
-      if (task.rounds.length >= LIMITS.roundsPerTask) {
-        return `This card has had ${LIMITS.roundsPerTask} rounds, which is the limit. Make a new card.`;
-      }
       const notes = order.verb === 'retry' && order.note ? [...task.notes, { text: order.note, by, at }] : task.notes;
       const feedback = order.verb === 'feedback' ? order.text : null;
       return requestRound({ ...task, notes }, { cause: order.verb, by, at, feedback });
@@ -134,13 +140,12 @@ async function apply(parts: Parts, runnerId: string, command: Command): Promise<
     return 'Its session is still running in its own terminal. Adopt it again from Fleet, or exit it first.';
   }
 
+  if (['stop', 'cancel', 'done'].includes(command.order.verb)) await countSession(parts, known.id);
   let refusal: Refusal | null = null;
   await parts.tasks.update(known.id, (task) => {
     const verb = verbOf(command.order);
     const allowed = verbsFor(task, parts.incidents.live(task.id)).includes(verb);
-    const result = allowed
-      ? follow(task, command, parts.settings.of(task.projectId), Date.now())
-      : describeRefusal(verb, statusOf(task));
+    const result = allowed ? follow(parts, task, command, Date.now()) : describeRefusal(verb, statusOf(task));
     if (typeof result !== 'string') return { ...result, commandId: command.id };
     refusal = result;
     return null;

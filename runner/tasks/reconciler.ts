@@ -1,17 +1,23 @@
 /** Brings the host in line with one task. Each step reads the task again and does the next thing that it lacks. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   afterRound,
+  afterStop,
+  type Candidate,
   changeTask,
   type Instant,
   lastRound,
   liveRound,
   minutes,
+  openPause,
   type Round,
   seconds,
   type Task,
 } from '@steward/core';
 import type { Pane } from '../host/pane.ts';
 import type { Parts } from '../parts.ts';
+import { countSession } from '../proving/use.ts';
+import { Warden } from '../proving/warden.ts';
 import { publish } from '../publish/publish.ts';
 import { Session, tagOf } from '../rounds/session.ts';
 import { startSession } from '../rounds/start.ts';
@@ -22,6 +28,7 @@ import { Watcher } from '../watch/watcher.ts';
 
 /** After `finish` the agent may end its turn, so that the conversation is whole when feedback resumes it. */
 const LAST_WORDS_MS = seconds(15);
+const WATCH_WHILE_VERIFYING_MS = seconds(2);
 const RETRY_REMOVAL_MS = minutes(10);
 
 type Alarms = {
@@ -33,25 +40,32 @@ type Alarms = {
 
 export class Reconciler {
   private watcher: Watcher | null = null;
-  private running: { round: number | undefined; abort: AbortController } | null = null;
+  private running: { round: Round | undefined; abort: AbortController } | null = null;
   private removalTriedAt: Instant = 0;
+  private readonly warden: Warden;
 
   constructor(
     private readonly parts: Parts,
     private readonly taskId: string,
     private readonly alarms: Alarms,
-  ) {}
+  ) {
+    this.warden = new Warden(parts);
+  }
 
   /** Whether a step would have anything to do, even with no pane to close. A live adopted round is stepped by its slot. */
   hasWork(task: Task): boolean {
     const live = liveRound(task);
     if (live?.slotId) return this.parts.slots.fateOf(live.slotId) !== 'alive';
-    return Boolean(live || this.watcher || this.parts.incidents.live(task.id)) || this.owesRemoval(task);
+    return (
+      Boolean(live || this.watcher || this.parts.incidents.live(task.id) || afterStop(task)) || this.owesRemoval(task)
+    );
   }
 
-  /** Cuts short a set-up or a wait that belongs to a round which has ended. */
+  /** Cuts short a set-up or a wait whose round has ended, and gates whose candidate a newer one has replaced. */
   taskChanged(task: Task): void {
-    if (this.running && this.running.round !== liveRound(task)?.number) this.running.abort.abort();
+    const [before, live] = [this.running?.round, liveRound(task)];
+    const isReplaced = before?.candidate && live?.candidate && before.candidate.at !== live.candidate.at;
+    if (before?.number !== live?.number || isReplaced) this.running?.abort.abort();
   }
 
   stop(): void {
@@ -65,7 +79,7 @@ export class Reconciler {
     if (!task) return;
     const live = liveRound(task);
     const abort = new AbortController();
-    this.running = { round: live?.number, abort };
+    this.running = { round: live, abort };
     try {
       this.settleIncident(task);
       const own = panes.find(({ pane }) => live && pane.tag === tagOf(task.id, live.number)) ?? null;
@@ -106,9 +120,42 @@ export class Reconciler {
       return fate === 'alive' ? undefined : this.watcherOf(task, round).mourn(null, fate === 'exited');
     }
     const watcher = this.watcherOf(task, round);
-    if (round.phase === 'verifying' && round.candidate)
-      return publish(this.parts, task, round, round.candidate, signal);
+    const { candidate } = round;
+    if (round.phase !== 'verifying' || !candidate) return this.watch(watcher, shown);
+    // A session that ends now takes nothing with it. It is mourned if the work comes back.
+    const alive = shown && !shown.pane.dead ? shown : null;
+    if (!openPause(task)) return this.publishWatching(watcher, alive?.pane ?? null, task, round, candidate, signal);
+    if (alive) await this.watch(watcher, alive);
+  }
+
+  private async watch(watcher: Watcher, shown: Shown | null): Promise<void> {
+    const task = this.parts.tasks.get(this.taskId);
+    const round = task && liveRound(task);
     await watcher.step(shown);
+    if (task && round) await this.warden.check(task, round, watcher.session.observer);
+  }
+
+  /** Gates can take an hour, in which the agent may go on spending, or get stuck. */
+  private async publishWatching(
+    watcher: Watcher,
+    pane: Pane | null,
+    task: Task,
+    round: Round,
+    candidate: Candidate,
+    signal: AbortSignal,
+  ): Promise<void> {
+    await countSession(this.parts, task.id);
+    const over = new AbortController();
+    const keepWatching = async (): Promise<void> => {
+      while (pane && (await sleep(WATCH_WHILE_VERIFYING_MS, true, { signal: over.signal }).catch(() => false))) {
+        const look = await watcher.session.look(pane);
+        if (look?.pane && !look.pane.dead) await this.watch(watcher, { pane: look.pane, screen: look.capture.screen });
+      }
+    };
+    const publishing = publish(this.parts, task, round, candidate, signal).finally(() => over.abort());
+    for (const job of await Promise.allSettled([publishing, keepWatching()])) {
+      if (job.status === 'rejected') throw job.reason;
+    }
   }
 
   private watcherOf(task: Task, round: Round): Watcher {
@@ -122,8 +169,12 @@ export class Reconciler {
   private settleIncident(task: Task): void {
     const { incidents, settings } = this.parts;
     const [incident, round] = [incidents.live(task.id), lastRound(task)];
-    if (incident && round)
-      incidents.record(aboutRound(task, round), afterRound(incident, task, settings.of(task.projectId)));
+    if (!round) return;
+    const [about, stop] = [aboutRound(task, round), afterStop(task)];
+    const isThatStop = incident?.round === round.number && incident.kind === round.ending?.failure?.cause;
+    if (incident && !(stop && isThatStop))
+      incidents.record(about, afterRound(incident, task, settings.of(task.projectId)));
+    if (stop) incidents.record(about, stop);
   }
 
   /**

@@ -133,7 +133,7 @@ export class Observer {
     // A turn's last reply and its usage figures are written a moment after it ends, so that is counted twice.
     const mayHaveGrown =
       progress.movedAt !== this.counted.movedAt || (progress.turnEndedAt ?? 0) + SETTLED_MS > this.counted.at;
-    const canWait = reading.state === 'working' && !this.parts.budgets.limits(this.observed.spender.projectId);
+    const canWait = reading.state === 'working' && !this.hasBudget();
     const everyMs = COUNT_USAGE_EVERY_MS[canWait ? 'working' : 'otherwise'];
     if (mayHaveGrown && now - this.counted.at >= everyMs) await this.count();
     return { reading, progress, pulse, attached: pane?.attached ?? false, typing: isTyping(pane) };
@@ -159,6 +159,12 @@ export class Observer {
     this.closed = true;
     this.parts.budgets.counters.delete(this);
     this.watchFiles();
+  }
+
+  private hasBudget(): boolean {
+    const { projectId, subjectId } = this.observed.spender;
+    const limits = this.parts.tasks.get(subjectId)?.loop?.limits;
+    return this.parts.budgets.limits(projectId) || Boolean(limits?.runUsd ?? limits?.runTokens);
   }
 
   private watchFiles(): void {

@@ -74,12 +74,12 @@ function hasJustLanded(before: Task, { closed, landing, loop }: Task): boolean {
 }
 
 /** Completes a change that ends a round. One that brings its own proof keeps it. */
-export function sealed(before: Task, after: Task, useOf: (task: Task) => RoundUse[]): Task {
+export function sealed(before: Task, after: Task, usedBy: (task: Task) => RoundUse[]): Task {
   const [round, { at }] = [lastRound(after), after.change];
   const ending = round && liveRound(before)?.number === round.number ? round.ending : null;
   const landed = hasJustLanded(before, after);
   if (!round || !(ending || landed)) return after;
-  const used = useOf(after);
+  const used = usedBy(after);
   const loop = withoutPause(after.loop && { ...after.loop, usedByRound: used }, at);
   const task = { ...after, loop };
   if (after.proof !== before.proof) return task;
