@@ -9,6 +9,7 @@ import { Git } from '../host/git.ts';
 import type { Pane } from '../host/pane.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
+import { termsOf } from '../proving/telling.ts';
 import { withPushHook } from '../publish/push-hook.ts';
 import { opening, RESUMED } from './lines.ts';
 import { tagOf } from './session.ts';
@@ -63,7 +64,7 @@ export async function launch(
   if (!stillWanted) return;
 
   const folder = parts.home.round(task.id, round.number);
-  const brief = opening(stillWanted, round, folder);
+  const brief = opening(stillWanted, round, folder, await termsOf(parts, stillWanted));
   if (brief.file) replaceFile(brief.file.path, brief.file.content);
   const prompts = { opening: brief.line, continue: RESUMED, nothing: null };
   const { enabled, holdPushes, publish } = parts.settings.of(task.projectId);
