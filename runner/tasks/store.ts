@@ -5,16 +5,27 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '@steward/agents';
-import { changeTask, type Task } from '@steward/core';
+import { changeTask, hasLeft, type Task } from '@steward/core';
 import { Git } from '../host/git.ts';
 import type { Home } from '../host/home.ts';
 import { Turns } from '../host/turns.ts';
 import type { Journal } from '../journal/journal.ts';
 import { messageFor } from './history.ts';
-import { bookkeepingEnvironment, commitTask, type Extras, type Revision, readTasks, TASK_REFS } from './task-ref.ts';
+import {
+  bookkeepingEnvironment,
+  commitTask,
+  type Extras,
+  FETCH,
+  HEAD_REFS,
+  type Revision,
+  readTasks,
+  TASK_REFS,
+} from './task-ref.ts';
 
 export class TaskStore {
   onChange: (task: Task) => void = () => {};
+  /** Completes a change with what must be in the same commit. */
+  seal: (before: Task, after: Task) => Task = (_, after) => after;
   private readonly stored = new Map<string, Revision>();
   private readonly turns = new Turns();
   private readonly env: Environment;
@@ -44,7 +55,17 @@ export class TaskStore {
     return this.stored.get(id)?.task;
   }
 
+  revisionOf(id: string): Revision | undefined {
+    return this.stored.get(id);
+  }
+
+  /** The tasks that this runner owns. */
   all(): Task[] {
+    return this.everHeld().filter((task) => !hasLeft(task));
+  }
+
+  /** Also those that have moved away, whose sessions may have to be closed yet. */
+  everHeld(): Task[] {
     return [...this.stored.values()].map(({ task }) => task);
   }
 
@@ -52,8 +73,10 @@ export class TaskStore {
   update(id: string, change: (task: Task) => Task | null, extras: Extras = {}): Promise<Task | null> {
     return this.turns.take(id, async () => {
       const before = this.stored.get(id);
-      const task = before ? change(before.task) : null;
-      if (task) await this.write(task, before, extras);
+      const changed = before && !hasLeft(before.task) && change(before.task);
+      if (!changed) return null;
+      const task = this.seal(before.task, changed);
+      await this.write(task, before, extras);
       return task;
     });
   }
@@ -65,23 +88,33 @@ export class TaskStore {
     });
   }
 
+  /** Takes over a task that another runner has had. Its earlier revisions were that runner's to report. */
+  receive(revision: Revision): Promise<void> {
+    const { task, commit } = revision;
+    return this.turns.take(task.id, async () => {
+      const before = this.stored.get(task.id)?.commit ?? '';
+      await this.gitOf(task.projectId).run(['update-ref', '--create-reflog', `${TASK_REFS}${task.id}`, commit, before]);
+      this.stored.set(task.id, revision);
+      this.journal.append({ type: 'task', task });
+      this.onChange(task);
+    });
+  }
+
   /** Makes a commit of the task's worktree, and its history, reachable from the task's ref. Repeating it does nothing. */
   async keepWork(id: string, work: string): Promise<void> {
     const stored = this.stored.get(id);
     if (!stored || stored.task.worktree.state === 'adopted') return;
     const git = this.gitOf(stored.task.projectId);
     if (await git.isAncestor(work, stored.commit)) return;
-    await this.fetchWork(stored.task, work);
+    await this.fetchWork(stored.task, work, `${HEAD_REFS}${id}`);
     const message = `Work up to ${work.slice(0, 10)} kept\n\nChange: noted\n`;
     await this.update(id, (task) => changeTask(task, 'noted', { at: Date.now(), by: null }, {}), { work, message });
   }
 
   /** The first fetch copies the project's whole history, so it holds up no change to the task. */
-  async fetchWork(task: Task, commit: string): Promise<void> {
+  async fetchWork(task: Task, commit: string, ref: string, from = task.worktree.path): Promise<void> {
     const git = this.gitOf(task.projectId);
-    const quietly = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--update-shallow'];
-    const wanted = `+${commit}:refs/steward/heads/${task.id}`;
-    await this.turns.take(git.folder, () => git.run(['fetch', ...quietly, '--', task.worktree.path, wanted]));
+    await this.turns.take(git.folder, () => git.run([...FETCH, '--update-shallow', '--', from, `+${commit}:${ref}`]));
   }
 
   /** A project's bare repository, which is made if it is missing. */
@@ -93,7 +126,7 @@ export class TaskStore {
     return git;
   }
 
-  private gitOf(projectId: string): Git {
+  gitOf(projectId: string): Git {
     return new Git(this.home.repository(projectId), this.env);
   }
 
@@ -108,7 +141,7 @@ export class TaskStore {
 
   private async report({ task, commit }: Revision): Promise<void> {
     const unreported = task.revision - (this.journal.state.revisions.get(task.id) ?? 0);
-    if (unreported <= 0) return;
+    if (unreported <= 0 || hasLeft(task)) return;
     const earlier = Array.from({ length: unreported - 1 }, (_, index) => `${commit}~${unreported - 1 - index}`);
     const missed = (await readTasks(this.gitOf(task.projectId), earlier)).map((stored) => stored.task);
     this.journal.append(...[...missed, task].map((revision) => ({ type: 'task', task: revision }) as const));

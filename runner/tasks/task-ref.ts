@@ -11,6 +11,17 @@ import { RunnerProblem } from '../host/problem.ts';
 import { formatTask, parseTask } from './task-file.ts';
 
 export const TASK_REFS = 'refs/steward/tasks/';
+/** The last commit that was fetched from each worktree, so that the next fetch brings only what is new. */
+export const HEAD_REFS = 'refs/steward/heads/';
+
+export const FETCH = [
+  'fetch',
+  '--quiet',
+  '--no-tags',
+  '--no-write-fetch-head',
+  '--no-auto-gc',
+  '--recurse-submodules=no',
+];
 
 export type Revision = { task: Task; commit: string };
 

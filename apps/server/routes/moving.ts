@@ -1,0 +1,4 @@
+import { moveCard } from '@steward/control';
+import { returning, signedIn } from './binding.ts';
+
+export const movingHandlers = { moves: { make: signedIn.moves.make.handler(returning(moveCard)) } };

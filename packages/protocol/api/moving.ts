@@ -1,0 +1,11 @@
+import { line } from '../fields.ts';
+import { byId, route } from './route.ts';
+import { cardDetail } from './views.ts';
+
+export const movingRoutes = {
+  moves: {
+    make: route('POST', '/tasks/{id}/move', 'Move a card to another runner, named by its name or id')
+      .input(byId.extend({ to: line(255) }))
+      .output(cardDetail),
+  },
+};
