@@ -1,4 +1,5 @@
 /** The runner: it sees, decides and acts on one host, and reports to the control plane when it can. */
+
 import { setFlagsFromString } from 'node:v8';
 import { sealed } from '@steward/core';
 import type { Logger } from 'pino';
@@ -14,6 +15,7 @@ import { Journal } from './journal/journal.ts';
 import { Link } from './link/link.ts';
 import { SettingsCache } from './link/settings.ts';
 import { Loop } from './loop.ts';
+import { TaskRemotes } from './moving/task-remotes.ts';
 import type { Parts } from './parts.ts';
 import { usedByRound } from './proving/use.ts';
 import { type AttributedCommit, findAttributed } from './publish/attributed.ts';
@@ -68,6 +70,7 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
     forges: new Forges(() => parts, options.env),
     settings: new SettingsCache(home.settings),
     tasks: new TaskStore(home, journal, env),
+    taskRemotes: new TaskRemotes(() => parts),
     sessions: new Map(),
     incidents: new Incidents(journal),
     lapses: new Lapses(journal, home.heartbeat),

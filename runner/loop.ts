@@ -92,6 +92,7 @@ export class Loop {
     for (const { project } of config.checkouts) {
       this.start(`merges of ${project}`, () => this.merges.look(project));
       this.start(`forge of ${project}`, () => this.parts.forges.tend(project));
+      this.start(`task remote of ${project}`, () => this.parts.taskRemotes.tend(project));
       const everyMs = REFRESH_CHECKOUT_MS[this.isWaitedFor(project) ? 'hindered' : 'clear'];
       if (Date.now() - (this.refreshedAt.get(project) ?? 0) < everyMs) continue;
       this.refreshedAt.set(project, Date.now());
@@ -118,7 +119,7 @@ export class Loop {
 
   private async stepTasks(): Promise<void> {
     // Chosen before the survey: a step that ends during it may have changed the panes that it shows.
-    const idle = this.parts.tasks.all().filter(({ id }) => !this.busy.has(`task ${id}`));
+    const idle = this.parts.tasks.everHeld().filter(({ id }) => !this.busy.has(`task ${id}`));
     if (!this.mayHavePanes && !idle.some((task) => this.reconcilerOf(task.id).hasWork(task))) return;
     const askedAt = Date.now();
     const shown = await this.screens.survey(

@@ -6,6 +6,7 @@ import type { Home } from './host/home.ts';
 import type { Tmux } from './host/tmux.ts';
 import type { Journal } from './journal/journal.ts';
 import type { SettingsCache } from './link/settings.ts';
+import type { TaskRemotes } from './moving/task-remotes.ts';
 import type { Forges } from './publish/forges.ts';
 import type { Session } from './rounds/session.ts';
 import type { ToolAccess } from './rounds/tool-access.ts';
@@ -29,6 +30,7 @@ export type Parts = {
   settings: SettingsCache;
   journal: Journal;
   tasks: TaskStore;
+  taskRemotes: TaskRemotes;
   /** The newest session of each task that is watched, by the task's id. */
   sessions: Map<string, Session>;
   incidents: Incidents;

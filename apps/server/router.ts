@@ -1,4 +1,5 @@
 /** Binds the contract to the control plane's features. */
+
 import * as features from '@steward/control';
 import type { CardDetail } from '@steward/protocol';
 import { approvalHandlers } from './routes/approval.ts';
@@ -9,6 +10,7 @@ import { diffHandlers } from './routes/diff.ts';
 import { digestHandlers } from './routes/digests.ts';
 import { githubHandlers } from './routes/github.ts';
 import { inboxHandlers } from './routes/inbox.ts';
+import { movingHandlers } from './routes/moving.ts';
 import { nightHandlers } from './routes/night.ts';
 import { pushHandlers } from './routes/push.ts';
 import { spendHandlers } from './routes/spend.ts';
@@ -101,6 +103,7 @@ export const router = anyone.router({
   ...digestHandlers,
   ...spendHandlers,
   ...githubHandlers,
+  ...movingHandlers,
   ...demoHandlers,
   ...diffHandlers,
   ...approvalHandlers,

@@ -134,4 +134,6 @@ export type Agent = {
   trusts(repository: string, env: Environment): Promise<boolean>;
   /** Whether this conversation exists on disk with at least one prompt. */
   canResume(sessionId: string, env: Environment): Promise<boolean>;
+  /** The file that holds this conversation: one JSON record a line, with its `timestamp`. */
+  transcriptOf(sessionId: string, env: Environment): Promise<string | null>;
 };

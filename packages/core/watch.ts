@@ -6,6 +6,7 @@
  * - So is a nudge or a resume while the budget is spent. That is no attempt, and is made once there is budget again.
  * - While a person has control of the terminal, every action waits. That is no attempt either.
  */
+
 import { dueAfterOutage, isDueAtReset } from './continuing.ts';
 import {
   act,
@@ -22,6 +23,7 @@ import {
   wait,
 } from './decision.ts';
 import { type Incident, NUDGES_PER_ROUND, REASONS, RESUMES_PER_ROUND } from './incident.ts';
+import { hasLeft } from './moving.ts';
 import type { Settings } from './settings.ts';
 import { isSpendHalt, type SpendHalt } from './spend/budget.ts';
 import { lastRound, type Round, type Task } from './task.ts';
@@ -206,7 +208,7 @@ export function beforeAttributedPush(told: boolean, settings: Settings): { hold:
 export function afterRound(incident: Incident, task: Task, settings: Settings): Decision {
   if (!settings.enabled) return resolve('switched_off');
   const round = lastRound(task);
-  if (round?.number !== incident.round || task.next || task.closed) return resolve('round_ended');
+  if (round?.number !== incident.round || task.next || task.closed || hasLeft(task)) return resolve('round_ended');
   if (!round.ending) return CARRY_ON;
 
   const finished = round.ending.outcome === 'finished';

@@ -72,6 +72,7 @@ export class Checkouts {
       copy: checkout.copy,
       allowDirect: checkout.allowDirect,
       forge: forge === undefined ? (known?.forge ?? null) : forge,
+      taskRemote: known?.taskRemote,
       hindrances: AGENT_NAMES.flatMap((agent, index) => {
         const kind = kinds[index];
         const standing = known?.hindrances.find((one) => one.agent === agent && one.kind === kind);

@@ -86,7 +86,10 @@ export async function answerRequest(
       const { projectId, reference } = request;
       return { ask: 'issue', issue: await parts.forges.use(projectId, (forge) => forge.openIssue(reference)) };
     }
-    if (request.ask === 'save_task') return { ask: 'save_task' };
+    if (request.ask === 'save_task') {
+      await parts.taskRemotes.handOver(request.taskId);
+      return { ask: 'save_task' };
+    }
     if (request.ask === 'findings') return { ask: 'findings', findings: await gatherFindings(parts, request.taskId) };
     if (request.ask === 'suggest') return { ask: 'suggest', suggestions: parts.slots.suggestions() };
     if (request.ask === 'inspect') return { ask: 'inspect', proposal: (await inspect(parts, request.path)).proposal };

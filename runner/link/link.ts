@@ -39,6 +39,8 @@ export class Link {
   /** False until the welcome, and while a batch waits for its acknowledgement. */
   private maySend = false;
   private readonly commandsInOrder = pLimit(1);
+  /** A move waits for the task remote, and must not keep a Stop waiting too. */
+  private readonly movesInOrder = pLimit(1);
   private readonly terminals: Terminals;
 
   constructor(
@@ -108,13 +110,15 @@ export class Link {
         this.parts.journal.acknowledge(message.applied);
         return this.continueFrom(message.applied);
       case 'settings':
-        this.parts.settings.replace(message.projects);
+        // A control plane that has yet to read our snapshot may have lost its projects, and be about to rebuild them.
+        if (this.applied === null) this.parts.settings.merge(message.projects);
+        else this.parts.settings.replace(message.projects);
         return this.onSettings();
       case 'budgets':
         this.parts.budgets.replace(message.terms);
         return this.onSettings();
       case 'command':
-        return this.commandsInOrder(async () => {
+        return (message.command.order.verb === 'move' ? this.movesInOrder : this.commandsInOrder)(async () => {
           // After a failure the socket is dropped, and the commands behind it wait to be sent again, in order.
           if (socket.readyState !== WebSocket.OPEN) return;
           await handleCommand(this.parts, this.runnerId, message.command).catch((error: unknown) => {
@@ -149,10 +153,27 @@ export class Link {
   }
 
   private snapshot(): Snapshot {
-    const { journal, tasks } = this.parts;
+    const { journal, tasks, config, settings } = this.parts;
+    const projects = config.checkouts.map(({ project: projectId, path, baseBranch }) => ({
+      projectId,
+      path,
+      baseBranch,
+      ...settings.heardOf(projectId),
+    }));
     const { incidents, checkouts, slots, runs, accounts, lapses, ...stored } = journal.state.toStored();
     const usage = [...stored.recent, ...stored.usage];
-    return { seq: journal.seq, tasks: tasks.all(), incidents, usage, checkouts, slots, runs, accounts, lapses };
+    return {
+      seq: journal.seq,
+      tasks: tasks.all(),
+      incidents,
+      usage,
+      checkouts,
+      slots,
+      runs,
+      accounts,
+      lapses,
+      projects,
+    };
   }
 
   /** The only way out of the host. */

@@ -16,8 +16,17 @@ export class SettingsCache {
 
   /** Steward does nothing by itself in a project whose settings it has not heard. */
   of(projectId: string): Settings {
-    const known = this.projects.find((project) => project.projectId === projectId);
-    return known?.settings ?? { ...DEFAULT_SETTINGS, enabled: false };
+    return this.heardOf(projectId)?.settings ?? { ...DEFAULT_SETTINGS, enabled: false };
+  }
+
+  heardOf(projectId: string): ProjectSettings[number] | undefined {
+    return this.projects.find((project) => project.projectId === projectId);
+  }
+
+  /** Keeps the projects that are not among these. */
+  merge(projects: ProjectSettings): void {
+    const named = new Set(projects.map(({ projectId }) => projectId));
+    this.replace([...projects, ...this.projects.filter(({ projectId }) => !named.has(projectId))]);
   }
 
   replace(projects: ProjectSettings): void {

@@ -1,5 +1,7 @@
 /** Everything that Steward says to an agent. A pasted line is one short line, and starts with a plain word. */
+
 import { type Instant, isAfter, lastRound, type Note, type Round, type Task, unheardNotes } from '@steward/core';
+import { storySoFar } from '../moving/story.ts';
 
 /** Longer text goes in a file: a CLI folds a long paste away, where it cannot be checked before Enter. */
 const PASTED_TEXT_CHARS = 400;
@@ -69,10 +71,15 @@ export function opening(task: Task, round: Round, folder: string, terms = ''): M
   // An adopted card's title is only the name of a tmux session.
   const wasGivenByHand = task.worktree.state === 'adopted' && !task.brief.trim();
   const card = wasGivenByHand ? null : `Your task: ${task.title}\n\n${task.brief}`.trim();
+  const revision =
+    task.agentBrief &&
+    `The brief as the agent has revised it since. Where the two differ, the one above decides:\n\n${task.agentBrief.text}`;
   const parts = [
     whyAgain(task, round),
     owedAnswer(task, round),
     card,
+    revision,
+    storySoFar(task),
     quoteNotes(task.notes),
     terms,
     groundRules(task),

@@ -1,4 +1,5 @@
-/** The agent's two tools. Each records and returns at once; a refusal tells the agent what to do instead. */
+/** The agent's tools. Each records and returns at once; a refusal tells the agent what to do instead. */
+
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { changeRound, excerpt, hearNotes, LIMITS, liveRound, unheardNotes, withoutPause } from '@steward/core';
@@ -6,6 +7,7 @@ import { filledText } from '@steward/protocol';
 import { Git } from '../host/git.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
+import { reviseBriefFor } from '../tasks/revise-brief.ts';
 import { quoteNotes } from './lines.ts';
 import type { Caller } from './tool-access.ts';
 import { uncommittedChanges } from './worktree.ts';
@@ -108,6 +110,17 @@ export async function toolsFor(parts: Parts, caller: Caller): Promise<McpServer>
       inputSchema: { question: message.describe('A question that can be answered without seeing this session') },
     },
     async ({ question }) => reply(await ask(parts, caller, question)),
+  );
+  server.registerTool(
+    'revise_brief',
+    {
+      description:
+        'Replace the text of your task’s brief, to record a plan or what you have learned for people and for later rounds. Optional. It does not change what you were asked for.',
+      // As for `ask`: a plan is what plan mode is for.
+      annotations: { readOnlyHint: true },
+      inputSchema: { brief: filledText(LIMITS.briefChars).describe('The whole new brief, in Markdown') },
+    },
+    async ({ brief }) => reply(await reviseBriefFor(parts, caller, brief)),
   );
   return server;
 }

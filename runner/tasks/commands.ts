@@ -1,4 +1,5 @@
 /** Applies people's commands to tasks. A command that is repeated does nothing, and a stale one is refused. */
+
 import {
   addNote,
   admit,
@@ -13,6 +14,7 @@ import {
   FORGE_LIMITS,
   forgeAtRun,
   grantMore,
+  hasLeft,
   type Instant,
   LIMITS,
   lastRound,
@@ -26,6 +28,7 @@ import {
   verbsFor,
 } from '@steward/core';
 import { type Command, verbOf } from '@steward/protocol';
+import { takeTask } from '../moving/take.ts';
 import type { Parts } from '../parts.ts';
 import { countSession, usedBy } from '../proving/use.ts';
 import { adoptSlot } from '../slots/adoption.ts';
@@ -133,7 +136,10 @@ async function apply(parts: Parts, runnerId: string, command: Command): Promise<
   if (command.expiresAt !== null && Date.now() > command.expiresAt) {
     return 'This waited too long for its runner, and was not carried out. Do it again if you still want it.';
   }
+  if (command.order.verb === 'move') return takeTask(parts, runnerId, command, command.order);
   if (!known) return admitCard(parts, runnerId, command);
+  if (hasLeft(known))
+    return `This card has moved to ${known.moves.at(-1)?.to}. If it does not show there, move it again.`;
 
   const slotId = lastRound(known)?.slotId;
   if (['retry', 'feedback'].includes(command.order.verb) && slotId && parts.slots.fateOf(slotId) === 'alive') {

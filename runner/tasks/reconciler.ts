@@ -1,4 +1,5 @@
 /** Brings the host in line with one task. Each step reads the task again and does the next thing that it lacks. */
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   afterRound,
@@ -25,6 +26,7 @@ import { removeWorktree } from '../rounds/worktree.ts';
 import { aboutRound } from '../watch/incidents.ts';
 import type { Shown } from '../watch/screens.ts';
 import { Watcher } from '../watch/watcher.ts';
+import { keepTranscript } from './transcript.ts';
 
 /** After `finish` the agent may end its turn, so that the conversation is whole when feedback resumes it. */
 const LAST_WORDS_MS = seconds(15);
@@ -193,6 +195,7 @@ export class Reconciler {
       const look = mayLinger && first ? await session.look(first.pane) : null;
       if (look?.reading.state === 'working') return false;
       await session.observer.count();
+      await keepTranscript(this.parts, task, round);
       session.observer.close();
       this.watcher = null;
     }

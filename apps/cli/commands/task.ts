@@ -11,6 +11,7 @@ import { define, defineGroup, meansUnset, wholeNumberFrom } from './define.ts';
 import { describeTask, describeTasks, summarizeTask } from './describe-task.ts';
 import { defineOnTask, findTaskId } from './find-task.ts';
 import { addGitHubCommands } from './task-github.ts';
+import { addMoveCommand } from './task-move.ts';
 
 type TaskOptions = Format & { project?: string };
 type CardOptions = Partial<CardFields> & { briefFile?: string };
@@ -130,6 +131,7 @@ export function addTaskCommands(program: Command): void {
     'steward task list',
   );
   addCardCommands(task);
+  addMoveCommand(task);
   addGitHubCommands(task);
 
   defineOnTask(

@@ -105,6 +105,7 @@ const ROUTES = {
   ...channelRoles(steward, { here, draft }),
   ...demoRoles,
   ...digestRoles(steward, { here, draft }),
+  'moves.make': [OPERATORS, async () => ({ ...(await draft()), to: 'build-3' })],
   ...githubRoles(steward, { here, draft }),
   ...diffRoles(steward, { draft }),
   ...approvalRoles({ draft }),

@@ -9,7 +9,7 @@ import { isSession } from './process.ts';
 import { progress } from './progress.ts';
 import { holdsOnly, read } from './read.ts';
 import { request } from './request.ts';
-import { canResume } from './transcripts.ts';
+import { canResume, transcriptOf } from './transcripts.ts';
 import { why } from './why.ts';
 
 export const claude: Agent = {
@@ -25,6 +25,7 @@ export const claude: Agent = {
   oneLine,
   trusts,
   canResume,
+  transcriptOf,
   isSession,
   why,
 };

@@ -28,7 +28,9 @@ function settingsFor(request: LaunchRequest): object {
   return {
     hooks: hookSettings(folder),
     ...statusLineSettings(request),
-    permissions: { allow: ['mcp__steward__finish', 'mcp__steward__ask', `Read(/${pattern}/**)`] },
+    permissions: {
+      allow: ['mcp__steward__finish', 'mcp__steward__ask', 'mcp__steward__revise_brief', `Read(/${pattern}/**)`],
+    },
     ...(attributionOff && { attribution: { commit: '', pr: '', sessionUrl: false } }),
   };
 }

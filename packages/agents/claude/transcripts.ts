@@ -129,6 +129,9 @@ export class Transcripts {
   }
 }
 
+export const transcriptOf = async (sessionId: string, env: Environment): Promise<string | null> =>
+  (await findTranscript(configFolderOf(env), sessionId)) ?? null;
+
 export async function canResume(sessionId: string, env: Environment): Promise<boolean> {
   const transcripts = new Transcripts(configFolderOf(env), Number.POSITIVE_INFINITY);
   await transcripts.catchUp([sessionId], 'recent');

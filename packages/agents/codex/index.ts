@@ -8,7 +8,7 @@ import { login } from './login.ts';
 import { progress } from './progress.ts';
 import { holdsOnly, read, why } from './read.ts';
 import { request } from './request.ts';
-import { canResume } from './rollout.ts';
+import { canResume, transcriptOf } from './rollout.ts';
 
 export const codex: Agent = {
   command: COMMAND,
@@ -24,4 +24,5 @@ export const codex: Agent = {
   login,
   trusts,
   canResume,
+  transcriptOf,
 };

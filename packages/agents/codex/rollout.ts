@@ -33,6 +33,9 @@ export async function findRollout(home: string, threadId: string): Promise<strin
   return null;
 }
 
+export const transcriptOf = (sessionId: string, env: Environment): Promise<string | null> =>
+  findRollout(homeOf(env), sessionId);
+
 /** Codex writes a rollout with the first prompt, and not before. */
 export const canResume = async (sessionId: string, env: Environment): Promise<boolean> =>
   (await findRollout(homeOf(env), sessionId)) !== null;

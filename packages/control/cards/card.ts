@@ -32,7 +32,7 @@ import type { RunnerRef } from '../link/runners.ts';
 import { settingsOf } from '../projects/settings.ts';
 import type { Store } from '../store.ts';
 
-export type PendingCommand = { id: string; by: string; createdAt: Date; order: Order };
+export type PendingCommand = { id: string; runnerId: string; by: string; createdAt: Date; order: Order };
 
 export type Card = {
   id: string;
@@ -50,6 +50,8 @@ export type Card = {
   issue: Issue | null;
   /** Where its repository is hosted, as its runner finds it, or for a draft the runner that it would go to. */
   forge: ForgeRecord | null;
+  /** Its runner's. */
+  taskRemote: CheckoutRecord['taskRemote'];
   /** The live one. */
   incident: Incident | null;
   /** The hand-started session that is its live round. */
@@ -94,9 +96,10 @@ function hindranceOn({ project, runnerId }: Row, agent: AgentName): Card['hindra
   return hindrance ? { ...hindrance, path } : null;
 }
 
-function forgeOf({ project, runnerId }: Row): ForgeRecord | null {
+function hostingOf({ project, runnerId }: Row): Pick<Card, 'forge' | 'taskRemote'> {
   const checkout = project.checkouts.find((each) => each.runnerId === (runnerId ?? each.runnerId));
-  return checkout ? checkoutRecord.parse(checkout.record).forge : null;
+  const record = checkout && checkoutRecord.parse(checkout.record);
+  return { forge: record?.forge ?? null, taskRemote: record?.taskRemote };
 }
 
 function holdFor({ runner }: Row, task: Task, agent: AgentName, settings: Settings): Hold | null {
@@ -123,7 +126,7 @@ function readCard(row: Row, slots: Slot[]): Card {
     project: { id: row.project.id, name: row.project.name },
     runner: runner && { id: runner.id, name: runner.name },
     issue: task ? task.forge.issue : issueRecord.nullable().parse(row.issue),
-    forge: forgeOf(row),
+    ...hostingOf(row),
     incident: incidents.find(({ status }) => status === 'escalated') ?? incidents[0] ?? null,
     slot: slots.find((slot) => task && slot.id === liveRound(task)?.slotId) ?? null,
     pending: row.commands.map((command) => ({ ...command, order: order.parse(command.order) })),

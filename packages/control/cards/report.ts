@@ -1,10 +1,11 @@
-import { describeChange, statusOf, type Task } from '@steward/core';
+import { describeChange, statusOf, supersedes, type Task } from '@steward/core';
 import { cardFields, taskRecord } from '@steward/protocol';
 import { recordActivity } from '../activity/record.ts';
 import type { RunnerRef } from '../link/runners.ts';
+import { settleArrival } from '../moving/arrival.ts';
 import { concernsOfTask } from '../notify/concerns.ts';
 import { tell } from '../notify/tell.ts';
-import { type Store, toJson } from '../store.ts';
+import { RUNNER_REF, type Store, toJson } from '../store.ts';
 import { positionAfterLast, takeNumber } from './card.ts';
 
 /** A task keeps its number, unless a card that was written after its row was lost has taken it. */
@@ -14,12 +15,18 @@ async function claimNumber(tx: Store, { projectId, number }: Task): Promise<numb
   return number;
 }
 
-/** The card's row is only a copy of the task: a newer revision replaces it, and a missing row is made again. */
-export async function applyTask(tx: Store, runner: RunnerRef, task: Task): Promise<void> {
+/**
+ * The card's row is only a copy of the task: a newer revision replaces it, and a missing row is made again. Another runner's
+ * card is taken only by a task that has been moved since. Returns whether the row changed.
+ */
+export async function copyTask(tx: Store, runner: RunnerRef, task: Task): Promise<boolean> {
   const { id, projectId, change } = task;
-  const row = await tx.card.findUnique({ where: { id }, select: { projectId: true, runnerId: true, task: true } });
-  if (row && (row.projectId !== projectId || (row.runnerId ?? runner.id) !== runner.id)) return;
-  if (row?.task && taskRecord.parse(row.task).revision >= task.revision) return;
+  const row = await tx.card.findUnique({ where: { id }, select: { projectId: true, runner: RUNNER_REF, task: true } });
+  const known = taskRecord.nullable().parse(row?.task ?? null);
+  const old = row?.runner?.id === runner.id ? null : row?.runner;
+  if (row && row.projectId !== projectId) return false;
+  if (known && !supersedes(task, known)) return false;
+  if (old && !(known && task.moves.length > known.moves.length)) return false;
 
   const copy = {
     ...cardFields.parse(task),
@@ -35,7 +42,13 @@ export async function applyTask(tx: Store, runner: RunnerRef, task: Task): Promi
     const place = { number: await claimNumber(tx, task), position: await positionAfterLast(tx, projectId) };
     await tx.card.createMany({ data: { ...copy, ...place, id, projectId, createdAt: new Date(task.admittedAt) } });
   }
+  if (old) await settleArrival(tx, task, old, runner);
+  return true;
+}
 
+export async function applyTask(tx: Store, runner: RunnerRef, task: Task): Promise<void> {
+  if (!(await copyTask(tx, runner, task))) return;
+  const { id, projectId, change } = task;
   const text = describeChange(task);
   if (text) {
     await recordActivity(tx, {

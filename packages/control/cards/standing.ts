@@ -83,7 +83,9 @@ function needOf({ task, incident, hindrance }: Card): Need | null {
   return statusOf(task) === 'blocked' ? blockedNeed(task) : null;
 }
 
-function waitingChip({ task, pending, agent, hindrance, halt, hold }: Card): Chip | null {
+function waitingChip({ id, task, pending, agent, hindrance, halt, hold, taskRemote }: Card): Chip | null {
+  if (pending.some(({ order }) => order.verb === 'move')) return { text: 'Moving to another runner', tone: 'neutral' };
+  if (taskRemote?.trouble?.holdsUp.includes(id)) return { text: 'Waits for the task remote', tone: 'steward' };
   if (!task && pending.some(({ order }) => order.verb === 'adopt')) return { text: 'Adopting', tone: 'neutral' };
   if (hindrance)
     return { text: `Queued · waits for ${AWAITED[hindrance.kind](AGENT_WORDS[agent])}`, tone: 'needs_you' };

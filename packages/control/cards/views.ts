@@ -7,6 +7,7 @@ import type { Control } from '../control.ts';
 import { viewForge, viewForgeWork } from '../github/views.ts';
 import { viewIncidents } from '../incidents/views.ts';
 import { viewRunner } from '../link/runners.ts';
+import { placesFor } from '../moving/places.ts';
 import { spendOfCard } from '../spend/totals.ts';
 import { iso, isoOrNull, type Store } from '../store.ts';
 import { briefOf, type Card, loadCard, loadCards } from './card.ts';
@@ -15,7 +16,7 @@ import { standingOf } from './standing.ts';
 export function viewCard(card: Card, mayOperate: boolean): CardView {
   const { id, number, project, position, refusal } = card;
   const { need, verbs, ...standing } = standingOf(card);
-  const newest = card.pending.at(-1);
+  const newest = card.pending.findLast(({ order }) => order.verb !== 'move');
   return {
     ...{ id, number, project, ...card.fields, ...standing, position, refusal },
     need: need && { text: need.text, since: iso(need.since) },
@@ -97,7 +98,9 @@ export async function getCard(control: Control, caller: Caller, { id }: { id: st
   return {
     ...viewCard(card, hasRole(role, 'operator')),
     brief: await briefOf(prisma, id),
+    agentBrief: card.task?.agentBrief ? { ...card.task.agentBrief, at: iso(card.task.agentBrief.at) } : null,
     runner: card.runner && viewRunner(control, card.runner),
+    moving: await placesFor(control, prisma, card),
     base: card.task?.base ?? null,
     worktree: card.task?.worktree ?? null,
     forge: viewForge(card),

@@ -55,7 +55,7 @@ export async function applyAnswer(
   const shown =
     card.status === 'draft'
       ? verbOf(asked) === 'run'
-      : (await tx.command.count({ where: { cardId, seq: { gt: seq } } })) === 0;
+      : (await tx.command.count({ where: { cardId, runnerId, seq: { gt: seq } } })) === 0;
   if (shown) await tx.card.updateMany({ where: { id: cardId }, data: { refusal } });
   return projectId;
 }
@@ -72,7 +72,7 @@ export async function inferAnswers(tx: Store, runnerId: string, tasks: Task[]): 
   });
   for (const { cardId, seq } of applied) {
     await tx.command.updateMany({
-      where: { cardId, seq: { lte: seq }, handledAt: null },
+      where: { cardId, runnerId, seq: { lte: seq }, handledAt: null },
       data: { handledAt: new Date() },
     });
   }

@@ -52,20 +52,29 @@ export async function issue(tx: Store, caller: Caller, card: Card, order: Order)
       `${PENDING_PER_CARD} commands on this card wait for its runner. Start the runner first.`,
     );
   }
+  await tx.card.updateMany({ where: { id: card.id }, data: { runnerId: target.runnerId, refusal: null } });
+  return enqueue(tx, { ...target, cardId: card.id, by: caller.name }, order);
+}
 
+type Addressed = Omit<Issued, 'id'> & { cardId: string; by: string };
+
+/** Puts an order at the end of a runner's line, whether or not the card takes it. */
+export async function enqueue(
+  tx: Store,
+  { runnerId, projectId, cardId, by }: Addressed,
+  order: Order,
+): Promise<Issued> {
   const id = newId();
-  const { runnerId, projectId } = target;
   const runner = await tx.runner.update({ where: { id: runnerId }, data: { commandCount: { increment: 1 } } });
   await tx.command.createMany({
     data: {
-      ...{ id, runnerId, seq: runner.commandCount, cardId: card.id, by: caller.name },
+      ...{ id, runnerId, seq: runner.commandCount, cardId, by },
       order: toJson(orderSchema, order),
-      expiresAt: lasting ? null : new Date(Date.now() + COMMAND_MS),
+      expiresAt: NEVER_EXPIRE.includes(verbOf(order)) ? null : new Date(Date.now() + COMMAND_MS),
     },
   });
-  await tx.card.updateMany({ where: { id: card.id }, data: { runnerId, refusal: null } });
   await announce(tx, { topic: 'tasks', projectId });
-  return { id, ...target };
+  return { id, runnerId, projectId };
 }
 
 /** Wakes the runners' queues and waits a moment. Returns the refusals that came in that time, by command. */

@@ -20,7 +20,7 @@ export async function reconcile(
   });
   const rows = await store.project.findMany({ where: { checkouts: { some: { runnerId } } }, orderBy: { id: 'asc' } });
 
-  const projects = rows.map((row) => ({ projectId: row.id, settings: settingsOf(row) }));
+  const projects = rows.map((row) => ({ projectId: row.id, name: row.name, settings: settingsOf(row) }));
   const settings = JSON.stringify(projects);
   if (settings !== sent.settings) send({ type: 'settings', projects });
   sent.settings = settings;

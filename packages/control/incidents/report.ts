@@ -76,7 +76,12 @@ async function likelyResolution(tx: Store, { taskId, slotId, runId }: Incident):
 }
 
 /** A live incident that a snapshot lacks is over. Those come first, so that no new one joins news that is over. */
-export async function replaceIncidents(tx: Store, runner: RunnerRef, present: Incident[]): Promise<void> {
+export async function replaceIncidents(
+  tx: Store,
+  runner: RunnerRef,
+  present: Incident[],
+  rebuilt: Set<string>,
+): Promise<void> {
   const missing = { runnerId: runner.id, live: true, id: { notIn: present.map(({ id }) => id) } };
   const over: Incident[] = [];
   for (const { record } of await tx.incident.findMany({ where: missing })) {
@@ -89,7 +94,7 @@ export async function replaceIncidents(tx: Store, runner: RunnerRef, present: In
   const bygone: About[] = [];
   for (const incident of [...over, ...present]) {
     const copied = await copyIncident(tx, runner, incident);
-    if (!copied) continue;
+    if (!copied || rebuilt.has(incident.projectId)) continue;
     const isEscalated = incident.status === 'escalated';
     const wasMissed = !isEscalated && !copied.wasEscalated && incident.escalatedAt !== null;
     if (wasMissed) bygone.push(copied.about);

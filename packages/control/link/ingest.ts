@@ -2,14 +2,16 @@
  * Applies a runner's reports. A batch, with its activity, notifications and the count of what is applied, is one
  * transaction, so each entry takes effect once. A report about a project that is not this runner's is skipped.
  */
+
 import type { PrismaClient } from '@steward/db';
 import { type CheckoutRecord, checkoutRecord, type JournalEntry, type Snapshot } from '@steward/protocol';
-import { applyTask } from '../cards/report.ts';
+import { applyTask, copyTask } from '../cards/report.ts';
 import { applyAnswer, inferAnswers } from '../commands/answers.ts';
 import { applyLapses } from '../digest/watch.ts';
 import { applyIncident, replaceIncidents } from '../incidents/report.ts';
 import { announce } from '../live/changes.ts';
 import { tellOfHindrances } from '../notify/tell.ts';
+import { rebuildProjects } from '../projects/rebuild.ts';
 import { applyAccount, applyRun, applySlot, replaceSessions } from '../sessions/report.ts';
 import { applyUsage } from '../spend/usage.ts';
 import { lockProjects, type Store, toJson, transact } from '../store.ts';
@@ -35,37 +37,31 @@ export async function appliedFrom(store: Store, { runnerId, journalId }: Journal
 }
 
 /** `apply` returns the sequence number that it reached, or null if it applied nothing. */
-function inBatch(
-  prisma: PrismaClient,
-  journal: Journal,
-  apply: (batch: Batch) => Promise<number | null>,
-): Promise<number> {
+async function inBatch(tx: Store, journal: Journal, apply: (batch: Batch) => Promise<number | null>): Promise<number> {
   const { runnerId: id, journalId } = journal;
-  return transact(prisma, async (tx) => {
-    const checkouts = await tx.checkout.findMany({ where: { runnerId: id }, select: { projectId: true } });
-    const own = checkouts.map(({ projectId }) => projectId);
-    await lockProjects(tx, own);
-    const runner = await tx.runner.findUniqueOrThrow({ where: { id } });
-    const applied = runner.journalId === journalId ? runner.appliedSeq : null;
-    const touched = new Set<string>();
+  const checkouts = await tx.checkout.findMany({ where: { runnerId: id }, select: { projectId: true } });
+  const own = checkouts.map(({ projectId }) => projectId);
+  await lockProjects(tx, own);
+  const runner = await tx.runner.findUniqueOrThrow({ where: { id } });
+  const applied = runner.journalId === journalId ? runner.appliedSeq : null;
+  const touched = new Set<string>();
 
-    const appliedSeq = await apply({
-      tx,
-      runner,
-      journalId,
-      applied,
-      own,
-      touched,
-      owns: ({ projectId }) => own.includes(projectId),
-    });
-    if (appliedSeq === null) return applied ?? 0;
-    for (const projectId of touched) {
-      await tellOfHindrances(tx, runner, projectId);
-      await announce(tx, { topic: 'tasks', projectId });
-    }
-    await tx.runner.update({ where: { id }, data: { journalId, appliedSeq } });
-    return appliedSeq;
+  const appliedSeq = await apply({
+    tx,
+    runner,
+    journalId,
+    applied,
+    own,
+    touched,
+    owns: ({ projectId }) => own.includes(projectId),
   });
+  if (appliedSeq === null) return applied ?? 0;
+  for (const projectId of touched) {
+    await tellOfHindrances(tx, runner, projectId);
+    await announce(tx, { topic: 'tasks', projectId });
+  }
+  await tx.runner.update({ where: { id }, data: { journalId, appliedSeq } });
+  return appliedSeq;
 }
 
 async function applyCheckout({ tx, runner, touched }: Batch, checkout: CheckoutRecord): Promise<void> {
@@ -113,30 +109,38 @@ async function applyEntry(batch: Batch, { event, at }: JournalEntry): Promise<vo
 
 /** Returns the last sequence number that is applied. Entries up to it are repeats, and entries after a gap must wait. */
 export function ingestEntries(prisma: PrismaClient, journal: Journal, entries: JournalEntry[]): Promise<number> {
-  return inBatch(prisma, journal, async (batch) => {
-    let reached: number | null = null;
-    for (const entry of entries) {
-      if (entry.seq !== (reached ?? batch.applied ?? 0) + 1) continue;
-      await applyEntry(batch, entry);
-      reached = entry.seq;
-    }
-    return reached;
-  });
+  return transact(prisma, (tx) => inBatch(tx, journal, (batch) => applyEntries(batch, entries)));
+}
+
+async function applyEntries(batch: Batch, entries: JournalEntry[]): Promise<number | null> {
+  let reached: number | null = null;
+  for (const entry of entries) {
+    if (entry.seq !== (reached ?? batch.applied ?? 0) + 1) continue;
+    await applyEntry(batch, entry);
+    reached = entry.seq;
+  }
+  return reached;
 }
 
 export function ingestSnapshot(prisma: PrismaClient, journal: Journal, snapshot: Snapshot): Promise<number> {
-  return inBatch(prisma, journal, async (batch) => {
-    const { tx, runner, owns, touched } = batch;
-    const tasks = snapshot.tasks.filter(owns).sort((a, b) => a.number - b.number);
-    for (const checkout of snapshot.checkouts.filter(owns)) await applyCheckout(batch, checkout);
-    for (const task of tasks) await applyTask(tx, runner, task);
-    await inferAnswers(tx, runner.id, tasks);
-    const { slots, runs, accounts } = snapshot;
-    await replaceSessions(tx, runner.id, { slots: slots.filter(owns), runs: runs.filter(owns), accounts });
-    await applyLapses(tx, runner.id, snapshot.lapses ?? []);
-    await replaceIncidents(tx, runner, snapshot.incidents.filter(owns));
-    await applyUsage(tx, snapshot.usage.filter(owns), batch.journalId);
-    for (const projectId of batch.own) touched.add(projectId);
-    return snapshot.seq;
+  return transact(prisma, async (tx) => {
+    const rebuilt = await rebuildProjects(tx, journal.runnerId, snapshot);
+    return inBatch(tx, journal, (batch) => applySnapshot(batch, snapshot, rebuilt));
   });
+}
+
+/** What a rebuilt project's runner holds was told when it happened, and is no news now. */
+async function applySnapshot(batch: Batch, snapshot: Snapshot, rebuilt: Set<string>): Promise<number> {
+  const { tx, runner, owns, touched } = batch;
+  const tasks = snapshot.tasks.filter(owns).sort((a, b) => a.number - b.number);
+  for (const checkout of snapshot.checkouts.filter(owns)) await applyCheckout(batch, checkout);
+  for (const task of tasks) await (rebuilt.has(task.projectId) ? copyTask : applyTask)(tx, runner, task);
+  await inferAnswers(tx, runner.id, tasks);
+  const { slots, runs, accounts } = snapshot;
+  await replaceSessions(tx, runner.id, { slots: slots.filter(owns), runs: runs.filter(owns), accounts });
+  await applyLapses(tx, runner.id, snapshot.lapses ?? []);
+  await replaceIncidents(tx, runner, snapshot.incidents.filter(owns), rebuilt);
+  await applyUsage(tx, snapshot.usage.filter(owns), batch.journalId);
+  for (const projectId of batch.own) touched.add(projectId);
+  return snapshot.seq;
 }

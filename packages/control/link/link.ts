@@ -112,12 +112,18 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
       case 'entries': {
         const applied = await ingestEntries(prisma, journal, message.entries);
         if (message.entries.some(({ event }) => event.type === 'usage')) await reviewBudgets(control);
-        return send({ type: 'ack', applied });
+        send({ type: 'ack', applied });
+        // A card that has arrived may bring commands that its old runner never carried out.
+        return message.entries.some(({ event }) => event.type === 'task' && event.task.change.kind === 'moved')
+          ? catchUp()
+          : undefined;
       }
       case 'snapshot':
         send({ type: 'ack', applied: await ingestSnapshot(prisma, journal, message.snapshot) });
         // The answers to what we sent may be among the entries that the snapshot stands for.
         sent.seq = 0;
+        // Until now the runner kept the settings of projects that we did not name.
+        sent.settings = null;
         await reviewBudgets(control);
         return catchUp();
     }

@@ -1,13 +1,16 @@
 /** What is worth telling a person, as one plain line. A concern's key says when two of them are the same news. */
 import {
   type AgentName,
+  describeChecked,
   describeHindrance,
   describeKind,
   describeReason,
   FAILURE_WORDS,
   gistOf,
   type Incident,
+  isStop,
   lastRound,
+  openPause,
   openPrompt,
   openQuestion,
   statusOf,
@@ -40,7 +43,10 @@ export function questionIn(key: string): { round: number; question: number } | n
   return round ? { round: Number(round), question: Number(question) } : null;
 }
 
-/** A proposal, an open question or a failed round. A session that died is left to its incident, which says more. */
+/** The tree that a card's concern asks a person to approve, if it asks that. */
+export const treeIn = (key: string): string | undefined => /^ack:\d+:(\w+)$/.exec(key)?.[1];
+
+/** A proposal, a question, a pause or a failed round. A death, a breaker and a violation are left to their incidents. */
 export function concernsOfTask(task: Task, runnerName: string): Concern[] {
   const round = lastRound(task);
   const status = statusOf(task);
@@ -50,8 +56,13 @@ export function concernsOfTask(task: Task, runnerName: string): Concern[] {
     const text = `${task.title} · question on ${runnerName} · ${gistOf(question.text)}`;
     return [{ key: `question:${round.number}:${round.questions.length}`, text }];
   }
+  const pause = openPause(task);
+  if (pause) {
+    const text = `${task.title} · waiting for approval on ${runnerName} · ${describeChecked(task.loop?.last ?? null)}`;
+    return [{ key: `ack:${pause.since}:${pause.tree}`, text }];
+  }
   const failure = round?.ending?.failure;
-  if (round && failure && status === 'blocked' && failure.cause !== 'session_died') {
+  if (round && failure && status === 'blocked' && failure.cause !== 'session_died' && !isStop(failure.cause)) {
     const text = `${task.title} · ${FAILURE_WORDS[failure.cause]} on ${runnerName} · ${gistOf(failure.detail)}`;
     return [{ key: `failed:${round.number}`, text }];
   }
@@ -60,7 +71,7 @@ export function concernsOfTask(task: Task, runnerName: string): Concern[] {
 
 /** A hindrance is no news until a card is queued behind it. A missing repository is one, whichever agents it hinders. */
 export function concernsOfCheckout(
-  { hindrances, path }: CheckoutRecord,
+  { hindrances, path, taskRemote }: CheckoutRecord,
   awaited: AgentName[],
   runnerName: string,
 ): Concern[] {
@@ -69,6 +80,11 @@ export function concernsOfCheckout(
     const text = `Cards cannot start on ${runnerName} · ${describeHindrance(kind, path, agent)}`;
     const first = concerns.get(text) ?? { key: `${agent}:${kind}:${since}`, text, quiet: true };
     concerns.set(text, { ...first, quiet: first.quiet && !awaited.includes(agent) });
+  }
+  if (taskRemote?.trouble) {
+    const { problem, since, holdsUp } = taskRemote.trouble;
+    const text = `Finished work on ${runnerName} waits for its task remote · ${gistOf(problem)}`;
+    concerns.set(text, { key: `task_remote:${since}`, text, quiet: holdsUp.length === 0 });
   }
   return [...concerns.values()];
 }

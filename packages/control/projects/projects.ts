@@ -9,6 +9,7 @@ import type { Control } from '../control.ts';
 import { sessionsInNeed } from '../incidents/views.ts';
 import { type RunnerRef, viewRunner } from '../link/runners.ts';
 import { announce } from '../live/changes.ts';
+import { viewTaskRemote } from '../moving/places.ts';
 import { tellOfHindrances } from '../notify/tell.ts';
 import { reviewBudgets } from '../spend/review.ts';
 import { changeProject, RUNNER_REF } from '../store.ts';
@@ -27,6 +28,7 @@ function viewCheckout(
   return {
     ...checkout,
     runner: viewRunner(control, runner),
+    taskRemote: viewTaskRemote(checkout.taskRemote),
     hindrance: shown
       ? { kind: shown.kind, instruction: describeHindrance(shown.kind, checkout.path, shown.agent) }
       : null,

@@ -2,6 +2,7 @@
  * The REST API. Every route takes a bearer token or a browser session, except the two that an invited person needs.
  * `project` is a project's name or id. What the caller is no member of does not exist for them: 404, never 403.
  */
+
 import { eventIterator } from '@orpc/contract';
 import { LIMITS, ROLES, TASK_STATUSES } from '@steward/core';
 import { z } from 'zod';
@@ -16,6 +17,7 @@ import { diffRoutes } from './diff.ts';
 import { digestRoutes, digestView } from './digests.ts';
 import { githubRoutes } from './github.ts';
 import { inboxRoutes } from './inbox.ts';
+import { movingRoutes } from './moving.ts';
 import { nightRoutes } from './night.ts';
 import { pushRoutes } from './push.ts';
 import { byId, flag, inProject, name, ok, page, route } from './route.ts';
@@ -237,6 +239,7 @@ export const contract = {
   ...digestRoutes,
   ...spendRoutes,
   ...githubRoutes,
+  ...movingRoutes,
   ...demoRoutes,
   ...diffRoutes,
   ...approvalRoutes,

@@ -61,6 +61,10 @@ export type MemberView = z.output<typeof memberView>;
 export const invitationView = z.object({ id, role, createdAt: isoTime, expiresAt: isoTime });
 export type InvitationView = z.output<typeof invitationView>;
 
+/** `problem` is why the last exchange with it failed. */
+const taskRemoteView = z.object({ address: z.string(), problem: z.string().nullable() });
+export type TaskRemoteView = z.output<typeof taskRemoteView>;
+
 export const checkoutView = z.object({
   runner: runnerRef,
   path: z.string(),
@@ -72,6 +76,7 @@ export const checkoutView = z.object({
   allowDirect: z.boolean(),
   /** Its repository on GitHub, if it is there. */
   forge: forgeRecord.nullable(),
+  taskRemote: taskRemoteView.nullable(),
   /** What keeps the project's own agent, or a queued card's, from starting. */
   hindrance: z.object({ kind: z.enum(HINDRANCES), instruction: z.string() }).nullable(),
 });
@@ -254,8 +259,17 @@ export const roundView = z.object({
 export type RoundView = z.output<typeof roundView>;
 
 export const cardDetail = cardView.extend({
+  /** What a person asked for. */
   brief: z.string(),
+  /** The agent's revision of it, which is then the body of `task.md`. */
+  agentBrief: z.object({ text: z.string(), round: z.number(), at: isoTime }).nullable(),
   runner: runnerRef.nullable(),
+  /** Its runner's task remote, the project's other runners with what keeps it from each, and the one that it is on its way to. */
+  moving: z.object({
+    taskRemote: taskRemoteView.nullable(),
+    others: z.array(runnerRef.extend({ problem: z.string().nullable() })),
+    to: z.string().nullable(),
+  }),
   base: z.object({ branch: z.string(), commit: z.string() }).nullable(),
   worktree: z.object({ state: z.enum(WORKTREE_STATES), path: z.string() }).nullable(),
   /** Null unless the project is on GitHub. `compareUrl` is where a person can open the pull request by hand. */
