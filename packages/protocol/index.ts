@@ -17,6 +17,7 @@ export * from './digest-link.ts';
 export * from './fields.ts';
 export * from './forge.ts';
 export * from './grant.ts';
+export * from './json-schemas.ts';
 export * from './link.ts';
 export * from './loop-state.ts';
 export * from './moving.ts';

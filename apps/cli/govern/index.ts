@@ -1,6 +1,9 @@
 /** `steward govern`: contracts and loops in one repository, with no server. Each command loads the engine when it runs. */
 import type { Command } from 'commander';
 import { defineGroup } from '../commands/define.ts';
+import { addAuditCommand } from './audit.ts';
+import { addInitCommand } from './init.ts';
+import { addSchemaCommand } from './schema.ts';
 
 export function addGovernCommands(program: Command): void {
   const govern = defineGroup(
@@ -9,5 +12,7 @@ export function addGovernCommands(program: Command): void {
     'Loop an agent until this repository’s own checks prove it done; needs no server',
     'steward govern init && steward govern run --goal "Make the parser tests pass"',
   );
-  void govern;
+  addInitCommand(govern);
+  addAuditCommand(govern);
+  addSchemaCommand(govern);
 }
