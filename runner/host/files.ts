@@ -12,13 +12,16 @@ function withFile(path: string, flags: string, mode: number, use: (descriptor: n
   }
 }
 
+/** Makes a rename in the folder last. */
+export const syncFolder = (folder: string): void => withFile(folder, 'r', 0, () => {});
+
 /** After a crash at any moment, the file is whole: as it was, or as it is now. */
 export function replaceFile(path: string, content: string, mode = 0o600): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.new`;
   withFile(draft, 'w', mode, (descriptor) => writeFileSync(descriptor, content));
   renameSync(draft, path);
-  withFile(dirname(path), 'r', mode, () => {});
+  syncFolder(dirname(path));
 }
 
 export function readIfPresent(path: string): Buffer | null {

@@ -65,9 +65,13 @@ export async function allProcesses(env: Environment): Promise<Process[]> {
   return HAS_PROC ? readdirSync('/proc').map(Number).filter(Number.isInteger).flatMap(fromProc) : fromPs(env);
 }
 
+export async function processOf(pid: number, env: Environment): Promise<Process | undefined> {
+  return (HAS_PROC ? fromProc(pid) : await fromPs(env, pid))[0];
+}
+
 /** The same process as it is now, or null when it has ended. */
 export async function lookAgain({ pid, started }: Process, env: Environment): Promise<Process | null> {
-  const [now] = HAS_PROC ? fromProc(pid) : await fromPs(env, pid);
+  const now = await processOf(pid, env);
   return now?.started === started ? now : null;
 }
 

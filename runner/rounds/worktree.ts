@@ -30,7 +30,7 @@ export async function addWorktree(repository: Repository, task: Task, baseCommit
 }
 
 /** A file that the worktree would not ignore is left out: the agent might commit it. */
-export async function copyIgnoredFiles(checkout: Checkout, worktree: Git): Promise<void> {
+export async function copyIgnoredFiles(checkout: Pick<Checkout, 'path' | 'copy'>, worktree: Git): Promise<void> {
   for (const file of checkout.copy) {
     const [from, to] = [join(checkout.path, file), join(worktree.folder, file)];
     if (!existsSync(from) || existsSync(to)) continue;
