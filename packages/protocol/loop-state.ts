@@ -43,11 +43,10 @@ export const loopState = z.object({
   iterations: z.array(iterationRecord).max(GOVERN_LIMITS.iterations),
   grantedAfter: count,
   spend,
+  unpriced: z.array(z.string()).optional(),
   workedMs: count,
   calls: count,
-  call: z
-    .object({ number: count, agent: agentName, sessionId: id.optional(), since: instant, spendBefore: spend })
-    .optional(),
+  call: z.object({ number: count, agent: agentName, sessionId: id, since: instant, spendBefore: spend }).optional(),
   sessionId: id.optional(),
   owed: z.string().optional(),
 }) satisfies z.ZodType<LoopState>;

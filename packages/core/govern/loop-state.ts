@@ -28,8 +28,8 @@ export const LOOP_MOVES: Record<LoopStatus, readonly LoopStatus[]> = {
   ended: [],
 };
 
-/** A call to an agent that has begun. After a kill, its spend is counted again from the agent's own records. */
-export type OpenCall = { number: number; agent: AgentName; sessionId?: string; since: Instant; spendBefore: Spend };
+/** The latest call to an agent. After a kill, its spend is counted again from the agent's own records. */
+export type OpenCall = { number: number; agent: AgentName; sessionId: string; since: Instant; spendBefore: Spend };
 
 /** TOML has no null, so what is not there yet is absent. */
 export type LoopState = {
@@ -52,6 +52,8 @@ export type LoopState = {
   iterations: Iteration[];
   grantedAfter: number;
   spend: Spend;
+  /** The models that have answered and have no price. */
+  unpriced?: string[];
   workedMs: number;
   calls: number;
   call?: OpenCall;
@@ -70,7 +72,7 @@ export const STATUS_AFTER: Record<StopProof['outcome'], LoopStatus> = {
   unchanged: 'ended',
   rejected: 'ended',
   violation: 'ended',
-  refused: 'ended',
+  refused: 'halted',
   awaiting_ack: 'awaiting_ack',
   breaker: 'halted',
   stopped: 'halted',
