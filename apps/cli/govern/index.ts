@@ -1,8 +1,11 @@
 /** `steward govern`: contracts and loops in one repository, with no server. Each command loads the engine when it runs. */
 import type { Command } from 'commander';
 import { defineGroup } from '../commands/define.ts';
+import { addGovernAckCommand } from './ack.ts';
 import { addAuditCommand } from './audit.ts';
+import { addGovernCeilingCommand } from './ceiling.ts';
 import { addInitCommand } from './init.ts';
+import { addGovernRunCommand } from './run.ts';
 import { addSchemaCommand } from './schema.ts';
 
 export function addGovernCommands(program: Command): void {
@@ -15,4 +18,7 @@ export function addGovernCommands(program: Command): void {
   addInitCommand(govern);
   addAuditCommand(govern);
   addSchemaCommand(govern);
+  addGovernRunCommand(govern);
+  addGovernAckCommand(govern);
+  addGovernCeilingCommand(govern);
 }
