@@ -42,7 +42,7 @@ export { tallyShadow } from './incidents/shadow.ts';
 export { listIncidents } from './incidents/views.ts';
 export { openLink, runnerWithToken } from './link/link.ts';
 export { streamChanges } from './live/stream.ts';
-export { moveCard } from './moving/move.ts';
+export { moveToRunner } from './moving/move.ts';
 export * from './night/index.ts';
 export * from './notify/index.ts';
 export * from './notify/push/index.ts';

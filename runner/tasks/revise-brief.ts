@@ -1,5 +1,5 @@
 /** The agent's `revise_brief` tool. It reaches the body of `task.md` and nothing else. */
-import { type Instant, LIMITS, liveRound, redact, reviseBrief, revisionsIn } from '@steward/core';
+import { excerpt, type Instant, LIMITS, liveRound, reviseBrief, revisionsIn } from '@steward/core';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import type { Caller } from '../rounds/tool-access.ts';
@@ -23,7 +23,7 @@ export async function reviseBriefFor({ tasks }: Parts, { taskId, round }: Caller
         `You have revised the brief ${LIMITS.briefRevisionsPerRound} times, which is a round’s limit.`,
       );
     }
-    return reviseBrief(task, round, redact(brief).slice(0, LIMITS.briefChars).toWellFormed(), Date.now());
+    return reviseBrief(task, round, excerpt(brief, LIMITS.briefChars), Date.now());
   });
   if (!revised) throw new RunnerProblem('This round is over. End your turn.');
   return 'The brief is revised. Your work is still judged by what the person asked for. Carry on.';

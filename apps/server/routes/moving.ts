@@ -1,4 +1,4 @@
-import { moveCard } from '@steward/control';
+import { moveToRunner } from '@steward/control';
 import { returning, signedIn } from './binding.ts';
 
-export const movingHandlers = { moves: { make: signedIn.moves.make.handler(returning(moveCard)) } };
+export const movingHandlers = { moves: { make: signedIn.moves.make.handler(returning(moveToRunner)) } };

@@ -59,7 +59,7 @@ async function orderMove(control: Control, tx: Store, caller: Caller, id: string
   return enqueue(tx, { ...issued, cardId: id, by: caller.name }, order);
 }
 
-export async function moveCard(
+export async function moveToRunner(
   control: Control,
   caller: Caller,
   { id, to }: { id: string; to: string },
