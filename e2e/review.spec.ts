@@ -49,7 +49,7 @@ test('a card is read tab by tab, and comments on its diff go back as one round',
   await test.step('a tab has a URL, and Proof claims nothing', async () => {
     await openTab('Proof');
     await page.reload();
-    await expect(sheet.getByRole('region', { name: 'Gates' })).toContainText('Unverified');
+    await expect(sheet.getByRole('region', { name: 'Outcome' })).toContainText('Unverified');
     await expect(sheet).toContainText((await card.show()).rounds[0].candidate.commit);
   });
 

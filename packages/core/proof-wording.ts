@@ -1,5 +1,14 @@
 /** The parts of a proof in a few words, for a card, a pull request and a terminal. `describeStop` has the whole. */
+import type { Breaker } from './govern/breakers.ts';
 import type { GateResult, Verdict, Verification, Violation } from './govern/verification.ts';
+import { lastRound, type Task } from './task.ts';
+
+export const BREAKER_WORDS: Record<Breaker, string> = {
+  iterations: 'iterations',
+  no_progress: 'no progress',
+  run_budget: 'budget',
+  daily_ceiling: 'daily ceiling',
+};
 
 export const GATE_WORDS: Record<GateResult['status'], string> = {
   passed: 'Passed',
@@ -33,4 +42,25 @@ export function describeRed({ gates, verdicts }: Pick<Verification, 'gates' | 'v
   if (failed.length > 0) return `${failed.join(', ')} failed`;
   const vetoes = verdicts.filter(({ status }) => status === 'vetoed').map(({ name }) => name);
   return vetoes.length > 0 ? `${vetoes.join(', ')} vetoed it` : null;
+}
+
+/** What a person is asked to approve: "the gate test passed", "lint failed". */
+export function describeChecked(last: Pick<Verification, 'gates' | 'verdicts'> | null): string {
+  const [first, ...others] = last?.gates ?? [];
+  if (!last || !first) return 'no gate has checked it';
+  const unrun = last.gates.find(({ status }) => status === 'could_not_run');
+  const fault = describeRed(last) ?? (unrun && `${unrun.name} could not run`);
+  return fault ?? (others.length === 0 ? `the gate ${first.name} passed` : `all ${last.gates.length} gates passed`);
+}
+
+export const FINISHES = ['landed', 'proven', 'unverified', 'unchanged'] as const;
+export type Finish = (typeof FINISHES)[number];
+
+/** What its last round's work came to, if that finished. Work with no proof, as from before a contract, is unverified. */
+export function finishOf(task: Task): Finish | null {
+  if (task.closed?.as === 'landed') return 'landed';
+  const round = lastRound(task);
+  if (round?.ending?.outcome !== 'finished') return null;
+  if (round.candidate?.publication === 'unchanged') return 'unchanged';
+  return task.proof?.outcome === 'proven' ? 'proven' : 'unverified';
 }

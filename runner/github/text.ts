@@ -1,5 +1,17 @@
 /** Text on its way to GitHub, where it must stay text, and text from GitHub, made fit to store. */
-import { LIMITS, pushedCandidates, redact, type Task } from '@steward/core';
+import {
+  describeGateTime,
+  describeIterations,
+  describeRunCost,
+  GATE_WORDS,
+  type GateResult,
+  LIMITS,
+  pushedCandidates,
+  redact,
+  type StopProof,
+  type Task,
+  VERDICT_WORDS,
+} from '@steward/core';
 import { z } from 'zod';
 
 /** Invisible, and enough to keep GitHub from reading what it splits. */
@@ -38,14 +50,62 @@ const paragraphs = (...parts: (string | null)[]): string => parts.filter(Boolean
 export const issueBody = (task: Task): string =>
   paragraphs(markOf(task), quoted(task.brief), `Created by Steward for card ${task.number}.`);
 
+const SPAN_CHARS = 120;
+const REASON_CHARS = 1000;
+
+/** In a code span nothing is a mention, a link or an image. Nothing in it may end the span, its table cell or its row. */
+const span = (text: string): string =>
+  `\`${clipped(defused(text), SPAN_CHARS).replace(/`/g, "'").replace(/\|/g, '¦').replace(/\s+/g, ' ').trim() || '?'}\``;
+
+function gateRow({ name, command, status, exitCode, durationMs, outputDigest }: GateResult): string {
+  const cells = [span(name), span(command), GATE_WORDS[status], exitCode ?? '', describeGateTime(durationMs)];
+  return `| ${cells.join(' | ')} | ${span(outputDigest.slice(0, 12))} |`;
+}
+
+/** A gate's output stays off the forge, whatever the project ships. */
+function describeProof(proof: StopProof, commit: string): string {
+  const { gates, verdicts, editedTests, approvedBy, contractHash, base, cost, iterations } = proof;
+  const table = ['| Gate | Command | Result | Exit | Time | Output SHA-256 |', '|---|---|---|--:|--:|---|'];
+  const facts = [
+    `Contract ${span(contractHash?.slice(0, 12) ?? '')}, on base ${base}`,
+    `${describeIterations(iterations)} · ${describeRunCost(cost)}`,
+    editedTests.length > 0 ? `Tests edited: ${editedTests.map(span).join(', ')}` : 'No tests edited',
+    ...(approvedBy ? [`Approved by ${span(approvedBy)}`] : []),
+  ];
+  return paragraphs(
+    `### Proven\n\nSteward ran the contract’s gates on a clean checkout of ${commit}. This holds for no later commit.`,
+    [...table, ...gates.map(gateRow)].join('\n'),
+    ...verdicts.flatMap(({ name, agent, status, reason }) => [
+      `Review ${span(name)} by ${agent}: ${VERDICT_WORDS[status].toLowerCase()}`,
+      quoted(clipped(reason, REASON_CHARS)),
+    ]),
+    facts.map((fact) => `- ${fact}`).join('\n'),
+  );
+}
+
+/** A task holds only the proof of its latest stop, so once that is of other work, what was written of this commit stays. */
+function proofPart({ proof, loop }: Task, commit: string, present: string): string {
+  const [opening, closing] = [`<!-- steward:proof ${commit} -->`, '<!-- /steward:proof -->'];
+  if (proof?.outcome === 'proven' && proof.candidate === commit) {
+    return paragraphs(opening, describeProof(proof, commit), closing);
+  }
+  const start = present.indexOf(opening);
+  const end = present.indexOf(closing, start);
+  if (start >= 0 && end >= 0) return present.slice(start, end + closing.length);
+  if (loop?.contract.gates.length) return `The proof of ${commit} is in the history of the card’s task ref.`;
+  return `### Unverified\n\nSteward ran no gate on ${commit}, so there is only the agent’s word that it is done.`;
+}
+
 /** Puts Steward's part in a description, in the place of its earlier one or else at the end. */
 export function pullRequestBody(task: Task, present = ''): string {
   const { issue } = task.forge;
-  const summary = quoted(pushedCandidates(task).at(-1)?.summary ?? '');
+  const pushed = pushedCandidates(task).at(-1);
+  const summary = quoted(pushed?.summary ?? '');
   const own = paragraphs(
     markOf(task),
     issue && `Closes #${issue.number}`,
     summary && `The agent’s summary:\n\n${summary}`,
+    pushed ? proofPart(task, pushed.commit, present) : null,
     `From Steward’s card ${task.number}. Steward never merges.`,
     END_MARK,
   );

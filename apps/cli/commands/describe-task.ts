@@ -1,6 +1,7 @@
-import { describeAction, describeSpend, FAILURE_WORDS } from '@steward/core';
+import { describeAction, describeSpend, FAILURE_WORDS, NOT_DIRECT_WORDS } from '@steward/core';
 import type { CardDetail, CardView, IncidentView, RoundView } from '@steward/protocol';
 import { fields, indent, localTime, paragraphs, table } from '../output.ts';
+import { describeCardProof } from './describe-proof.ts';
 import { describeIssue, describePullRequest } from './task-github.ts';
 
 const stateOf = ({ chip, pending }: CardView): string =>
@@ -62,6 +63,7 @@ function describeRound(round: RoundView, card: CardDetail): string {
       ...quote('Answer', answer?.text),
     ]),
     ...(candidate ? quote(`Finished at ${candidate.commit.slice(0, 10)}`, candidate.summary) : []),
+    ...(candidate?.notDirect ? [NOT_DIRECT_WORDS[candidate.notDirect]] : []),
     ...(failure
       ? [
           `Failed: ${FAILURE_WORDS[failure.cause]}`,
@@ -115,6 +117,7 @@ export function describeTask(card: CardDetail): string {
     }),
     ...quote('Checks', card.pullRequest?.checks.map(({ name, state }) => `${state.padEnd(7)}  ${name}`).join('\n')),
     ...quote('Needs you', card.need?.text),
+    describeCardProof(card),
     ...quote('Brief', card.brief),
     ...card.notes.flatMap(({ by, text, heard }) =>
       quote(`Note from ${by}${heard ? '' : ', not given to the agent yet'}`, text),

@@ -72,12 +72,14 @@ type ConfirmProps = {
   consequence: string;
   yes: string;
   no?: string;
+  look?: 'danger' | 'primary';
   onConfirm: () => void;
   /** The button that asks. */
   children: ReactElement;
 };
 
-export function Confirm({ question, consequence, yes, no = 'Keep it', onConfirm, children }: ConfirmProps): ReactNode {
+export function Confirm(props: ConfirmProps): ReactNode {
+  const { question, consequence, yes, no = 'Keep it', look = 'danger', onConfirm, children } = props;
   return (
     <AlertDialog.Root>
       <AlertDialog.Trigger asChild>{children}</AlertDialog.Trigger>
@@ -93,7 +95,7 @@ export function Confirm({ question, consequence, yes, no = 'Keep it', onConfirm,
               <Button>{no}</Button>
             </AlertDialog.Cancel>
             <AlertDialog.Action asChild>
-              <Button look="danger" onClick={onConfirm}>
+              <Button look={look} onClick={onConfirm}>
                 {yes}
               </Button>
             </AlertDialog.Action>

@@ -1,5 +1,13 @@
 /** `/task VERB CARD …`. Each verb goes through the function that the web app uses, with its role check. */
-import { AGENT_WORDS, type CardFields, describeSpend, describeTrouble, LIMITS, pullRequestChips } from '@steward/core';
+import {
+  AGENT_WORDS,
+  type CardFields,
+  describeSpend,
+  describeStop,
+  describeTrouble,
+  LIMITS,
+  pullRequestChips,
+} from '@steward/core';
 import { type CardDetail, cardFields, filledText } from '@steward/protocol';
 import { editCard } from '../cards/cards.ts';
 import { getCard } from '../cards/views.ts';
@@ -57,6 +65,7 @@ async function show(asking: Asking, { id }: NamedCard): Promise<Line[]> {
     ...forgeLines(card),
     ...(card.spend.totalTokens > 0 ? [[describeSpend(card.spend)]] : []),
     ...(card.need ? paragraph('Needs you', card.need.text) : paragraph('Stuck', incident && describeTrouble(incident))),
+    ...paragraph('Proof', card.proof && round?.endedAt && !card.need ? describeStop(card.proof) : undefined),
     ...paragraph('Summary', round?.candidate?.summary),
     ...paragraph('Brief', card.brief),
     ...paragraph('Notes', card.notes.map(({ by, text }) => `${by}: ${text}`).join('\n')),
@@ -109,7 +118,7 @@ const saying = (verb: 'answer' | 'note', done: string): TaskVerb => ({
   run: (asking, card, text) => order(asking, card, { verb, text: parsed(verb, message, text.trim()) }, done),
 });
 
-const noting = (verb: 'retry' | 'reject', done: string): TaskVerb => ({
+const noting = (verb: 'retry' | 'reject' | 'grant', done: string): TaskVerb => ({
   takes: 'CARD [NOTE]',
   run: (asking, card, text) => order(asking, card, { verb, note: noteIn(text.trim()) }, done),
 });
@@ -122,6 +131,7 @@ const VERBS = new Map<string, TaskVerb>([
   ['cancel', { takes: 'CARD… [NOTE]', run: cancel }],
   ['confirm', { takes: 'CARD', run: (asking, card) => order(asking, card, { verb: 'confirm' }, 'confirmed') }],
   ['reject', noting('reject', 'rejected')],
+  ['grant', noting('grant', 'granted more, and queued to run')],
   ['priority', { takes: 'CARD NUMBER', run: (asking, card, text) => setPriority(asking, card, text.trim()) }],
   ['model', { takes: 'CARD NAME|inherit', run: (asking, card, text) => setModel(asking, card, text.trim()) }],
   [

@@ -3,6 +3,7 @@ import {
   describeAction,
   describeResolution,
   describeTrouble,
+  finishOf,
   gistOf,
   type Incident,
   type Instant,
@@ -46,7 +47,7 @@ function lineAboutIncident({ task, sessionId, subject }: KnownIncident, text: st
 async function doneIn(store: Store, projectId: string, { from, to }: Period): Promise<Line[]> {
   const entries = await store.activity.findMany({
     where: {
-      ...{ projectId, type: 'card', event: { in: ['finished', 'merged', 'marked_done'] } },
+      ...{ projectId, type: 'card', event: { in: ['finished', 'landed', 'merged', 'marked_done'] } },
       recordedAt: { gte: new Date(from), lt: new Date(to) },
       card: { status: { in: ['review', 'done'] } },
     },
@@ -97,7 +98,8 @@ function stuckLines(incidents: KnownIncident[]): DigestView['stuck'] {
 async function waitingNow(store: Store, projectId: string): Promise<Line[]> {
   const lines = (await loadCards(store, { projectId, ...UNFINISHED })).flatMap((card) => {
     const { need, status } = standingOf(card);
-    const wait = need ?? (status === 'review' ? { text: 'ready for review, unverified', since: card.updatedAt } : null);
+    const text = `ready for review, ${card.task && finishOf(card.task) === 'proven' ? 'proven' : 'unverified'}`;
+    const wait = need ?? (status === 'review' ? { text, since: card.updatedAt } : null);
     return wait ? [lineAbout({ ...card, ...card.fields }, gistOf(wait.text), wait.since)] : [];
   });
   for (const known of await sessionsInNeed(store, projectId)) {

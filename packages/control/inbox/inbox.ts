@@ -33,7 +33,7 @@ function cardItem(card: Card, projects: Membership[], incidents: KnownIncident[]
   const trouble = known && `${known.incident.id}.${known.incident.kind}`;
   return {
     ...{ type: 'card', project, since, card: view, asked },
-    key: [id, view.status, round?.number, asked?.question, trouble].filter(Boolean).join('.'),
+    key: [id, view.status, round?.number, asked?.question, view.pausedTree, trouble].filter(Boolean).join('.'),
     text: proposal || (view.need?.text ?? round?.candidate?.summary ?? ''),
     incident: known ? viewIncident(known) : null,
   };

@@ -4,6 +4,7 @@ import { verbOf } from '@steward/protocol';
 import type { Card } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
 import { offerOn } from '../incidents/views.ts';
+import { treeIn } from './concerns.ts';
 import type { Button } from './message.ts';
 import type { Reader, Story } from './story.ts';
 import { incidentIn, type Told } from './wording.ts';
@@ -15,15 +16,22 @@ export const REPEAT_MS = minutes(1);
 export type Deed = Exclude<Button, 'snooze' | Choice>;
 export type CardDeed = Exclude<Deed, 'continue_at_reset'>;
 
-const DEEDS: Deed[] = ['continue', 'continue_at_reset', 'retry', 'stop', 'confirm', 'reject'];
+const DEEDS: Deed[] = ['continue', 'continue_at_reset', 'grant', 'retry', 'approve_work', 'confirm', 'reject', 'stop'];
 const FOR_A_BURST: Deed[] = ['continue', 'continue_at_reset'];
 
 export const roleFor = (deed: Deed): Role => (deed === 'continue_at_reset' ? 'administrator' : 'operator');
 
+/** The button `approve` answers a permission prompt, so the verb of that name has another. */
+export const verbBehind = (deed: CardDeed): Exclude<CardDeed, 'approve_work'> | 'approve' =>
+  deed === 'approve_work' ? 'approve' : deed;
+
 function applies(deed: Deed, concern: Told, { cards, settings }: Story): boolean {
   const card = cards.get(concern.cardId);
   if (!card) return false;
-  if (deed !== 'continue_at_reset') return standingOf(card).verbs.includes(deed);
+  // Only a message that names the tree can decide on it.
+  const decides = deed === 'approve_work' || (deed === 'reject' && concern.key !== 'proposed');
+  if (decides && !treeIn(concern.key)) return false;
+  if (deed !== 'continue_at_reset') return standingOf(card).verbs.includes(verbBehind(deed));
   const incident = incidentIn(concern);
   const own = settings.get(concern.projectId);
   return Boolean(incident && own && offerOn(incident, own) === 'continueAtReset');
@@ -56,7 +64,7 @@ export function forerunnerOf(
   const isFresh = pressedAt !== null && now - pressedAt.getTime() < REPEAT_MS;
   const earlier = [
     ...(isFresh && pressed && pressedBy ? [{ verb: pressed, by: pressedBy }] : []),
-    ...pending.map(({ order, by }) => ({ verb: verbOf(order), by })),
+    ...pending.map(({ order, by }) => ({ verb: order.verb === 'approve' ? 'approve_work' : verbOf(order), by })),
   ];
   const isDecisive = (verb: string): boolean => verb !== 'continue' && DEEDS.some((each) => each === verb);
   return earlier.find(({ verb }) => verb === deed || isDecisive(verb)) ?? null;

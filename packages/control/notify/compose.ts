@@ -1,7 +1,8 @@
 /** A notification as a message: one line with a link, and under it only what is needed to act from a phone. */
-import { gistOf, type Instant } from '@steward/core';
+import { gistOf, type Instant, isStop, lastRound } from '@steward/core';
 import { deedsFor } from './buttons.ts';
 import { isAboutSpend } from './causes.ts';
+import { treeIn } from './concerns.ts';
 import { describeAnswer, describeEnding, questionOf } from './endings.ts';
 import { describeTime } from './hours.ts';
 import type { Button, Line, Message } from './message.ts';
@@ -67,6 +68,17 @@ function spellOut(line: string, question: string | undefined): [string, ...strin
   return [line.slice(0, -gist.length), '', ...(characters.slice(0, QUESTION_CHARS).join('') + rest).split('\n'), ''];
 }
 
+/** What a person needs to decide on a stop or a pause, and its one line has no room for. */
+function groundsOf({ foremost, cards }: Story): string[] {
+  const task = cards.get(foremost.cardId)?.task;
+  const round = task && lastRound(task);
+  const failure = round?.ending?.failure;
+  if (failure && isStop(incidentIn(foremost)?.kind)) return [gistOf(failure.detail)];
+  if (!treeIn(foremost.key) || !round?.candidate) return [];
+  const { length: edited } = task?.loop?.last?.editedTests ?? [];
+  return [`The agent says: ${gistOf(round.candidate.summary)}`, ...(edited > 0 ? ['It edited tests.'] : [])];
+}
+
 /** The runner holds content back by the same setting. It is checked again here, since a post can wait. */
 function excerptOf(story: Story): string | null {
   const { foremost, sessions, settings } = story;
@@ -84,7 +96,7 @@ export function composeMessage(story: Story, { isReminder, snoozedUntil }: Telli
   const role = reader.projects.find(({ projectId }) => projectId === story.foremost.projectId)?.role;
   if (question && reader.answers && role !== 'viewer') below.push('Reply to this message to answer it.');
   const asked = reader.answers ? askedIn(story) : null;
-  below.push(...(asked?.warnings ?? []));
+  below.push(...groundsOf(story), ...(asked?.warnings ?? []));
   if (reader.answers) below.push(...progressOf(story, setting));
   if (story.foremost.answeredBy) below.push(`${describeAnswer(story.foremost)}.`);
   if (snoozedUntil) below.push(`Snoozed until ${describeTime(snoozedUntil.getTime(), reader.zone, now)}.`);

@@ -7,7 +7,8 @@ import { continueIncidents } from '../incidents/continue.ts';
 import { changeSettings } from '../projects/projects.ts';
 import { Refusal } from '../refusal.ts';
 import { lockProjects, type Store, transact } from '../store.ts';
-import { type CardDeed, forerunnerOf } from './buttons.ts';
+import { type CardDeed, forerunnerOf, verbBehind } from './buttons.ts';
+import { treeIn } from './concerns.ts';
 import { BUTTON_WORDS } from './message.ts';
 import { refreshPosts } from './posts.ts';
 import { countSessions, type Told } from './wording.ts';
@@ -18,6 +19,8 @@ const DONE_WORDS: Record<CardDeed, string> = {
   stop: 'Stopped.',
   confirm: 'Confirmed, and queued to run.',
   reject: 'Rejected.',
+  approve_work: 'Approved.',
+  grant: 'Granted more, and queued to run.',
 };
 
 export const stale = (): Refusal =>
@@ -53,7 +56,7 @@ export async function commandOne(control: Control, caller: Caller, deed: CardDee
     const { pending } = await commandCard(
       control,
       caller,
-      { verb: deed, id: concern.cardId ?? '' },
+      { verb: verbBehind(deed), id: concern.cardId ?? '', tree: treeIn(concern.key) },
       async (tx, card) => {
         await claim(tx, caller, deed, concern, card);
         claimed.push(concern);

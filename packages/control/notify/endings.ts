@@ -1,6 +1,15 @@
 /** How a piece of news ended, for the message that told it. */
-import { denialIn, describeResolution, describeTrouble, openPrompt, type Question, type Task } from '@steward/core';
-import { promptKey, questionIn } from './concerns.ts';
+import {
+  denialIn,
+  describeResolution,
+  describeTrouble,
+  type Incident,
+  isStop,
+  openPrompt,
+  type Question,
+  type Task,
+} from '@steward/core';
+import { promptKey, questionIn, treeIn } from './concerns.ts';
 import type { Story } from './story.ts';
 import { incidentIn, type Told } from './wording.ts';
 
@@ -17,10 +26,24 @@ const CLOSING_WORDS = {
   rejected: 'it was rejected',
 } as const;
 
-function endingOfTask({ closed, rounds }: Task, key: string): string {
+function endingOfPause({ loop, proof, closed }: Task, tree: string): string {
+  if (loop?.approval?.tree === tree) return `${loop.approval.by} approved it`;
+  if (proof?.outcome === 'rejected' && proof.tree === tree) return 'it was rejected';
+  return closed ? CLOSING_WORDS[closed.as] : 'it no longer waits';
+}
+
+function endingOfTask(task: Task, key: string): string {
+  const { closed, rounds } = task;
+  const tree = treeIn(key);
+  if (tree) return endingOfPause(task, tree);
   if (key === 'proposed') return closed && rounds.length === 0 ? CLOSING_WORDS[closed.as] : 'it was confirmed';
   const wasLast = key === `failed:${rounds.length}`;
   return closed && wasLast ? CLOSING_WORDS[closed.as] : 'the card was started again';
+}
+
+function endingOfStop(task: Task, { round }: Incident): string {
+  const request = task.rounds.find(({ number }) => number - 1 === round)?.request ?? task.next;
+  return request?.cause === 'grant' ? `${request.by} granted more` : endingOfTask(task, `failed:${round}`);
 }
 
 export const describeAnswer = ({ answer, answeredBy }: Told): string =>
@@ -32,12 +55,13 @@ function endingOf(concern: Told, story: Story): string {
   if (awaitsWord) return `${describeAnswer(concern)}; say what to do instead with /task note ${concern.cardId} TEXT`;
   if (concern.answeredBy) return describeAnswer(concern);
   if (openPrompt(incident) && concern.key.startsWith(promptKey(''))) return 'another prompt has taken its place';
+  const task = story.cards.get(concern.cardId)?.task;
+  if (task && incident?.status === 'resolved' && isStop(incident.kind)) return endingOfStop(task, incident);
   if (incident?.status === 'resolved') return describeResolution(incident);
   if (incident) return incident.status === 'open' ? 'Steward is on it again' : `now ${describeTrouble(incident)}`;
   const question = questionOf(concern, story);
   if (question && !question.answer) return 'the round ended without an answer';
   if (question) return question.answer?.by ? `${question.answer.by} answered it` : 'it was answered in the terminal';
-  const task = story.cards.get(concern.cardId)?.task;
   return task ? endingOfTask(task, concern.key) : 'it no longer applies';
 }
 

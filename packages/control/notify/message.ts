@@ -13,6 +13,8 @@ export const BUTTON_WORDS = {
   retry: 'Retry',
   stop: 'Stop',
   confirm: 'Confirm',
+  approve_work: 'Approve',
+  grant: 'Grant more',
   reject: 'Reject',
   snooze: 'Snooze 1 h',
 } as const;

@@ -1,5 +1,5 @@
-/** The play that simply goes well, and leaves the diff that is most worth reading. */
-import { commit, edit, finish, type Play, read, run, say, write } from '../agent/steps.ts';
+/** The play whose agent says too soon that it is done. The gate sends it back, and its repair is proven. */
+import { commit, edit, finish, type Play, read, run, say, think, write } from '../agent/steps.ts';
 import { TEST_HEAD } from './repository.ts';
 
 const SOURCE = `const CODES = new Map([
@@ -16,7 +16,7 @@ export class UnknownCode extends Error {
 /** What a code takes off a subtotal. Shoppers type codes in any case. */
 export function discountFor(code, subtotal) {
   if (!code) return 0;
-  const offer = CODES.get(code.trim().toUpperCase());
+  const offer = CODES.get(code.trim());
   if (!offer) throw new UnknownCode(code);
   if (subtotal < (offer.fromCents ?? 0)) return 0;
   return offer.cents ?? Math.floor((subtotal * offer.percent) / 100);
@@ -75,8 +75,16 @@ export const DISCOUNTS: Play = {
       edit('src/cart.js', OLD_TOTAL, NEW_TOTAL),
       write('test/discount.test.js', TESTS),
       edit('README.md', 'Run the tests', 'Discount codes are listed in `src/discount.js`.\n\nRun the tests'),
-      run('node --test'),
       commit('Apply discount codes at checkout'),
+      finish('Discount codes work, and all tests pass.'),
+    ],
+    () => [
+      say('I had not run the tests, and the gate has: `welcome10` is refused, since the codes are in capitals.'),
+      read('src/discount.js'),
+      think(4000),
+      edit('src/discount.js', 'code.trim()', 'code.trim().toUpperCase()'),
+      run('node --test'),
+      commit('Take discount codes in any case'),
       finish(SUMMARY),
     ],
   ],

@@ -16,6 +16,12 @@ Run the tests with \`node --test\`.
   "type": "module"
 }
 `,
+  'loop-contract.yaml': `# What "done" means here. Steward runs the gate itself, whatever an agent says.
+version: 1
+gates:
+  - { name: test, argv: [node, --test], timeoutSeconds: 60 }
+limits: { iterations: 4, noProgress: 2 }
+`,
   'src/cart.js': `import { shippingFor } from './shipping.js';
 import { taxOn } from './tax.js';
 

@@ -12,7 +12,7 @@ const REFUSALS: Record<Column, string> = {
   working: 'Only a backlog card or a blocked card can be dropped here. Open this one to see what it needs.',
   needs_you: 'A card comes here by itself, when it needs a person.',
   review: 'A card comes here by itself, when its agent finishes.',
-  done: 'A card is done once its branch is merged, or when you open it and mark it done.',
+  done: 'A card is done once it has landed or its branch is merged, or when you open it and mark it done.',
 };
 
 const refuse = (reason: string): Refusal => ({ kind: 'refusal', reason });
@@ -23,6 +23,7 @@ export function dropInto(card: CardView, column: Column): Start | Refusal {
   if (column !== 'working') return refuse(REFUSALS[column]);
   if (card.pending) return refuse('This card is still waiting for the runner.');
   if (card.verbs.includes('run')) return { kind: 'start', cardId: card.id, verb: 'run' };
+  if (card.verbs.includes('grant')) return refuse('A breaker stopped this card. Open it to grant it more.');
   // A stuck card can be retried too, but that ends a live round, which a slip of the hand should not do.
   if (card.status === 'blocked' && card.verbs.includes('retry'))
     return { kind: 'start', cardId: card.id, verb: 'retry' };

@@ -1,12 +1,14 @@
-import { FAILURE_WORDS } from '@steward/core';
+import { describeChecked, describeStop, FAILURE_WORDS, NOT_DIRECT_WORDS } from '@steward/core';
 import type { CardDetail, RoundView } from '@steward/protocol';
 import { clsx } from 'clsx';
-import { FileDiff, SquareTerminal } from 'lucide-react';
+import { FileDiff, Shield, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Copyable } from '../../ui/copyable.tsx';
 import { Markdown } from '../../ui/markdown.tsx';
 import { capitalized, Output, Sentence } from '../../ui/text.tsx';
 import { Resets, Time } from '../../ui/time.tsx';
+import { Decision } from '../proof/decision.tsx';
+import { Grant } from '../proof/grant.tsx';
 import { TabLink } from './tabs.tsx';
 
 type PanelProps = { title: string; since?: string | null; calm?: boolean; children: ReactNode };
@@ -40,20 +42,48 @@ export function FailureAccount({ failure }: { failure: NonNullable<RoundView['fa
   );
 }
 
-export function describeCandidate({ commit, publication }: NonNullable<RoundView['candidate']>): string {
+export function describeCandidate({ commit, publication, notDirect }: NonNullable<RoundView['candidate']>): string {
   const short = commit.slice(0, 7);
   if (publication === 'unchanged') return 'It changed nothing.';
   if (publication === null) return `Commit ${short} has not been pushed.`;
-  return `Commit ${short} ${publication === 'pushed' ? 'was pushed' : 'is on the local branch'}.`;
+  if (publication === 'landed') return 'Its work has landed.';
+  const where = `Commit ${short} ${publication === 'pushed' ? 'was pushed' : 'is on the local branch'}.`;
+  return notDirect ? `${where} ${NOT_DIRECT_WORDS[notDirect]}` : where;
 }
 
 export function AttachCommand({ card }: { card: CardDetail }): ReactNode {
   return <Copyable label="Attach command" text={`steward task attach ${card.id}`} />;
 }
 
+function describeChecks({ proof, pullRequest }: CardDetail): string {
+  if (proof?.outcome === 'proven') return describeStop(proof);
+  return pullRequest?.checks.length
+    ? 'Its checks are on the pull request.'
+    : 'No check has run, so this is only the agent’s word.';
+}
+
 /** What the card waits on a person for. */
 export function Need({ card }: { card: CardDetail }): ReactNode {
   const round = card.rounds.at(-1);
+  const diff = (
+    <TabLink card={card} tab="diff" icon={FileDiff}>
+      Read the diff
+    </TabLink>
+  );
+  const proof = card.loop && (
+    <TabLink card={card} tab="proof" icon={Shield}>
+      See the proof
+    </TabLink>
+  );
+  if (card.pausedTree) {
+    return (
+      <Panel title="Waiting for approval" since={card.need?.since}>
+        {round?.candidate && <Markdown text={round.candidate.summary} />}
+        <p className="wrap-anywhere mb-1 text-soft">{capitalized(describeChecked(card.loop?.last ?? null))}.</p>
+        <Decision card={card}>{diff}</Decision>
+      </Panel>
+    );
+  }
   const question = card.status === 'waiting' ? round?.questions.at(-1) : undefined;
   if (question) {
     return (
@@ -67,6 +97,12 @@ export function Need({ card }: { card: CardDetail }): ReactNode {
     return (
       <Panel title={capitalized(FAILURE_WORDS[round.failure.cause])} since={round.endedAt}>
         <FailureAccount failure={round.failure} />
+        {card.proof?.candidate && proof}
+        {card.verbs.includes('grant') && (
+          <div className="mt-2 border-need/25 border-t pt-3">
+            <Grant card={card} />
+          </div>
+        )}
       </Panel>
     );
   }
@@ -74,17 +110,13 @@ export function Need({ card }: { card: CardDetail }): ReactNode {
     return (
       <Panel calm title="Ready for review" since={round.endedAt}>
         <Markdown text={round.candidate.summary} />
-        <p className="text-soft">
-          {describeCandidate(round.candidate)}{' '}
-          {card.pullRequest?.checks.length
-            ? 'Its checks are on the pull request.'
-            : 'No check has run, so this is only the agent’s word.'}
+        <p className="wrap-anywhere text-soft">
+          {describeCandidate(round.candidate)} {describeChecks(card)}
         </p>
-        {round.candidate.publication !== 'unchanged' && (
-          <TabLink card={card} tab="diff" icon={FileDiff}>
-            Read the diff
-          </TabLink>
-        )}
+        <div className="flex flex-wrap gap-2 empty:hidden">
+          {round.candidate.publication !== 'unchanged' && diff}
+          {proof}
+        </div>
       </Panel>
     );
   }

@@ -32,13 +32,13 @@ export function NotShipped({ project, what, command }: NotShippedProps): ReactNo
         <div className="wrap-anywhere flex min-w-0 flex-col items-start gap-1">
           <p className="font-medium text-base">{capitalized(what)} stays on the host</p>
           <p className="text-soft">
-            {project.name} does not ship session content, so no pane, prompt or diff leaves its host.
+            {project.name} does not ship session content, so no pane, prompt, diff or gate output leaves its host.
             {!allowed && ' An administrator can switch that on in the project’s settings.'}
           </p>
           {allowed && (
             <Confirm
               question={`Ship session content in ${project.name}?`}
-              consequence="Every member can then see its panes, prompts and diffs, and excerpts of panes are kept with its incidents."
+              consequence="Every member can then see its panes, prompts, diffs and the output of gates that fail from now on, and excerpts of panes are kept with its incidents."
               yes="Ship it"
               no="Keep it on the host"
               onConfirm={() => switchOn.mutate({ project: project.id, shipContent: true })}

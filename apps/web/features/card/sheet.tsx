@@ -12,8 +12,8 @@ import { Banner } from '../../ui/banner.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Modal, ModalBar, ModalTitle } from '../../ui/dialog.tsx';
 import { Failed, Skeleton } from '../../ui/states.tsx';
+import { Proof } from '../proof/proof.tsx';
 import { EditCard } from './card-forms.tsx';
-import { Proof } from './proof.tsx';
 import { Summary } from './summary.tsx';
 import { type Tab, TabList, tabsOf } from './tabs.tsx';
 import { Timeline } from './timeline.tsx';
@@ -44,7 +44,7 @@ function TabBody({ card, project, tab }: BodyProps): ReactNode {
     case 'diff':
       return <DiffTab card={card} project={project} />;
     case 'proof':
-      return <Proof card={card} />;
+      return <Proof card={card} project={project} />;
     case 'timeline':
       return <Timeline card={card} />;
   }

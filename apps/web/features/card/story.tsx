@@ -1,5 +1,5 @@
 /** A card's story: what the card itself records in full, and from Activity the rest. */
-import { describeSpend, FAILURE_WORDS } from '@steward/core';
+import { describeSpend, FAILURE_WORDS, isStop } from '@steward/core';
 import type { ActivityView, CardDetail, IncidentView, RoundView } from '@steward/protocol';
 import {
   Check,
@@ -58,7 +58,8 @@ function endingMoments({ endedAt: at, failure, candidate }: RoundView): Moment[]
   if (!at) return [];
   const moments: Moment[] = [];
   if (candidate) {
-    const aside = `Unverified. ${describeCandidate(candidate)}`;
+    // Activity's next line says what became of finished work.
+    const aside = candidate.publication === null ? describeCandidate(candidate) : null;
     moments.push({ at, icon: Flag, text: 'The agent finished', aside, body: <Markdown text={candidate.summary} /> });
   }
   if (failure) {
@@ -87,7 +88,7 @@ const incidentMoments = (incident: IncidentView): Moment[] =>
     text: index === 0 ? `Stuck: ${(incident.earlier[0] ?? incident).summary}` : text,
   }));
 
-const TOLD_IN_FULL = ['round_started', 'asked', 'answered', 'finished', 'failed', 'note_added'];
+const TOLD_IN_FULL = ['round_started', 'asked', 'answered', 'failed', 'note_added'];
 
 const isToldInFull = ({ type, event, by }: ActivityView): boolean =>
   type === 'card' ? TOLD_IN_FULL.includes(event) : by === null;
@@ -95,16 +96,16 @@ const isToldInFull = ({ type, event, by }: ActivityView): boolean =>
 /** Oldest first. */
 export function storyOf(card: CardDetail, newestFirst: ActivityView[]): Moment[] {
   const moments: Moment[] = [
+    ...card.rounds.flatMap((round) => roundMoments(card, round)),
     ...newestFirst
       .filter((entry) => !isToldInFull(entry))
       .reverse()
       .map(({ at, text, by }) => ({ at, icon: by ? User : Dot, text: <Sentence text={text} />, aside: by })),
-    ...card.rounds.flatMap((round) => roundMoments(card, round)),
     ...card.notes.map(({ at, by, text, heard }) => ({
       ...{ at, icon: MessageSquare, text: `${by} added a note`, body: <Markdown text={text} /> },
       aside: heard ? null : 'Not given to the agent yet',
     })),
-    ...card.incidents.flatMap(incidentMoments),
+    ...card.incidents.filter(({ kind }) => !isStop(kind)).flatMap(incidentMoments),
   ];
   return moments.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }

@@ -57,6 +57,9 @@ function Details({ card }: { card: CardDetail }): ReactNode {
     <Section level={3} title="Details" aside={activity}>
       <Facts
         facts={{
+          Landed: card.rounds.at(-1)?.candidate?.publication === 'landed' && card.proof?.candidate && (
+            <Code>{card.proof.candidate}</Code>
+          ),
           Branch: card.branch && <Code>{card.branch}</Code>,
           Base: card.base && <Code>{`${card.base.branch} @ ${card.base.commit.slice(0, 7)}`}</Code>,
           [card.worktree?.state === 'adopted' ? 'Folder' : 'Worktree']: describeWorktree(card),
@@ -104,6 +107,7 @@ export function Summary({ card, settings, onEdit, onGone }: SummaryProps): React
             <Sentence text={`Refused: ${card.refusal}`} />
           </Banner>
         )}
+        {card.status === 'done' && card.closingNote && <p className="wrap-anywhere text-soft">{card.closingNote}</p>}
         <Need card={card} />
         <PermissionPrompt card={card} />
         <Reply card={card} verb="answer" />

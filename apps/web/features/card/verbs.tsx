@@ -32,7 +32,9 @@ function describeCancel({ worktree }: CardDetail, inPlace: boolean): string {
 type VerbsProps = { card: CardDetail; onEdit: () => void; onGone: () => void };
 
 export function Verbs({ card, onEdit, onGone }: VerbsProps): ReactNode {
-  const { id, verbs } = card;
+  const { id } = card;
+  // Work that waits for approval is rejected beside what is known of it.
+  const verbs = card.verbs.filter((verb) => verb !== 'reject' || !card.pausedTree);
   const command = useMutation({ mutationFn: (verb: Command) => client.tasks[verb]({ id }) });
   const remove = useMutation(
     api.tasks.delete.mutationOptions({ onMutate: onGone, onSuccess: () => toast(`Deleted #${card.number}`) }),

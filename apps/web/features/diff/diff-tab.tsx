@@ -12,6 +12,7 @@ import { Key } from '../../ui/key.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { counted } from '../../ui/text.tsx';
 import { NotShipped } from '../card/not-shipped.tsx';
+import { Decision } from '../proof/decision.tsx';
 import { Changes } from './changes.tsx';
 import { reviewIn, useReviewDraft } from './draft.ts';
 import { Review } from './review.tsx';
@@ -40,7 +41,7 @@ export function DiffTab({ card, project }: DiffTabProps): ReactNode {
   const diff = useQuery({
     ...options,
     // Lines must not move under a reader, so only a new round or candidate fetches it again by itself.
-    queryKey: [...queryKey, card.rounds.length, card.rounds.at(-1)?.candidate?.commit],
+    queryKey: [...queryKey, card.rounds.length, card.rounds.at(-1)?.candidate?.commit, card.pausedTree],
     refetchOnWindowFocus: false,
     enabled: shipped && started,
   });
@@ -91,6 +92,11 @@ export function DiffTab({ card, project }: DiffTabProps): ReactNode {
           </div>
         )}
       </div>
+      {card.pausedTree && !reviewing && (!shipped || diff.data) && (
+        <div className="shrink-0 border-t bg-sunken px-4 py-2 sm:px-6">
+          <Decision card={card} />
+        </div>
+      )}
       {hasReview && (
         <div className="flex shrink-0 items-center gap-3 border-t px-4 py-2 sm:px-6">
           <p role="status" className="flex-1 text-soft">

@@ -60,6 +60,7 @@ export function ActionButtons({ items, hot, counts, onAct }: ActionButtonsProps)
         consequence={consequence}
         yes={name === 'cancel' ? `Cancel ${second ? 'cards' : 'card'}` : label}
         no="Not now"
+        look={name === 'approve' ? 'primary' : 'danger'}
         onConfirm={() => onAct(name)}
       >
         {button}

@@ -1,5 +1,5 @@
 /** What can be done with an item of the inbox, by which key, and what is asked first. */
-import type { InboxItem } from '@steward/protocol';
+import type { CardView, InboxItem } from '@steward/protocol';
 
 type Action = {
   key: string;
@@ -13,6 +13,8 @@ type Action = {
 export const ACTIONS = {
   continue: { key: 'g', label: 'Continue', doing: 'Continuing', did: 'Continued', primary: true },
   confirm: { key: 'y', label: 'Confirm', doing: 'Confirming', did: 'Confirmed', primary: true },
+  approve: { key: 'p', label: 'Approve', doing: 'Approving', did: 'Approved', primary: true },
+  grant: { key: 'm', label: 'Grant more', doing: 'Granting', did: 'Granted more to', primary: true },
   adopt: { key: 't', label: 'Adopt', doing: 'Adopting', did: 'Adopted' },
   retry: { key: 'r', label: 'Retry', doing: 'Retrying', did: 'Retried' },
   done: { key: 'd', label: 'Mark done', doing: 'Marking done', did: 'Marked done' },
@@ -41,7 +43,14 @@ const CONSEQUENCES: Partial<Record<string, string>> = {
 };
 
 /** What cannot be undone, if anything: the person is then asked first. */
-export function consequenceOf(verb: string, cards: { status: string }[]): string | undefined {
+export function consequenceOf(verb: string, cards: Pick<CardView, 'status' | 'pausedTree'>[]): string | undefined {
+  const trees = cards.flatMap(({ pausedTree }) => pausedTree?.slice(0, 7) ?? []);
+  if (verb === 'approve') {
+    return `This holds only for ${trees.length === 1 ? 'tree' : 'the trees'} ${trees.join(', ')}. Work that has passed its gates is then published.`;
+  }
+  if (verb === 'reject' && trees.length === cards.length) {
+    return 'Its round ends, and nothing is published. The work is kept, and you can send feedback or retry.';
+  }
   const endsRound = verb === 'retry' && cards.some(({ status }) => status === 'running');
   return endsRound ? 'The stuck round is ended, and another starts.' : CONSEQUENCES[verb];
 }
@@ -58,3 +67,7 @@ export function nameOf(item: InboxItem): string {
       return `${item.incident.reason === 'unpriced' ? 'Unpriced usage' : 'No new work starts'} in ${item.project.name}`;
   }
 }
+
+/** The card, and for Approve and Reject the tree that it showed, so that neither can reach later work. */
+export const targetOf = (verb: string, { id, pausedTree }: CardView): { id: string; tree?: string } =>
+  pausedTree && (verb === 'approve' || verb === 'reject') ? { id, tree: pausedTree } : { id };

@@ -84,6 +84,11 @@ export function InboxRow(props: InboxRowProps): ReactNode {
   const buttons = (
     <>
       {!over && <ActionButtons items={[item]} hot={hot} onAct={(name) => onDeed(deedOf(name))} />}
+      {!over && card?.pausedTree && (
+        <KeyButton shortcut="v" hot={current} onClick={() => changeQuery({ card: card.id, tab: 'diff' })}>
+          Read the diff
+        </KeyButton>
+      )}
       {!doing && (
         <KeyButton shortcut="o" hot={current} look={place ? 'plain' : 'quiet'} onClick={open}>
           {place?.label ?? 'Open'}

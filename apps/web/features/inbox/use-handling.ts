@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { toast } from 'sonner';
 import { client } from '../../api/client.ts';
 import { messageOf } from '../../api/failure.ts';
-import { ACTIONS, type ActionName, applies, nameOf } from './actions.ts';
+import { ACTIONS, type ActionName, applies, nameOf, targetOf } from './actions.ts';
 
 /** `send` gives a refusal, or throws one, or else all went well. */
 export type Deed = {
@@ -25,7 +25,7 @@ async function command(name: ActionName, item: InboxItem): Promise<string | null
   if (name === 'continue' && item.incident) {
     return refusalIn(await client.incidents.continue({ ids: [item.incident.id] }));
   }
-  await client.tasks[name]({ id: item.card.id });
+  await client.tasks[name](targetOf(name, item.card));
   return null;
 }
 

@@ -1,15 +1,46 @@
-import { FATES, type Fate, KIND_WORDS } from '@steward/core';
+import { FATES, type Fate, FINISHES, type Finish, KIND_WORDS } from '@steward/core';
 import type { NightView } from '@steward/protocol';
 import { type ReactNode, useId } from 'react';
 import { capitalized, counted } from '../../ui/text.tsx';
 import { describeLength } from './axis.ts';
 
-const FATE_LOOKS: Record<Fate, { words: string; colour: string }> = {
+type Look = { words: string; colour: string };
+
+const FATE_LOOKS: Record<Fate, Look> = {
   healed: { words: 'Healed', colour: 'bg-proven' },
   needed_person: { words: 'Needed a person', colour: 'bg-need' },
   cut_short: { words: 'Ended before healing', colour: 'bg-faint' },
   open: { words: 'Still open, not counted', colour: 'bg-watch-fill' },
 };
+
+const FINISH_LOOKS: Record<Finish, Look> = {
+  landed: { words: 'Proven and landed', colour: 'bg-proven' },
+  proven: { words: 'Proven', colour: 'bg-proven/50' },
+  unverified: { words: 'Unverified', colour: 'bg-faint' },
+  unchanged: { words: 'No changes', colour: 'bg-line-strong' },
+};
+
+function Shares({ shares }: { shares: (Look & { count: number })[] }): ReactNode {
+  const shown = shares.filter(({ count }) => count > 0);
+  if (shown.length === 0) return null;
+  return (
+    <>
+      <div className="mt-3 flex h-1.5 gap-0.5">
+        {shown.map(({ words, colour, count }) => (
+          <span key={words} className={`rounded-xs ${colour}`} style={{ flex: count }} />
+        ))}
+      </div>
+      <ul className="mt-3 flex flex-col gap-1">
+        {shown.map(({ words, colour, count }) => (
+          <li key={words} className="flex items-center gap-2">
+            <span className={`size-2 rounded-full ${colour}`} />
+            <span className="flex-1 text-soft">{words}</span> {count}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
 
 type FigureProps = { title: string; figure: string | null; about: string; children: ReactNode };
 
@@ -34,7 +65,6 @@ const percentOf = (share: number): number =>
 
 export function Healed({ night: { incidents, healedShare } }: { night: NightView }): ReactNode {
   const { healed, needed_person, cut_short, open } = incidents;
-  const fates = FATES.filter((fate) => incidents[fate] > 0);
   const none = open > 0 ? 'No incident has ended yet' : 'No incidents';
   return (
     <Figure
@@ -42,23 +72,21 @@ export function Healed({ night: { incidents, healedShare } }: { night: NightView
       figure={healedShare === null ? null : `${percentOf(healedShare)}%`}
       about={healedShare === null ? none : `${healed} of ${counted(healed + needed_person + cut_short, 'incident')}`}
     >
-      {fates.length > 0 && (
-        <>
-          <div className="mt-3 flex h-1.5 gap-0.5">
-            {fates.map((fate) => (
-              <span key={fate} className={`rounded-xs ${FATE_LOOKS[fate].colour}`} style={{ flex: incidents[fate] }} />
-            ))}
-          </div>
-          <ul className="mt-3 flex flex-col gap-1">
-            {fates.map((fate) => (
-              <li key={fate} className="flex items-center gap-2">
-                <span className={`size-2 rounded-full ${FATE_LOOKS[fate].colour}`} />
-                <span className="flex-1 text-soft">{FATE_LOOKS[fate].words}</span> {incidents[fate]}
-              </li>
-            ))}
-          </ul>
-        </>
-      )}
+      <Shares shares={FATES.map((fate) => ({ ...FATE_LOOKS[fate], count: incidents[fate] }))} />
+    </Figure>
+  );
+}
+
+export function Finished({ night: { finished } }: { night: NightView }): ReactNode {
+  const total = FINISHES.reduce((sum, finish) => sum + finished[finish], 0);
+  if (total === 0) return null;
+  return (
+    <Figure
+      title="Proven"
+      figure={String(finished.landed + finished.proven)}
+      about={`of ${counted(total, 'finished card')}`}
+    >
+      <Shares shares={FINISHES.map((finish) => ({ ...FINISH_LOOKS[finish], count: finished[finish] }))} />
     </Figure>
   );
 }

@@ -15,7 +15,7 @@ import { counted } from '../../ui/text.tsx';
 import { ProjectFilter } from '../projects/project-filter.tsx';
 import { useViewer } from '../shell/viewer.ts';
 import { describePeriod, makeAxis } from './axis.ts';
-import { Healed, Lost } from './figures.tsx';
+import { Finished, Healed, Lost } from './figures.tsx';
 import { Legend } from './signs.tsx';
 import { Timeline, TimelineText } from './timeline.tsx';
 
@@ -135,6 +135,7 @@ export function Night(): ReactNode {
                 <Sessions night={data} />
               </div>
               <div className="grid gap-3 sm:max-xl:grid-cols-2">
+                <Finished night={data} />
                 <Healed night={data} />
                 <Lost night={data} />
               </div>

@@ -20,7 +20,7 @@ import { api, client } from '../../api/client.ts';
 import { boardPath, changeQuery } from '../../ui/address.tsx';
 import { leave } from '../account/leave.ts';
 import { VERB_WORDS } from '../card/words.ts';
-import { consequenceOf } from '../inbox/actions.ts';
+import { consequenceOf, targetOf } from '../inbox/actions.ts';
 import { PARTS, settingsPath } from '../settings/parts.ts';
 import { OTHER_PLACES, PLACES } from '../shell/places.ts';
 import { useAddressedProject, useViewer } from '../shell/viewer.ts';
@@ -41,6 +41,8 @@ export type Entry = {
 const COMMANDS = [
   'run',
   'confirm',
+  'approve',
+  'grant',
   'continue',
   'retry',
   'stop',
@@ -55,14 +57,14 @@ function useCardEntries(): Entry[] {
   const { data: card } = useQuery(api.tasks.get.queryOptions({ input: { id }, enabled: id !== '' }));
   const command = useMutation({
     async mutationFn({ verb, card }: { verb: (typeof COMMANDS)[number]; card: CardView }): Promise<void> {
-      await client.tasks[verb]({ id: card.id });
+      await client.tasks[verb](targetOf(verb, card));
       if (verb === 'delete') changeQuery({ card: null });
     },
   });
   if (!card) return [];
   const entry = (verb: Verb, run: () => void): Entry => ({
     ...{ id: verb, group: 'This card', icon: CornerDownRight, run, consequence: consequenceOf(verb, [card]) },
-    words: `${VERB_WORDS[verb]} #${card.number}`,
+    words: `${VERB_WORDS[verb]}${verb === 'grant' ? ' to' : ''} #${card.number}`,
   });
   return [
     ...COMMANDS.filter((verb) => card.verbs.includes(verb)).map((verb) =>

@@ -8,6 +8,7 @@ const KEYS: Record<string, [words: string, ...keys: string[]][]> = {
   'Needs you': [
     ['Next, previous', 'j', 'k'],
     ['Open', 'o', 'Enter'],
+    ['Read the diff that waits for approval', 'v'],
     ['Write an answer, or feedback', 'a', 'f'],
     ...Object.values(ACTIONS).map(({ label, key }): [string, string] => [label, key]),
     ['Approve a prompt, or deny it', 'Shift A', 'Shift D'],
