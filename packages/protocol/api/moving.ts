@@ -4,7 +4,7 @@ import { cardDetail } from './views.ts';
 
 export const movingRoutes = {
   moves: {
-    make: route('POST', '/tasks/{id}/move', 'Move a card to another runner, named by its name or id')
+    make: route('PUT', '/tasks/{id}/runner', 'Move a card to another runner, named by its name or id')
       .input(byId.extend({ to: line(255) }))
       .output(cardDetail),
   },
