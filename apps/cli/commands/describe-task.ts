@@ -105,6 +105,7 @@ export function describeTask(card: CardDetail): string {
       Model: card.model,
       'Permission mode': card.permissionMode,
       Runner: card.runner && `${card.runner.name}${card.runner.connected ? '' : ' (not connected)'}`,
+      'Task remote': card.moving.taskRemote?.problem && `failing · ${card.moving.taskRemote.problem}`,
       Spend: card.spend.totalTokens > 0 ? describeSpend(card.spend) : null,
       Branch: card.branch,
       Issue: describeIssue(card),
@@ -119,6 +120,7 @@ export function describeTask(card: CardDetail): string {
     ...quote('Needs you', card.need?.text),
     describeCardProof(card),
     ...quote('Brief', card.brief),
+    ...quote('As the agent revised it', card.agentBrief?.text),
     ...card.notes.flatMap(({ by, text, heard }) =>
       quote(`Note from ${by}${heard ? '' : ', not given to the agent yet'}`, text),
     ),

@@ -15,6 +15,7 @@ import { MODE_WORDS } from '../settings/words.tsx';
 import { Incidents } from './incidents.tsx';
 import { CardIssue } from './issue.tsx';
 import { ColumnIcon, Pending } from './marks.tsx';
+import { MoveCard, TaskRemoteTrouble } from './move.tsx';
 import { AttachCommand, Need } from './need.tsx';
 import { Notes } from './notes.tsx';
 import { PullRequest } from './pull-request.tsx';
@@ -108,6 +109,7 @@ export function Summary({ card, settings, onEdit, onGone }: SummaryProps): React
           </Banner>
         )}
         {card.status === 'done' && card.closingNote && <p className="wrap-anywhere text-soft">{card.closingNote}</p>}
+        <TaskRemoteTrouble card={card} />
         <Need card={card} />
         <PermissionPrompt card={card} />
         <Reply card={card} verb="answer" />
@@ -132,9 +134,23 @@ export function Summary({ card, settings, onEdit, onGone }: SummaryProps): React
           </p>
         )}
       </Section>
+      {card.agentBrief && (
+        <Section
+          level={3}
+          title="As the agent revised it"
+          about={
+            <>
+              In round {card.agentBrief.round}, <Time at={card.agentBrief.at} />. Its work is judged by the brief above.
+            </>
+          }
+        >
+          <Written text={card.agentBrief.text} />
+        </Section>
+      )}
       <Notes card={card} />
       {!inTrouble && steward}
       <Details card={card} />
+      <MoveCard card={card} />
     </div>
   );
 }

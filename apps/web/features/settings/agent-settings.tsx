@@ -64,6 +64,12 @@ function Checkout({ checkout }: { checkout: CheckoutView }): ReactNode {
           Runner: `${runner.name} (${runner.connected ? 'connected' : 'disconnected'})`,
           Path: <Code>{checkout.path}</Code>,
           Remote: describeRemote(checkout.remote),
+          'Task remote': checkout.taskRemote && (
+            <>
+              <Code>{checkout.taskRemote.address}</Code>
+              {checkout.taskRemote.problem && <p className="mt-1 text-soft">Failing: {checkout.taskRemote.problem}</p>}
+            </>
+          ),
           'Base branch': <Code>{checkout.baseBranch}</Code>,
           'Set-up': codeLines(checkout.setup),
           'Copied files': codeLines(checkout.copy),

@@ -171,6 +171,12 @@ export function StewardSettings(): ReactNode {
                     about={SHIP_CONTENT_WORDS}
                     editing={editing}
                   />
+                  <SwitchSetting
+                    flag="keepTranscripts"
+                    label="Keep transcripts with tasks"
+                    about="Commits the last 1 MB of each round’s conversation, redacted, to its task’s Git ref on the runner. It goes to the task remote, if there is one, and never to this server."
+                    editing={editing}
+                  />
                 </div>
                 <p className="text-faint">
                   With agents under the runner’s own Unix user, these settings guard against accidents, not against a
