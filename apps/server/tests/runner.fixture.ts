@@ -96,7 +96,7 @@ export function admit({ id: commandId, taskId: id, projectId, by, order: { numbe
       notesHeard: 0,
       forge: NO_FORGE_WORK,
     },
-    ...{ loop: null, proof: null, landing: null },
+    ...{ loop: null, proof: null, landing: null, agentBrief: null, briefEditedAt: null, moves: [] },
   };
 }
 
