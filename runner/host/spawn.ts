@@ -27,6 +27,8 @@ export type Spawn = {
   logFile?: string;
   /** Ends the process, and rejects. */
   signal?: AbortSignal;
+  /** Once it exits, end what it left running in its group. */
+  leaveNothing?: boolean;
 };
 
 export type Outcome = {
@@ -75,7 +77,8 @@ function overTerminalEnds(): ('ignore' | number)[] {
   return Array.from(covers, (cover) => cover ?? 'ignore').slice(3);
 }
 
-export async function spawn({ argv, env, timeoutMs, cwd, input, encoding, logFile, signal }: Spawn): Promise<Outcome> {
+export async function spawn(job: Spawn): Promise<Outcome> {
+  const { argv, env, timeoutMs, cwd, input, encoding, logFile, signal, leaveNothing } = job;
   signal?.throwIfAborted();
   const [program, ...args] = argv;
   const output = logFile ? openSync(logFile, 'a', 0o600) : 'pipe';
@@ -105,6 +108,7 @@ export async function spawn({ argv, env, timeoutMs, cwd, input, encoding, logFil
     child.once('error', (error: NodeJS.ErrnoException) => resolve(error.code ?? error.message));
     child.once('close', () => resolve(null));
     child.once('exit', () => {
+      if (leaveNothing && child.pid) killGroup(child.pid);
       clearTimeout(timer);
       timer = setTimeout(resolve, PIPE_GRACE_MS, null);
     });

@@ -1,11 +1,10 @@
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Environment } from '@steward/agents';
-import { commandLine, type Failure, seconds } from '@steward/core';
-import type { SetupStep } from '../checkouts/config.ts';
+import { commandLine, type Failure, type SetupStep, seconds } from '@steward/core';
 import { type Outcome, spawn } from '../host/spawn.ts';
 
-const DEFAULT_TIMEOUT_SECONDS = 900;
+export const SETUP_TIMEOUT_SECONDS = 900;
 const TAIL_BYTES = 16 * 1024;
 
 type Place = { cwd: string; env: Environment; logFile: string; signal: AbortSignal };
@@ -20,7 +19,7 @@ function howItEnded({ startError, timedOut, exitCode }: Outcome, timeoutSeconds:
 export async function runSetup(steps: SetupStep[], place: Place): Promise<Failure | null> {
   mkdirSync(dirname(place.logFile), { recursive: true, mode: 0o700 });
   rmSync(place.logFile, { force: true });
-  for (const { argv, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } of steps) {
+  for (const { argv, timeoutSeconds = SETUP_TIMEOUT_SECONDS } of steps) {
     const outcome = await spawn({ ...place, argv, timeoutMs: seconds(timeoutSeconds) });
     if (outcome.exitCode === 0) continue;
     const next = outcome.startError ? 'Install it, or change runner.yaml.' : `Its output is in ${place.logFile}.`;
