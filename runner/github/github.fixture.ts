@@ -12,6 +12,7 @@ import { answerRequest } from '../checkouts/requests.ts';
 import { buildEnvironment } from '../host/environment.ts';
 import { Home } from '../host/home.ts';
 import { Journal } from '../journal/journal.ts';
+import { TaskRemotes } from '../moving/task-remotes.ts';
 import { Forges } from '../publish/forges.ts';
 import { publish } from '../publish/publish.ts';
 import { addWorktree } from '../rounds/worktree.ts';
@@ -45,6 +46,7 @@ export async function startOnGitHub({
     journal,
     checkouts,
     incidents: new Incidents(journal),
+    taskRemotes: new TaskRemotes(() => parts),
     settings: { of: () => settings },
   };
 
