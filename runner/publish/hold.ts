@@ -1,6 +1,7 @@
 /** Holds a push that carries Claude attribution, the agent's own or the runner's, and notices when it is gone. */
-import { beforeAttributedPush, changeRound, liveRound, type Round, type Task } from '@steward/core';
+import { beforeAttributedPush, changeRound, liveRound, type Round, seconds, type Task } from '@steward/core';
 import { Git } from '../host/git.ts';
+import { mayPublish } from '../moving/may-publish.ts';
 import type { Parts } from '../parts.ts';
 import { rewriteInstruction } from '../rounds/lines.ts';
 import type { Caller } from '../rounds/tool-access.ts';
@@ -9,6 +10,8 @@ import { attributedWork } from './attributed.ts';
 
 /** An agent that keeps trying is held each time, and the record stops growing. */
 const RECORDED_HOLDS = 20;
+const ASK_TASK_REMOTE_MS = seconds(5);
+const MOVED_AWAY = 'Steward refused this push: the task has moved to another runner. End your turn.';
 
 /** Records what is to be done about these commits, and says whether the push is held. */
 export async function holdIfWanted(
@@ -47,7 +50,11 @@ export async function holdIfWanted(
 /** `refs` is what git gives a pre-push hook. Returns what to tell the agent if its push is held. */
 export async function judgeAgentsPush(parts: Parts, caller: Caller, refs: string): Promise<string | null> {
   const task = parts.tasks.get(caller.taskId);
-  if (!task || liveRound(task)?.number !== caller.round) return null;
+  if (!task) return null;
+  // A task remote that does not answer holds up the runner's own push, which is the one that counts.
+  const isOurs = await mayPublish(parts, task, AbortSignal.timeout(ASK_TASK_REMOTE_MS)).catch(() => true);
+  if (!isOurs) return MOVED_AWAY;
+  if (liveRound(task)?.number !== caller.round) return null;
   const tips = refs.split('\n').flatMap(
     (line) =>
       line
