@@ -42,6 +42,17 @@ export function installAgents() {
 }
 
 /** @returns {Promise<void>} */
+export function installPnpm() {
+  const root = join(ROOT, '.cache/pnpm');
+  // Later majors need Node 22.
+  const manifest = JSON.stringify({ dependencies: { pnpm: '10.34.9' } });
+  return refresh({ root, name: 'install', stamp: 'node_modules/.version', digest: manifest }, async () => {
+    writeFileSync(join(root, 'package.json'), manifest);
+    await step('Installing pnpm', ['npm', 'install', '--ignore-scripts'], { cwd: root });
+  });
+}
+
+/** @returns {Promise<void>} */
 export async function installSystemPrograms() {
   const found = {
     tmux: findProgram('tmux'),
