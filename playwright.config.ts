@@ -17,6 +17,8 @@ export default defineConfig({
   reporter: 'list',
   use: {
     actionTimeout: 40_000,
+    // With no graphics card, one spinner keeps the browser painting for as long as a journey waits.
+    contextOptions: { reducedMotion: 'reduce' },
     screenshot: 'only-on-failure',
     launchOptions: {
       ...(chromium ? { executablePath: chromium } : {}),

@@ -1,14 +1,23 @@
-import AxeBuilder from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { expect } from '@playwright/test';
 
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 390, height: 844 };
 
-const summarize = ({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 160)).join(' | ')}`;
+const require = createRequire(import.meta.url);
+const AXE = readFileSync(require.resolve('axe-core/axe.min.js'), 'utf8');
+
+/** Runs in the page. Describing the nodes that pass, and sending them back, would take most of the time. */
+async function violationsOf(options) {
+  const { violations } = await axe.run({ ...options, resultTypes: ['violations'] });
+  return violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 160)).join(' | ')}`);
+}
 
 /** The page as it stands: no axe violation in light or dark, nothing that scrolls sideways, nothing from another host. */
 export async function expectAccessible(page) {
   const faults = [];
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(AXE);
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     await page.evaluate(() => {
@@ -16,10 +25,9 @@ export async function expectAccessible(page) {
         if (animation.effect.getComputedTiming().endTime !== Number.POSITIVE_INFINITY) animation.finish();
       }
     });
-    const axe = new AxeBuilder({ page }).setLegacyMode();
     // Only colours differ between the two.
-    const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
-    faults.push(...violations.map((violation) => `${colorScheme} ${summarize(violation)}`));
+    const violations = await page.evaluate(violationsOf, colorScheme === 'dark' ? { runOnly: ['color-contrast'] } : {});
+    faults.push(...violations.map((violation) => `${colorScheme} ${violation}`));
   }
   const { overflow, strangers } = await page.evaluate(() => ({
     overflow: Math.max(

@@ -3,7 +3,7 @@
  * so a Steward that is running never meets half of a new build.
  */
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { build } from 'esbuild';
 
 /** What the command imports only when it needs to, as it is written there and as it is named in dist/. */
@@ -22,8 +22,35 @@ const loadLate = {
   },
 };
 
+/** Libraries of many small modules, which Node takes longer to find and link than to run. */
+const BUNDLED = /^(zod|better-auth|@orpc|luxon|yaml)(\/|$)/;
+
+/** @type {import('esbuild').Plugin} */
+const leaveOtherLibraries = {
+  name: 'leave-other-libraries',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^./]/ }, ({ path, importer, kind }) => {
+      const isOwn = kind === 'entry-point' || path.startsWith('@steward/');
+      const isForBundled = relative('.', importer).startsWith('node_modules');
+      return isOwn || isForBundled || BUNDLED.test(path) ? undefined : { external: true };
+    });
+  },
+};
+
 /** @satisfies {import('esbuild').BuildOptions} */
-const common = { bundle: true, platform: 'node', format: 'esm', target: 'node20', outdir: 'dist', write: false };
+const common = {
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  outdir: 'dist',
+  write: false,
+  // So that a library is known by its path, even where node_modules is a link.
+  preserveSymlinks: true,
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module';\nconst require = requireFrom(import.meta.url);",
+  },
+};
 
 const results = await Promise.all([
   // With its libraries inside, the command starts several times faster.
@@ -37,12 +64,11 @@ const results = await Promise.all([
     // It runs a script that lies beside its own files.
     external: ['open'],
     plugins: [loadLate],
-    banner: { js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);" },
   }),
   build({
     ...common,
     entryPoints: { up: 'apps/cli/up/up.ts', runner: 'runner/index.ts', database: 'packages/db/embedded/main.ts' },
-    packages: 'external',
+    plugins: [leaveOtherLibraries],
   }),
 ]).catch(() => process.exit(1));
 

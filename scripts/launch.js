@@ -11,6 +11,7 @@ import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { isCompiled, prepare, ROOT } from './prepare.js';
 import { refresh, sourceDigest } from './staleness.js';
 
@@ -50,5 +51,7 @@ export async function launch(args) {
     if (isInstalled) root = await copyToCache();
     await prepare(parts, root);
   }
+  // Otherwise a command ends up waiting for the optimising compiler to finish with the HTTP parser of `fetch`.
+  if (!servesPages) setFlagsFromString('--liftoff-only');
   await import(pathToFileURL(join(root, 'dist/cli.js')).href);
 }

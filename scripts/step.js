@@ -30,7 +30,9 @@ export async function step(title, [program = '', ...args], { cwd, env, loud = fa
   const code = await new Promise((resolve) => child.on('close', resolve));
   for (const signal of SIGNALS) process.off(signal, passOn);
 
-  if (code === 0 && !interrupted) return console.error(`done in ${Math.round((Date.now() - startedAt) / 1000)} s`);
+  if (code === 0 && !interrupted) {
+    return console.error(`${loud ? `${title}: ` : ''}done in ${Math.round((Date.now() - startedAt) / 1000)} s`);
+  }
   console.error();
   if (interrupted) throw new Error(`${title} was interrupted. Run the command again to carry on.`);
   for (const chunk of printed) process.stderr.write(chunk);

@@ -14,13 +14,14 @@ const QUICK_TESTS = ['packages/core', 'packages/protocol', 'apps/web', 'apps/cli
 const tool = (title, [program, ...args], options = {}) =>
   step(title, [`${ROOT}/node_modules/.bin/${program}`, ...args], { cwd: ROOT, ...options });
 
-async function checkSource() {
+/** @param {{ loud?: boolean }} options */
+async function checkSource(options = {}) {
   await prepare(['client']);
-  await tool('Linting', ['biome', 'check', '--error-on-warnings']);
-  await tool('Checking types', ['tsc']);
-  await tool('Checking the web app’s types', ['tsc', '--project', 'apps/web']);
-  await tool('Checking the import rules', ['depcruise', 'apps', 'bin', 'packages', 'runner', 'scripts']);
-  await tool('Looking for unused code', ['knip']);
+  await tool('Linting', ['biome', 'check', '--error-on-warnings'], options);
+  await tool('Checking types', ['tsc'], options);
+  await tool('Checking the web app’s types', ['tsc', '--project', 'apps/web'], options);
+  await tool('Checking the import rules', ['depcruise', 'apps', 'bin', 'packages', 'runner', 'scripts'], options);
+  await tool('Looking for unused code', ['knip'], options);
 }
 
 /** @param {string[]} paths */
@@ -35,29 +36,25 @@ async function testAll() {
   await installSystemPrograms();
   await installAgents();
   const env = { CHROMIUM_PATH: await installBrowser() };
-  await checkSource();
   await prepare(['node', 'web']);
-  /** @type {(title: string, ...argv: string[]) => () => Promise<void>} */
-  const suite =
-    (title, ...argv) =>
-    () =>
-      tool(title, argv, { loud: true, env });
-  // Each lane fills the time that the other spends waiting. Both are let finish.
-  const lanes = [
-    [
-      suite('Tests of the host', 'vitest', 'run', '--project', 'host'),
-      suite('Journeys in the browser', 'playwright', 'test'),
-    ],
-    [
-      suite('Tests of the rules and the control plane', 'vitest', 'run', '--project', 'control', '--maxWorkers', '2'),
-      suite('Install checks', 'vitest', 'run', '--project', 'install'),
-    ],
-  ];
-  const outcomes = await Promise.allSettled(
-    lanes.map(async (lane) => {
-      for (const run of lane) await run();
-    }),
-  );
+  /** @type {(title: string, project: string, workers: number) => Promise<void>} */
+  const vitest = (title, project, workers) =>
+    tool(title, ['vitest', 'run', '--project', project], {
+      loud: true,
+      env: { ...env, VITEST_MAX_WORKERS: `${workers}` },
+    });
+
+  async function mostlyWaiting() {
+    await vitest('Tests of the host', 'host', 3);
+    await tool('Journeys in the browser', ['playwright', 'test'], { loud: true, env });
+  }
+  async function mostlyComputing() {
+    await checkSource({ loud: true });
+    await vitest('Tests of the rules and the control plane', 'control', 2);
+    await vitest('Install checks', 'install', 1);
+  }
+  // Each lane fills the time that the other leaves. Both are let finish.
+  const outcomes = await Promise.allSettled([mostlyWaiting(), mostlyComputing()]);
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
 }
 
