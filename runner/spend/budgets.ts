@@ -28,6 +28,7 @@ import { replaceFile } from '../host/files.ts';
 import { readStored } from '../host/stored.ts';
 import type { Parts } from '../parts.ts';
 
+const FILE = 'budgets.json';
 const schema = z.object({ version: z.literal(1), terms: budgetTerms });
 
 /** Until the control plane has been heard. */
@@ -54,6 +55,10 @@ function mergeMinutes(minutes: Usage[]): Usage[] {
   return [...merged.values()];
 }
 
+/** As this host last heard them. */
+export const storedTerms = (stateFolder: string): BudgetTerms =>
+  readStored(join(stateFolder, FILE), schema)?.terms ?? NO_TERMS;
+
 export class Budgets {
   readonly counters = new Set<Counter>();
   private readonly path: string;
@@ -64,8 +69,8 @@ export class Budgets {
     stateFolder: string,
     private readonly parts: () => Pick<Parts, 'journal' | 'settings'>,
   ) {
-    this.path = join(stateFolder, 'budgets.json');
-    this.terms = readStored(this.path, schema)?.terms ?? NO_TERMS;
+    this.path = join(stateFolder, FILE);
+    this.terms = storedTerms(stateFolder);
   }
 
   replace(terms: BudgetTerms): void {
