@@ -58,7 +58,14 @@ const name = line(LIMITS.nameChars).describe('Its name in progress lines and in 
 const repositoryPath = line(LIMITS.pathChars)
   .refine((path) => !/^~\/|^[A-Za-z]:|(^|\/)\.\.(\/|$)/.test(path), 'must be inside the repository')
   .refine((path) => !/\\[\w*.]/.test(path), 'must use / between folders')
-  .overwrite((path) => path.trim().replace(/^(\.\/)+(?=.)/, ''));
+  .refine((path) => !/^[“”‘’„«]/.test(path), 'has curly quotes. Use straight ones')
+  .trim();
+
+/** A pattern that matches nothing forbids nothing, in silence, so the likely slips are refused. */
+const forbiddenPath = repositoryPath.refine(
+  (path) => !/,\s/.test(path),
+  'has a comma and a space in it. Give each pattern its own item, and put no space inside { }',
+);
 
 const setupStep = z.strictObject({ argv, timeoutSeconds: seconds.optional() }, 'must look like { argv: [npm, ci] }');
 
@@ -70,7 +77,9 @@ const gate = z.strictObject(
 /** A rubric that is nothing but a file's name would tell a judge nothing, so it is taken to mean the file. */
 const FILE_NAME = /^[\w./-]+\.(toml|md|txt)$/;
 
-const rubricFile = repositoryPath.refine((path) => !path.startsWith('/'), 'must be inside the repository');
+const rubricFile = repositoryPath
+  .refine((path) => !path.startsWith('/'), 'must be inside the repository')
+  .overwrite((path) => path.replace(/^(\.\/)+(?=.)/, ''));
 
 const review = z
   .strictObject(
@@ -141,8 +150,8 @@ export const contractFile = z.strictObject(
     limits: orElse(limits, DEFAULT_RUN_LIMITS, 'When the loop stops although the gates are red.').meta({
       default: undefined,
     }),
-    forbiddenPaths: listOf(repositoryPath, GOVERN_LIMITS.forbiddenPaths).describe(
-      'Globs of what the maker may not add, change, rename or delete. The contract is always among them.',
+    forbiddenPaths: listOf(forbiddenPath, GOVERN_LIMITS.forbiddenPaths).describe(
+      'Patterns, as in .gitignore, of what the maker may not add, change, rename or delete. The contract is always among them.',
     ),
     ack: orElse(z.enum(ACK_MODES, `must be one of: ${ACK_MODES.join(', ')}`), 'never', 'When to wait for a person.'),
   },

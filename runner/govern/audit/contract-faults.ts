@@ -73,9 +73,9 @@ function limitNotHonoured({ contract, at }: Audited): Finding[] {
 const faultyReviews = ({ tree, contract: { maker, reviews }, at }: Audited): Finding[] =>
   reviews.flatMap(({ name, agent, rubricFile }, index): Finding[] => {
     const place = at('reviews', index);
-    if (maker && familyOf(maker) === agent) {
-      const message = `The review “${name}” is by ${agent}, which shares the maker’s blind spots.`;
-      const fix = `Give it to ${AGENT_NAMES.filter((other) => other !== agent).join(' or ')}.`;
+    if (familyOf(maker ?? 'claude') === agent) {
+      const message = `The review “${name}” is by ${agent}, the ${maker ? '' : 'default '}maker’s own model family.`;
+      const fix = `Give it to ${AGENT_NAMES.filter((other) => other !== agent).join(' or ')}, or name another maker.`;
       return [{ rule: 'same-family-judge', ...place, message, fix }];
     }
     if (!rubricFile || tree.paths.includes(rubricFile)) return [];

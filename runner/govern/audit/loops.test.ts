@@ -15,6 +15,9 @@ test.each([
   'i=0; while [ $i -lt 5 ]; do claude -p go; done',
   `step() { "$AGENT" -p go; }\nAGENT="\${AGENT:-claude}"\nwhile true; do step; done`,
   'while true; do if claude -p go; then bad=0; else bad=$((bad+1)); fi; [ $bad -ge 3 ] && break; done',
+  'while true; do ((n++)); claude -p go > "log-$n" || exit 1; done',
+  'save() { git push || return; }; while :; do ((n++)); claude -p go; if (( n % 5 == 0 )); then save; fi; done',
+  'run=(\n  codex exec go\n)\nwhile true; do if TERM=xterm $run; then echo ok; fi; done',
   'nohup bash -c "while true; do claude -p go; done" &',
 ])('%j has no limit', (script) => {
   expect(inScript(script)).toEqual([expect.stringMatching(/^This loop calls (claude|codex).*no counter or clock/)]);
@@ -41,6 +44,7 @@ test.each([
   'while true; do n=`expr $n + 1`; if test $n = 5; then break; fi; claude -p go; done',
   'while [ $SECONDS -lt 3600 ]; do claude -p go; done',
   'while true; do now=$(date +%s); (( now > deadline )) && break; claude -p go; done',
+  'while :; do now=$(date +%s); spent=$((now - start)); [ $spent -ge 60 ] && break; claude -p go; done',
   'more() { [ $n -lt 5 ]; }; while more; do claude -p go; ((++n)); done',
   'die() { exit 1; }; while :; do ((n++)); [ $n -le 5 ] || die; claude -p go; done',
   'while IFS= read -r file; do claude -p "review $file"; done < files.txt',

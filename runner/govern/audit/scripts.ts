@@ -40,7 +40,7 @@ export function makeRules(tree: Tree, file: string): { targets: string[]; needs:
     const [needs = '', ...inline] = rest.replace(/#.*/, '').split(';');
     const text = `${inline.length > 0 ? `\t${inline.join(';')}` : ''}${lines}`
       .replaceAll('$$', '$')
-      .replace(/^\t([@+\s-]*)((?:\\\n|.)*)/gm, (_, marks: string, command: string) =>
+      .replace(/^\t([@+ \t-]*)((?:\\\n|.)*)/gm, (_, marks: string, command: string) =>
         /^(#|$)/.test(command) ? '' : `(${command.replace(/\s#[^'"]*$/, '')})${marks.includes('-') ? ' || true' : ''}`,
       );
     const recipe: Script = { file, line: lineAt(source, index), text, kind: 'recipe', options: '-e' };

@@ -7,10 +7,13 @@
 import { type ArithmeticFor, parse, type SyntaxNode, type While } from 'unbash';
 import { callsModel, commandsIn, nodesIn, programOf, SHELLS, unwrapped, wordsOf } from './shell.ts';
 
+type Loop = While | ArithmeticFor;
 export type Runaway = { offset: number; agent: string; limitOff: string | null };
 
-const CLOCK = /\bSECONDS\b|\bEPOCHSECONDS\b|\bdate\b[^)\n]*%[sH]/;
+const CLOCK = /\b(EPOCH)?SECONDS\b|\bdate\b[^)\n]*\+["']?%(s|H(%M)?)["']?\s*[)`]/;
 const COMPARISON = /-(lt|le|gt|ge|eq|ne)\b|[<>]|[=!]=| = |\w--/;
+/** `$MAX -gt 0`, with which a limit of 0 means none. */
+const AGAINST_ZERO = /\b(\w+)[}"]* (?:-gt|-ne|-eq|-le|>|[=!]=) "?0\b/g;
 const COUNTING = [
   /\b(\w+)(?:\+\+|--(?![\w-])|\s?[+-]=\s?\$?\w)/g,
   /\(\(\s*(?:\+\+|--)(\w+)/g,
@@ -22,14 +25,31 @@ const namesIn = (text: string, pattern: RegExp): string[] => [...text.matchAll(p
 /** What only grows as the loop goes round. One that is set back, such as failures in a row, ends nothing for sure. */
 function countersIn(body: string): string[] {
   const setBack = namesIn(body, /(?<!\(\( ?)\b(\w+)=[01](?![\w.])/g);
-  const clocks = body.split(/[\n;]/).flatMap((line) => (CLOCK.test(line) ? namesIn(line, /\b(\w+)=/g) : []));
+  const clocks: string[] = [];
+  for (const { 1: name = '', 2: value = '' } of body.matchAll(/\b(\w+)=([^\n;]*)/g)) {
+    if (CLOCK.test(value) || namesIn(value, /(\w+)/g).some((other) => clocks.includes(other))) clocks.push(name);
+  }
   return [...COUNTING.flatMap((pattern) => namesIn(body, pattern)), ...clocks].filter(
     (name) => !setBack.includes(name),
   );
 }
 
-const leaves = (node: SyntaxNode): boolean =>
-  commandsIn(node).some(({ name }) => /^(break|exit|return)$/.test(name?.value ?? ''));
+const calls = (node: SyntaxNode, names: RegExp): boolean =>
+  commandsIn(node).some(({ name }) => names.test(name?.value ?? ''));
+
+const isCondition = (node: SyntaxNode): boolean =>
+  node.type === 'TestCommand' ||
+  node.type === 'ArithmeticCommand' ||
+  (node.type === 'Command' && /^(\[|test|let|awk)$/.test(node.name?.value ?? ''));
+
+/** Whether its input or its arguments run out, it ends after one round, or a person starts each round. */
+function runsOut(loop: Loop): boolean {
+  if (loop.type === 'While' ? calls(loop.clause, /^(read|getopts)$/) : loop.test) return true;
+  const own = loop.body.commands.flatMap(({ command }) => (command.type === 'Command' ? [command] : []));
+  const asksPerson = (words: string): boolean => /^read .*-\w*p /.test(words) && !words.includes(' -t');
+  if (own.some((command) => asksPerson(wordsOf(command).join(' ')))) return true;
+  return !calls(loop.body, /^continue$/) && own.some((command) => calls(command, /^(break|exit|return|shift)$/));
+}
 
 export function runawaysIn(text: string): Runaway[] {
   const all = nodesIn(parse(text));
@@ -56,37 +76,31 @@ export function runawaysIn(text: string): Runaway[] {
     const [program = '', ...args] = unwrapped(words);
     const [, name = '', fallback] = /^\$\{?(\w+)(?::?-([^}]+))?/.exec(program) ?? [];
     const value = program.includes('/') ? program : (values.get(name) ?? fallback ?? program);
-    return unwrapped([...value.split(' '), ...args]);
+    return unwrapped([...value.trim().split(/\s+/), ...args]);
   }
 
-  /** The conditions on which the loop ends. */
-  function guardsOf(loop: While | ArithmeticFor): string[] {
-    const inner = reach(loop.body)
+  const leaves = (node: SyntaxNode): boolean =>
+    calls(node, /^(break|return)$/) || reach(node).some((one) => calls(one, /^exit$/));
+
+  /** For each way out of the loop, what it compares. */
+  function guardsOf(loop: Loop): string[] {
+    const ways = reach(loop.body)
       .flatMap(nodesIn)
       .flatMap((node): SyntaxNode[] => {
-        if (node.type === 'If' || node.type === 'Elif') return reach(node).some(leaves) ? [node.clause] : [];
-        return node.type === 'AndOr' && reach(node).some(leaves) ? [node] : [];
+        if (node.type === 'If' || node.type === 'Elif') return leaves(node) ? [node.clause] : [];
+        return node.type === 'AndOr' && leaves(node) ? [node] : [];
       });
-    return [...(loop.type === 'While' ? [loop.clause] : []), ...inner].map((node) =>
-      reach(node).map(sourceOf).join('\n'),
+    return [...(loop.type === 'While' ? [loop.clause] : []), ...ways].map((way) =>
+      reach(way)
+        .flatMap(nodesIn)
+        .filter(isCondition)
+        .map(sourceOf)
+        .filter((one) => COMPARISON.test(one))
+        .join('\n'),
     );
   }
 
-  function runsOut(loop: While | ArithmeticFor): boolean {
-    if (loop.type === 'ArithmeticFor' && loop.test) return true;
-    const clause = loop.type === 'While' ? sourceOf(loop.clause) : '';
-    const own = loop.body.commands.flatMap(({ command }) => (command.type === 'Command' ? [wordsOf(command)] : []));
-    const isLastGo = ([program = '']: string[]): boolean => /^(break|exit|return|shift)$/.test(program);
-    const asksPerson = commandsIn(loop.body)
-      .map(wordsOf)
-      .some(
-        ([program, ...args]) => program === 'read' && args.some((word) => /^-\w*p$/.test(word)) && !args.includes('-t'),
-      );
-    const skips = commandsIn(loop.body).some(({ name }) => name?.value === 'continue');
-    return /\b(read|getopts)\b/.test(clause) || asksPerson || (!skips && own.some(isLastGo));
-  }
-
-  function runaway(loop: While | ArithmeticFor): Runaway[] {
+  function runaway(loop: Loop): Runaway[] {
     const call = reach(loop)
       .flatMap(commandsIn)
       .map((command) => expanded(wordsOf(command)))
@@ -94,15 +108,10 @@ export function runawaysIn(text: string): Runaway[] {
     if (!call || runsOut(loop)) return [];
     const counters = countersIn(reach(loop).map(sourceOf).join('\n'));
     const limits = guardsOf(loop).filter(
-      (guard) =>
-        COMPARISON.test(guard.replace(/\d?>&?\s*(\/dev\/null|\d\b(?<=&\d))/g, '')) &&
-        (CLOCK.test(guard) || namesIn(guard, /([A-Za-z_]\w*)/g).some((name) => counters.includes(name))),
+      (guard) => CLOCK.test(guard) || namesIn(guard, /(\w+)\b(?![}" ]*%)/g).some((name) => counters.includes(name)),
     );
-    const offSwitches = limits.map((guard) =>
-      namesIn(guard, /\b(\w+)[}"]* (?:-gt|-ne|-eq|-le|>|[=!]=) "?0\b/g).find(
-        (name) => values.get(name) === '0' && !counters.includes(name),
-      ),
-    );
+    const isOff = (name: string): boolean => values.get(name) === '0' && !counters.includes(name);
+    const offSwitches = limits.map((guard) => namesIn(guard, AGAINST_ZERO).find(isOff));
     if (offSwitches.includes(undefined)) return [];
     return [{ offset: loop.pos, agent: programOf(call), limitOff: offSwitches[0] ?? null }];
   }

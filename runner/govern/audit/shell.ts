@@ -16,7 +16,7 @@ export const commandsIn = (root: SyntaxNode): Command[] => nodesIn(root).filter(
 export const wordsOf = ({ name, args }: Command): string[] =>
   name ? [name.value, ...args.map((word) => (word.type === 'Word' ? word.value : word.text))] : [];
 
-const STARTERS = /^(env|cross-env|timeout|gtimeout|time|nice|nohup|sudo|exec|stdbuf|caffeinate|npx|bunx|uvx)$/;
+const STARTERS = /^(env|cross-env|timeout|gtimeout|time|nice|nohup|sudo|exec|eval|stdbuf|caffeinate|npx|bunx|uvx)$/;
 const STARTERS_WITH_VERB = /^((npm|pnpm|yarn|bundle) (exec|dlx)|(uv|poetry|pipenv) run)$/;
 const STARTERS_OWN_WORD = /^(-|\w+=|[\d.]+[smhd]?$|\$\{?\w*(TIME|SEC|MIN|DURATION))/i;
 

@@ -34,4 +34,8 @@ export async function openTree(cwd: string, env: NodeJS.ProcessEnv): Promise<{ g
   return { git, tree: { paths, read } };
 }
 
-export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+export function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  return line;
+}

@@ -76,12 +76,23 @@ test.each([
   ['".github/**"', '**/*.snap', 'line 8: **/*.snap names no anchor. If it is text, put it in quotes.'],
   ['".github/**"', '!docs/**', 'line 8: a text that starts with ! needs quotes.'],
   ['".github/**"', 'tests\\**', 'line 8: forbiddenPaths.0 must use / between folders.'],
+  ['".github/**"', '“.github/**”', 'line 8: forbiddenPaths.0 has curly quotes.'],
+  ['[".github/**"]', '\n  - docs, tests', 'line 9: forbiddenPaths.0 has a comma and a space in it.'],
   ['Make the', 'Fix: the', 'line 2: check the indentation here. A text with ": " in it needs quotes.'],
   ['ack: never', 'gates: []', 'line 9: this field is given twice.'],
   ['version: 1', 'version: 2\nnovelty: 1', 'line 1: version must be the number 1.'],
   ['version: 1\n', '', 'line 1: version is missing.'],
 ])('%j changed to %j is refused with its line and the remedy', (from, to, message) => {
   expect(() => parse(EXAMPLE.replace(from, to))).toThrow(message);
+});
+
+test('a forbidden path keeps what anchors it', () => {
+  expect(parse('version: 1\nforbiddenPaths: [./a, /b, c/, "!c/d"]').forbiddenPaths).toEqual([
+    './a',
+    '/b',
+    'c/',
+    '!c/d',
+  ]);
 });
 
 test('anchors that multiply are refused, not expanded', () => {
