@@ -10,7 +10,7 @@ import type { Parts } from '../parts.ts';
 import { messageFor } from '../tasks/history.ts';
 import { commitTask, type Revision, TASK_REFS } from '../tasks/task-ref.ts';
 import { TaskRemote } from './remote.ts';
-import { discardWorktree, restoreWork, WORK_REFS } from './work.ts';
+import { discardWorktree, restoreWork, WORK_REFS, withSavedUse } from './work.ts';
 
 /** The old runner may be pushing changes of its own. */
 const SWAPS = 4;
@@ -35,12 +35,14 @@ async function prepareArrival(
   const { id, projectId, moves } = theirs.task;
   const git = parts.tasks.gitOf(projectId);
   const worktreePath = parts.home.worktree(`${id}-${moves.length + 1}`);
-  const arrived = parts.tasks.seal(theirs.task, arrive(theirs.task, move, { runnerId, worktreePath }));
+  const counted = await withSavedUse(git, theirs.task, uncommitted);
+  const arrived = parts.tasks.seal(counted, arrive(counted, move, { runnerId, worktreePath }));
   const head = uncommitted ? await git.run(['rev-parse', `${uncommitted}^`]) : await newestKept(git, theirs);
   const extras = { message: messageFor(arrived, theirs.task), work: head ?? undefined };
   const arrival = await commitTask(git, arrived, theirs, extras);
+  // Its contract may be pinned at a commit of the base that neither this checkout nor the work has.
+  if (arrived.base) await parts.checkouts.open(projectId).repository.fetchTip(arrived.base.branch);
   if (head) await restoreWork(parts, arrived, { arrival: arrival.commit, head, uncommitted });
-  else if (arrived.base) await parts.checkouts.open(projectId).repository.fetchTip(arrived.base.branch);
   if (uncommitted) await git.run(['update-ref', `${WORK_REFS}${id}`, uncommitted]);
   return arrival;
 }

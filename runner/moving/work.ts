@@ -1,13 +1,15 @@
 /**
  * The work so far, for a runner that may have to continue it: one commit on top of the worktree's HEAD that holds its
- * uncommitted files. It has a ref of its own, which is replaced each time, so the task's history stays a story.
+ * uncommitted files, and says what the task has used. It has a ref of its own, which is replaced each time, so the task's history stays a story.
  */
 import { existsSync } from 'node:fs';
 import type { Task } from '@steward/core';
+import { taskLoop } from '@steward/protocol';
 import { inScratch } from '../diff/scratch.ts';
 import { snapshotFolder } from '../diff/snapshot.ts';
 import { Git } from '../host/git.ts';
 import type { Parts } from '../parts.ts';
+import { countSession, usedByRound } from '../proving/use.ts';
 import { addWorktree } from '../rounds/worktree.ts';
 import { FETCH, HEAD_REFS } from '../tasks/task-ref.ts';
 
@@ -16,19 +18,43 @@ export const WORK_REFS = 'refs/steward/work/';
 const AS_STEWARD = ['-c', 'user.name=Steward', '-c', 'user.email=steward@localhost'];
 
 /** Returns whether there was anything new. It writes nothing in the worktree or its repository. */
-export async function saveWork({ tasks, env }: Parts, task: Task): Promise<boolean> {
+export async function saveWork(parts: Parts, task: Task): Promise<boolean> {
+  const { tasks, env } = parts;
+  if (task.loop) await countSession(parts, task.id);
+  const used = JSON.stringify(task.loop ? usedByRound(parts, task) : []);
   const worktree = new Git(task.worktree.path, env);
   const ref = `${WORK_REFS}${task.id}`;
   const head = await worktree.run(['rev-parse', 'HEAD']);
-  const saved = await tasks.gitOf(task.projectId).ask(['log', '-1', '--format=%P %T', ref, '--']);
+  const saved = await tasks.gitOf(task.projectId).ask(['log', '-1', '--format=%P %T %b', ref, '--']);
   return inScratch(worktree, env, async (scratch) => {
     const { tree } = await snapshotFolder(scratch);
-    if (saved === `${head} ${tree}`) return false;
-    const commit = await scratch.run([...AS_STEWARD, 'commit-tree', '-p', head, '-m', 'Uncommitted work', tree]);
+    if (saved?.trim() === `${head} ${tree} ${used}`) return false;
+    const commit = await scratch.run([
+      ...AS_STEWARD,
+      'commit-tree',
+      '-p',
+      head,
+      '-m',
+      'Uncommitted work',
+      '-m',
+      used,
+      tree,
+    ]);
     await tasks.fetchWork(task, head, `${HEAD_REFS}${task.id}`);
     await tasks.fetchWork(task, commit, ref, await scratch.run(['rev-parse', '--absolute-git-dir']));
     return true;
   });
+}
+
+/** A task records a round's use only when that ends, and a move must not refill its budget. */
+export async function withSavedUse(git: Git, task: Task, saved: string | null): Promise<Task> {
+  if (!task.loop || !saved) return task;
+  const used = taskLoop.shape.usedByRound.parse(JSON.parse(await git.run(['log', '-1', '--format=%b', saved, '--'])));
+  const recorded = task.loop.usedByRound;
+  const merged = used.map((use, index) =>
+    recorded[index] && recorded[index].tokens > use.tokens ? recorded[index] : use,
+  );
+  return { ...task, loop: { ...task.loop, usedByRound: [...merged, ...recorded.slice(used.length)] } };
 }
 
 /** Takes back a worktree that was made for a move which did not happen. No agent has been in it. */
