@@ -2,6 +2,11 @@ import type { Environment } from '@steward/agents';
 import type { ContractReview, PinnedContract, SetupStep, Verdict } from '@steward/core';
 import type { Git } from '../../host/git.ts';
 
+export type AskReview = (
+  review: ContractReview,
+  place: { checkout: string; base: string; candidate: string },
+) => Promise<Verdict>;
+
 export type VerifyJob = {
   /** Any repository that holds both commits. Only its objects and the names of its refs are used. */
   git: Git;
@@ -18,7 +23,8 @@ export type VerifyJob = {
   folder: string;
   env: Environment;
   signal: AbortSignal;
-  askReview(review: ContractReview, place: { checkout: string; base: string; candidate: string }): Promise<Verdict>;
+  /** Null asks none, and so gives no verdict. */
+  askReview: AskReview | null;
   onStep?(line: string): void;
 };
 

@@ -29,9 +29,11 @@ const keeping = (env: Environment, keep: (name: string, value: string) => boolea
 const isBarred = (name: string): boolean => AGENTS_OWN.test(name) || ELSEWHERE.test(name);
 const isHarmless = (name: string, value: string): boolean => !WAY_IN.test(name) && !isSecret(name, value);
 
+export const reachesGates = (name: string, value = ''): boolean => !isBarred(name) && isHarmless(name, value);
+
 /** `CI` keeps test runners from waiting for changes, and from writing snapshots. */
 export function gateEnvironment(env: Environment): Environment {
-  const kept = keeping(env, (name, value) => !isBarred(name) && isHarmless(name, value));
+  const kept = keeping(env, reachesGates);
   return withGitConfig({ CI: 'true', ...kept, GIT_TERMINAL_PROMPT: '0' }, [['credential.helper', '']]);
 }
 

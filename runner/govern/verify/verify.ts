@@ -18,7 +18,8 @@ import { listed, shortened } from './words.ts';
 type Findings = Partial<Pick<Verification, 'violations' | 'gates' | 'verdicts'>>;
 
 async function askReviews(job: VerifyJob, checkout: CleanCheckout): Promise<Verdict[]> {
-  const { base, candidate } = job;
+  const { base, candidate, askReview } = job;
+  if (!askReview) return [];
   const verdicts: Verdict[] = [];
   checkout.removeCopiedFiles();
   for (const review of job.pinned.contract.reviews) {
@@ -30,9 +31,9 @@ async function askReviews(job: VerifyJob, checkout: CleanCheckout): Promise<Verd
       reason: shortened(reason, GOVERN_LIMITS.verdictChars),
     });
     job.onStep?.(`Asking ${agent} for review ${name}`);
-    const verdict = await job
-      .askReview(review, { checkout: checkout.folder, base, candidate })
-      .catch((error: unknown) => broken(messageOf(error)));
+    const verdict = await askReview(review, { checkout: checkout.folder, base, candidate }).catch((error: unknown) =>
+      broken(messageOf(error)),
+    );
     job.signal.throwIfAborted();
     const changed = await checkout.restore();
     const isVoid = changed.length > 0 && verdict.status === 'approved';
