@@ -36,6 +36,7 @@ export { checkHost } from './check-up/check-up.ts';
 export { AUDIT_RULES, auditRepository, type Finding, sarifOf } from './govern/audit/index.ts';
 export { draftContract, writeDraft } from './govern/init/index.ts';
 export * from './govern/loop/index.ts';
+export { type Recheck, recheckProof } from './govern/recheck/index.ts';
 export { missingPrograms } from './host/environment.ts';
 export { RunReporter } from './runs/reporter.ts';
 export { capturePane, captureReader } from './watch/inspect.ts';

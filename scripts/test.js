@@ -1,7 +1,7 @@
 /** `npm test` sets up and checks everything. `npm run test:fast -- [PATH…]` runs the static checks and some unit tests. */
 import { prepare, ROOT } from './prepare.js';
 import { step } from './step.js';
-import { installAgents, installBrowser, installSystemPrograms } from './test-tools.js';
+import { installAgents, installBrowser, installPnpm, installSystemPrograms } from './test-tools.js';
 
 const QUICK_TESTS = ['packages/core', 'packages/protocol', 'apps/web', 'apps/cli/text-file', 'apps/cli/output'];
 
@@ -27,14 +27,14 @@ async function checkSource(options = {}) {
 /** @param {string[]} paths */
 async function testFast(paths) {
   await checkSource();
-  if (paths.length > 0) await installAgents();
+  if (paths.length > 0) await Promise.all([installAgents(), installPnpm()]);
   await tool('Unit tests', ['vitest', 'run', ...(paths.length > 0 ? paths : QUICK_TESTS)], { loud: true });
 }
 
 async function testAll() {
   await prepare([]);
   await installSystemPrograms();
-  await installAgents();
+  await Promise.all([installAgents(), installPnpm()]);
   const env = { CHROMIUM_PATH: await installBrowser() };
   await prepare(['node', 'web']);
   /** @type {(title: string, project: string, workers: number) => Promise<void>} */

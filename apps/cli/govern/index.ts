@@ -7,6 +7,7 @@ import { addGovernCeilingCommand } from './ceiling.ts';
 import { addInitCommand } from './init.ts';
 import { addGovernRunCommand } from './run.ts';
 import { addSchemaCommand } from './schema.ts';
+import { addGovernVerifyCommand } from './verify.ts';
 
 export function addGovernCommands(program: Command): void {
   const govern = defineGroup(
@@ -20,5 +21,6 @@ export function addGovernCommands(program: Command): void {
   addSchemaCommand(govern);
   addGovernRunCommand(govern);
   addGovernAckCommand(govern);
+  addGovernVerifyCommand(govern);
   addGovernCeilingCommand(govern);
 }

@@ -5,6 +5,7 @@ export * from './card-proof.ts';
 export * from './contract.ts';
 export * from './loop-state.ts';
 export * from './proof.ts';
+export * from './proof-faults.ts';
 export * from './task-loop.ts';
 export * from './verification.ts';
 export * from './wording.ts';
