@@ -12,6 +12,7 @@ import { describeTask, describeTasks, summarizeTask } from './describe-task.ts';
 import { defineOnTask, findTaskId } from './find-task.ts';
 import { addGitHubCommands } from './task-github.ts';
 import { addMoveCommand } from './task-move.ts';
+import { addProvingCommands } from './task-proving.ts';
 
 type TaskOptions = Format & { project?: string };
 type CardOptions = Partial<CardFields> & { briefFile?: string };
@@ -23,11 +24,6 @@ const PLAIN_VERBS = [
   ['continue', 'Tell a stuck session to carry on'],
   ['confirm', 'Let a proposed task run'],
   ['done', 'Mark the task done'],
-] as const;
-
-const NOTED_VERBS = [
-  ['retry', 'Start another round', 'The registry is back'],
-  ['reject', 'Turn a proposed task down', 'Not before the release'],
 ] as const;
 
 const SPOKEN_VERBS = [
@@ -156,18 +152,13 @@ export function addTaskCommands(program: Command): void {
     });
   }
 
-  for (const [verb, summary, sample] of NOTED_VERBS) {
-    defineOnTask(task, `${verb} <task> [note...]`, summary, `steward task ${verb} 12 "${sample}"`)
-      .option('--note <text>', 'the note, if it is not given after the task')
-      .action(async (reference: string, words: string[], options: TaskOptions & { note?: string }) => {
-        const note = options.note ?? (words.join(' ') || undefined);
-        print(
-          options,
-          await api.tasks[verb]({ id: await findTaskId(reference, options.project), note }),
-          summarizeTask,
-        );
-      });
-  }
+  defineOnTask(task, 'retry <task> [note...]', 'Start another round', 'steward task retry 12 "The registry is back"')
+    .option('--note <text>', 'the note, if it is not given after the task')
+    .action(async (reference: string, words: string[], options: TaskOptions & { note?: string }) => {
+      const note = options.note ?? (words.join(' ') || undefined);
+      print(options, await api.tasks.retry({ id: await findTaskId(reference, options.project), note }), summarizeTask);
+    });
+  addProvingCommands(task);
 
   defineOnTask(task, 'cancel <task...>', 'Give tasks up', 'steward task cancel 12 13 --note "Done by hand"')
     .option('--note <text>', 'why')

@@ -30,6 +30,11 @@ export function requireVerb(card: Card, verb: Verb): void {
   if (verbs.includes('grant') && (verb === 'retry' || verb === 'feedback')) {
     throw new Refusal('CONFLICT', 'A breaker stopped this card, and would only trip again. Grant it more instead.');
   }
+  if ((verb === 'retry' || verb === 'feedback') && verbs.includes('grant')) {
+    throw new Refusal('CONFLICT', 'This card is at a limit, which another round would not refill. Grant it more.');
+  }
+  if (verb === 'grant') throw new Refusal('CONFLICT', 'No limit has stopped this card, so there is nothing to grant.');
+  if (verbs.includes('approve')) throw new Refusal('CONFLICT', 'This card waits for approval. Approve or reject it.');
   const instead = verb === 'cancel' ? 'delete' : verb === 'delete' ? 'cancel' : null;
   const advice = instead && verbs.includes(instead) ? ` You can ${instead} it on the board instead.` : '';
   throw new Refusal('CONFLICT', describeRefusal(verb, status) + advice);
