@@ -43,7 +43,7 @@ const NEXT_STEPS: Record<StopProof['outcome'], (ending: Ending) => string | null
   unchanged: () => START_OVER,
   rejected: () => START_OVER,
   violation: () => START_OVER,
-  refused: () => null,
+  refused: ({ state }) => state && START_OVER,
   stopped: () => `\`${RUN}\` resumes it.`,
   error: () => `Put that right, and \`${RUN}\` resumes it.`,
 };

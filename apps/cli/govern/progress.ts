@@ -11,6 +11,7 @@ import {
   redact,
   toMicroUsd,
   type Verdict,
+  type Verification,
 } from '@steward/core';
 import type { Progress } from '@steward/runner';
 import stringWidth from 'string-width';
@@ -45,7 +46,7 @@ export function describeSpan(ms: number): string {
     : `${Math.floor(whole / 3600)} h ${Math.floor(whole / 60) % 60} min`;
 }
 
-function fit(text: string, columns: number): string {
+function clipped(text: string, columns: number): string {
   const characters = [...oneLine(redact(text.slice(0, 4 * LOG_COLUMNS)))];
   if (stringWidth(characters.join('')) <= columns) return characters.join('');
   const kept = characters.slice(0, Math.max(columns - 1, 0));
@@ -80,23 +81,12 @@ export class ProgressView {
 
   readonly show = (progress: Progress): void => {
     if ('state' in progress) this.state = progress.state;
-    switch (progress.kind) {
-      case 'begun':
-        return this.heading(progress);
-      case 'iteration':
-        return this.iteration(progress.state);
-      case 'deed':
-        return this.deed(progress.deed);
-      case 'step':
-        this.doing = { text: progress.line, since: Date.now() };
-        return this.isLive ? undefined : this.line('  › ', progress.line);
-      case 'note':
-        return this.line(`  ${this.paint('yellow', '!')} `, progress.line);
-      case 'verified':
-        for (const gate of progress.verification.gates) this.gate(gate);
-        for (const { name, agent, status, reason } of progress.verification.verdicts)
-          this.result(name, status, `${agent}: ${reason}`);
-    }
+    if (progress.kind === 'begun') this.heading(progress);
+    if (progress.kind === 'iteration') this.iteration(progress.state);
+    if (progress.kind === 'deed') this.deed(progress.deed);
+    if (progress.kind === 'step') this.step(progress.line);
+    if (progress.kind === 'note') this.line(`  ${this.paint('yellow', '!')} `, progress.line);
+    if (progress.kind === 'verified') this.verified(progress.verification);
   };
 
   close(): void {
@@ -133,6 +123,16 @@ export class ProgressView {
     this.line(`  ${this.paint('dim', mark)} `, shown, kind === 'says' ? undefined : 'dim');
   }
 
+  private step(text: string): void {
+    this.doing = { text, since: Date.now() };
+    if (!this.isLive) this.line('  › ', text);
+  }
+
+  private verified({ gates, verdicts }: Verification): void {
+    for (const gate of gates) this.gate(gate);
+    for (const { name, agent, status, reason } of verdicts) this.result(name, status, `${agent}: ${reason}`);
+  }
+
   private gate({ name, status, exitCode, detail, durationMs, output }: GateResult): void {
     this.result(name, status, joined(detail ?? (exitCode ? `exit ${exitCode}` : null), describeSpan(durationMs)));
     if (status === 'passed') return;
@@ -154,7 +154,7 @@ export class ProgressView {
   /** `text` may be an agent's, and is made harmless. `lead` is Steward's own. */
   private line(lead: string, text: string, style?: Style): void {
     const columns = (this.isLive && this.screen.columns) || LOG_COLUMNS;
-    const shown = this.paint(style, fit(text, columns - stringWidth(lead) - 1));
+    const shown = this.paint(style, clipped(text, columns - stringWidth(lead) - 1));
     this.screen.write(`${this.isLive ? CLEAR_LINE : ''}${lead}${shown}\n`);
   }
 
@@ -163,7 +163,7 @@ export class ProgressView {
     const frame = SPINNER[Math.floor(Date.now() / FRAME_MS) % SPINNER.length] ?? '';
     const text = joined(this.doing.text, describeSpan(Date.now() - this.doing.since), spentBy(this.state));
     this.screen.write(
-      `${CLEAR_LINE}  ${this.paint('cyan', frame)} ${this.paint('dim', fit(text, (this.screen.columns || LOG_COLUMNS) - 5))}`,
+      `${CLEAR_LINE}  ${this.paint('cyan', frame)} ${this.paint('dim', clipped(text, (this.screen.columns || LOG_COLUMNS) - 5))}`,
     );
   }
 }

@@ -12,7 +12,7 @@ export const familyOf = (maker: Maker): AgentName | null =>
 export type Capabilities = {
   /** The agents and programs, of the maker and the reviews, that cannot be started on this host. */
   missing?: string[];
-  /** The models, of those that are known to be used, that have no price. */
+  /** The maker’s models that are known to have no price. */
   unpriced?: string[];
   /** The daily ceiling, where the loop itself has to honour it. */
   ceiling?: Limit;
@@ -26,7 +26,7 @@ function aboutLimits({ limits }: Contract, maker: Maker, { unpriced = [], ceilin
   }
   const [model] = unpriced;
   return inDollars && model
-    ? `The model ${model} has no price, so ${inDollars} cannot be honoured in dollars. Limit its tokens instead.`
+    ? `The model ${model} has no price, so ${inDollars} cannot be honoured in dollars. Give it one with \`steward spend price\`, or limit tokens instead.`
     : null;
 }
 

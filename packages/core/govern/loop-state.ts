@@ -52,7 +52,7 @@ export type LoopState = {
   iterations: Iteration[];
   grantedAfter: number;
   spend: Spend;
-  /** The models that have answered and have no price. */
+  /** The maker's models that have answered and have no price. */
   unpriced?: string[];
   workedMs: number;
   calls: number;

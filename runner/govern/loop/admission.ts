@@ -4,7 +4,6 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join, normalize } from 'node:path';
 import { AGENTS } from '@steward/agents';
 import {
-  type AgentName,
   CONTRACT_FILE,
   type Contract,
   type LoopState,
@@ -19,7 +18,6 @@ import { glmToken } from '../../checkouts/glm.ts';
 import { findProgram } from '../../host/environment.ts';
 import { messageOf } from '../../host/problem.ts';
 import { rubricOf } from '../headless/index.ts';
-import { PRICE_LIST } from './meter.ts';
 import { environmentOf, type Place } from './place.ts';
 
 export const NO_CONTRACT = `There is no ${CONTRACT_FILE} here. \`steward govern init\` writes one.`;
@@ -39,10 +37,9 @@ async function canStart(place: Place, base: string, maker: Maker): Promise<boole
 }
 
 /** A name with no version, such as `sonnet`, is an alias: what it stands for is seen in the first reply. */
-function unpricedModels(place: Place, calls: { agent: AgentName; model: string | null }[]): string[] {
-  return calls
-    .flatMap(({ agent, model }) => model ?? AGENTS[agent].headless.modelOf(environmentOf(place, agent)) ?? [])
-    .filter((model) => /\d/.test(model.replace('[1m]', '')) && !ratesOf(model, PRICE_LIST));
+function unpricedModels(place: Place, maker: Maker): string[] {
+  const model = typeof maker === 'string' && AGENTS[maker].headless.modelOf(environmentOf(place, maker));
+  return model && /\d/.test(model.replace('[1m]', '')) && !ratesOf(model, place.prices) ? [model] : [];
 }
 
 export async function capabilityRefusal(
@@ -50,9 +47,8 @@ export async function capabilityRefusal(
   contract: Contract,
   { maker, base }: LoopState,
 ): Promise<Stop | null> {
-  const calls = typeof maker === 'string' ? [{ agent: maker, model: null as string | null }] : [];
   try {
-    for (const review of contract.reviews) calls.push({ ...review, ...(await rubricOf(review, place.git, base)) });
+    for (const review of contract.reviews) await rubricOf(review, place.git, base);
   } catch (error) {
     return badContract(messageOf(error));
   }
@@ -60,7 +56,7 @@ export async function capabilityRefusal(
   for (const one of [maker, ...contract.reviews.map(({ agent }) => agent)]) {
     if (!(await canStart(place, base, one))) missing.push(typeof one === 'string' ? one : one.argv[0]);
   }
-  const facts = { missing, unpriced: unpricedModels(place, calls), ceiling: place.ledger.ceiling };
+  const facts = { missing, unpriced: unpricedModels(place, maker), ceiling: place.ledger.ceiling };
   const detail = refusalOf(contract, maker, facts);
   return detail ? { outcome: 'refused', reason: 'cannot_honour', detail } : null;
 }

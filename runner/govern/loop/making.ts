@@ -8,12 +8,13 @@ import { RunnerProblem } from '../../host/problem.ts';
 import { runSetup } from '../../rounds/setup.ts';
 import { copyIgnoredFiles } from '../../rounds/worktree.ts';
 import { callAgent, runTethered } from '../headless/index.ts';
+import { treeOf } from '../verify/changes.ts';
 import { noteBaseline } from '../verify/index.ts';
 import { meter, mustInterrupt } from './meter.ts';
 import { preparationOf } from './place.ts';
 import type { Run } from './run.ts';
 import { endStrays } from './strays.ts';
-import { makeWorktree, presentTree, treeOf } from './worktree.ts';
+import { makeWorktree, presentTree } from './worktree.ts';
 
 const TURN_MS = hours(2);
 const GUARD_MS = 200;

@@ -1,30 +1,25 @@
 /** Counts a run's calls to agents into its state and the day's ledger, and says when the maker must stop. */
 import { AGENTS, type Reply } from '@steward/agents';
-import {
-  type AgentName,
-  addSpend,
-  isOverBudget,
-  PRICES,
-  priceListOf,
-  refusalOf,
-  type Stop,
-  spendOf,
-  tripOf,
-} from '@steward/core';
+import { type AgentName, addSpend, isOverBudget, ratesOf, refusalOf, type Stop, spendOf, tripOf } from '@steward/core';
 import type { Listener } from '../headless/index.ts';
 import type { Run } from './run.ts';
 
-export const PRICE_LIST = priceListOf(PRICES);
-
 function count(run: Run, replies: Reply[], subscription: boolean): void {
-  const { id, call, spend: known, unpriced = [] } = run.state;
+  const { id, maker, call, spend: known, unpriced = [] } = run.state;
   if (!call) return;
-  const uses = replies.map((reply) => ({ ...reply, ...spendOf({ ...reply, subscription }, PRICE_LIST) }));
+  const uses = replies.map((reply) => ({ ...reply, ...spendOf({ ...reply, subscription }, run.place.prices) }));
   const spend = addSpend([call.spendBefore, ...uses]);
   if (spend.totalTokens <= known.totalTokens) return;
   run.place.ledger.record(id, call.number, uses);
-  const models = new Set([...unpriced, ...uses.filter((use) => use.costMicroUsd === null).map(({ model }) => model)]);
-  run.save({ spend, ...(models.size > 0 && { unpriced: [...models] }) });
+  const models = uses.filter((use) => use.costMicroUsd === null).map(({ model }) => model);
+  const isMaker = call.agent === maker;
+  run.save({ spend, ...(isMaker && models.length > 0 && { unpriced: [...new Set([...unpriced, ...models])] }) });
+  if (!isMaker && models.length > 0 && known.costMicroUsd !== null) {
+    run.tell({
+      kind: 'note',
+      line: `The judge’s model ${models[0]} has no price, so only a limit in tokens counts it.`,
+    });
+  }
 }
 
 /** The call is on record from the moment that its conversation has a name, which is before it starts. */
@@ -49,8 +44,8 @@ export async function recount(run: Run): Promise<void> {
 
 /** Which model answers is known for certain only once it has. */
 export function lateRefusal({ pinned, state, place }: Run): Stop | null {
-  const { maker, unpriced } = state;
-  const detail = unpriced && refusalOf(pinned.contract, maker, { unpriced, ceiling: place.ledger.ceiling });
+  const unpriced = state.unpriced?.filter((model) => !ratesOf(model, place.prices));
+  const detail = unpriced && refusalOf(pinned.contract, state.maker, { unpriced, ceiling: place.ledger.ceiling });
   return detail ? { outcome: 'refused', reason: 'cannot_honour', detail } : null;
 }
 

@@ -3,7 +3,15 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '@steward/agents';
-import { type AgentName, CONTRACT_FILE, type PinnedContract, type SetupStep } from '@steward/core';
+import {
+  type AgentName,
+  CONTRACT_FILE,
+  type PinnedContract,
+  PRICES,
+  type PriceList,
+  priceListOf,
+  type SetupStep,
+} from '@steward/core';
 import { type Checkout, parseConfig } from '../../checkouts/config.ts';
 import { type GlmSettings, glmEnvironment } from '../../checkouts/glm.ts';
 import { proposeCopies, proposeInstall } from '../../checkouts/proposal.ts';
@@ -13,6 +21,7 @@ import { readIfPresent } from '../../host/files.ts';
 import { Git } from '../../host/git.ts';
 import { Home } from '../../host/home.ts';
 import { RunnerProblem } from '../../host/problem.ts';
+import { storedTerms } from '../../spend/budgets.ts';
 import { checkContractFile, MISNAMED_CONTRACT, parseContract, pinContract } from '../contract/index.ts';
 import { Ledger } from './ledger.ts';
 import { Store } from './store.ts';
@@ -26,6 +35,7 @@ export type Place = {
   home: Home;
   store: Store;
   ledger: Ledger;
+  prices: PriceList;
   /** Its entry in runner.yaml, if it has one. */
   checkout: Checkout | undefined;
   glm: GlmSettings | undefined;
@@ -50,6 +60,7 @@ export async function openPlace({ cwd, home: root, env: inherited }: Whereabouts
     home,
     store: new Store(join(gitFolder, 'steward', 'govern')),
     ledger: new Ledger(root),
+    prices: priceListOf([...PRICES, ...storedTerms(home.state).prices]),
     checkout: config?.checkouts.find(({ path }) => existsSync(path) && realpathSync(path) === top),
     glm: config?.glm,
   };

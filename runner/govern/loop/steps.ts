@@ -12,7 +12,9 @@ import { hasWorktree } from './worktree.ts';
 async function whenReady(run: Run): Promise<StopProof | undefined> {
   const { git, pinned, folder } = run;
   const { base, worktree, attempts } = run.state;
-  const violations = attempts > 0 ? await violationsIn({ git, base, worktree, pinned, folder }) : [];
+  const found = attempts > 0 ? await violationsIn({ git, base, worktree, pinned, folder }) : [];
+  // An install that was cut short looks like tampering, and the next turn can finish it.
+  const violations = found.filter(({ kind }) => kind !== 'node_modules');
   if (violations[0]) return run.stop({ outcome: 'violation', reason: violations[0].kind }, { violations });
   const stop = lateRefusal(run) ?? breakerOf(run);
   return stop ? run.stop(stop) : make(run);

@@ -12,8 +12,6 @@ const FALLBACK_NAME = ['-c', 'user.name=Steward', '-c', 'user.email=steward@loca
 
 export const hasWorktree = ({ worktree }: LoopState): boolean => existsSync(join(worktree, '.git'));
 
-export const treeOf = (git: Git, commit: string): Promise<string> => git.run(['rev-parse', `${commit}^{tree}`]);
-
 /** As the person, where git knows who that is. No hook runs, and no key is asked for. */
 async function commitTree(git: Git, tree: string, parent: string, input: string): Promise<string> {
   const args = ['commit-tree', '--no-gpg-sign', '-p', parent, tree];
