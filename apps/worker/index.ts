@@ -6,6 +6,7 @@ import {
   reviewBudgets,
   startOutbox,
   startTelegram,
+  sweepBills,
   sweepDigests,
 } from '@steward/control';
 import { hours, minutes } from '@steward/core';
@@ -16,8 +17,8 @@ const PRUNE_MS = hours(1);
 export type Worker = { /** Resolves once the sweep under way, if any, has ended. */ stop(): Promise<void> };
 
 /**
- * Writes the digests that are due, at once and then as each minute begins, and prunes hourly. What is due is read from
- * the database every time, so a missed minute or a second worker does no harm.
+ * Writes the digests and reads the bills that are due, at once and then as each minute begins, and prunes hourly. What is
+ * due is read from the database every time, so a missed minute or a second worker does no harm.
  */
 export function startWorker({ control, log }: { control: Control; log: Log }): Worker {
   let timer: NodeJS.Timeout | undefined;
@@ -33,6 +34,7 @@ export function startWorker({ control, log }: { control: Control; log: Log }): W
         await prune(control, now);
         prunedAt = now;
       }
+      await sweepBills(control, now, stopping.signal);
     } catch (error) {
       log.error(describeFault(error), 'The sweep failed; the next one is in a minute');
     }

@@ -1,3 +1,4 @@
+import type { Vendor } from '@steward/core';
 import type { Database, PrismaClient } from '@steward/db';
 import { type Auth, createAuth } from './access/auth.ts';
 import { openQueues, type Queues } from './commands/queues.ts';
@@ -17,6 +18,8 @@ export type ControlOptions = {
   publicUrl?: string;
   /** The Bot API's address. */
   telegramApi?: string;
+  /** The addresses of the vendors' admin APIs. */
+  billingApis?: Control['billingApis'];
   demo?: Demo;
   /** Push services beyond the browsers' own: each a host name, or a whole origin. */
   pushHosts?: string[];
@@ -30,6 +33,7 @@ export type Control = {
   /** What links start with, with no slash at the end. Empty until the server listens, unless it was given. */
   origin: string;
   telegramApi: string | undefined;
+  billingApis: Partial<Record<Vendor, string>>;
   demo: Demo | undefined;
   pushHosts: string[];
   log: Log;
@@ -55,6 +59,7 @@ export async function openControl(options: ControlOptions): Promise<Control> {
     secret,
     origin: publicUrl ?? '',
     telegramApi,
+    billingApis: options.billingApis ?? {},
     demo: options.demo,
     pushHosts: options.pushHosts ?? [],
     log,

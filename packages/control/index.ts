@@ -26,6 +26,7 @@ export { makeOwnerLink, makeSignInLink, redeemSignInLink, SIGN_IN_LINK_PATH } fr
 export { createToken, listTokens, revokeToken } from './access/tokens.ts';
 export { listActivity } from './activity/list.ts';
 export { answerPrompt, getPrompt } from './approval/prompts.ts';
+export * from './bills/index.ts';
 export { createCard, deleteCard, editCard, moveCard } from './cards/cards.ts';
 export { getOverview } from './cards/overview.ts';
 export { getCard, listCards } from './cards/views.ts';

@@ -1,4 +1,5 @@
 export * from './api/approval.ts';
+export * from './api/bills.ts';
 export * from './api/channels.ts';
 export * from './api/contract.ts';
 export * from './api/demo.ts';

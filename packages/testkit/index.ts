@@ -1,3 +1,4 @@
+export * from './billing.ts';
 export * from './chat.ts';
 export * from './control-plane.ts';
 export * from './github.ts';

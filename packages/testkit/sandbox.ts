@@ -89,8 +89,10 @@ function buildEnvironment(root: string, modelUrl: string, subscription: boolean)
     CLAUDE_CODE_MAX_RETRIES: '0',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     DISABLE_AUTOUPDATER: '1',
-    // A test that needs Telegram puts its fake here. The model's fake answers the rest with a 404.
+    // A test that needs Telegram or a bill puts its fake here. The model's fake answers the rest with a 404.
     STEWARD_TELEGRAM_API: modelUrl,
+    STEWARD_ANTHROPIC_API: modelUrl,
+    STEWARD_OPENAI_API: modelUrl,
   };
 }
 

@@ -2,9 +2,11 @@ import { MOST_SPEND_DAYS, parseAmount } from '@steward/core';
 import type { NewPrice, SpendPeriod } from '@steward/protocol';
 import { type Command, InvalidArgumentError } from 'commander';
 import { api } from '../api.ts';
-import { type Format, print } from '../output.ts';
+import { type Format, paragraphs, print } from '../output.ts';
 import { Problem } from '../problem.ts';
+import { addBillCommands } from './bills.ts';
 import { define, defineGroup, wholeNumberFrom } from './define.ts';
+import { describeBills } from './describe-bills.ts';
 import { describeBudgets, describePrices, describeReport } from './describe-spend.ts';
 
 function amount(text: string): number {
@@ -21,7 +23,12 @@ async function showSpend({ csv, json, ...period }: Format & SpendPeriod & { csv?
   const [report, all] = await Promise.all([api.spend.get(period), api.budgets.get()]);
   const shown = new Set(report.projects.map(({ project }) => project.id));
   const budgets = { ...all, projects: all.projects.filter(({ project }) => shown.has(project.id)) };
-  print({ json }, { ...report, budgets }, () => describeReport(report, budgets));
+  // Only the owner is shown the ceiling, or a bill, and no bill is one project's.
+  const { days, from, to } = period;
+  const bills = all.ceiling && !period.project ? await api.bills.get({ days, from, to }) : [];
+  print({ json }, { ...report, budgets, bills }, () =>
+    paragraphs(describeReport(report, budgets), bills.length > 0 && describeBills(bills)),
+  );
 }
 
 type CeilingOptions = Format & { usd?: number | false; tokens?: number | false; zone?: string };
@@ -62,6 +69,8 @@ export function addSpendCommands(program: Command): void {
     .option('--tokens <number>', 'in tokens, or none', amountOrNone)
     .option('--zone <zone>', 'the time zone of every budget’s day')
     .action(setCeiling);
+
+  addBillCommands(spend);
 
   define(spend, 'prices', 'List the prices in force', 'steward spend prices').action(async (format: Format) =>
     print(format, await api.prices.list(), describePrices),

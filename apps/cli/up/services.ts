@@ -68,6 +68,7 @@ export async function startServices(setting: Setting): Promise<{ url: string; si
     redisUrl: env.REDIS_URL || undefined,
     publicUrl: originFrom(env, 'STEWARD_PUBLIC_URL'),
     telegramApi: originFrom(env, 'STEWARD_TELEGRAM_API'),
+    billingApis: { anthropic: originFrom(env, 'STEWARD_ANTHROPIC_API'), openai: originFrom(env, 'STEWARD_OPENAI_API') },
     pushHosts: env.STEWARD_PUSH_HOSTS?.split(',').map((host) => host.trim()),
   };
   const database = await startDatabase(setting);

@@ -10,6 +10,12 @@ export const spendHandlers = {
     get: signedIn.budgets.get.handler(returning(features.getBudgets)),
     setCeiling: signedIn.budgets.setCeiling.handler(returning(features.setCeiling)),
   },
+  bills: {
+    get: signedIn.bills.get.handler(returning(features.getBills)),
+    check: signedIn.bills.check.handler(returning(features.checkBills)),
+    setKey: signedIn.bills.setKey.handler(returning(features.setAdminKey)),
+    removeKey: signedIn.bills.removeKey.handler(returning(features.removeAdminKey)),
+  },
   prices: {
     list: signedIn.prices.list.handler(returning(features.listPrices)),
     set: signedIn.prices.set.handler(returning(features.setPrice)),

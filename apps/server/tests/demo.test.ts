@@ -69,6 +69,7 @@ test('a demo takes no other project or agent, and no channel', async () => {
   for (const refusal of [
     await refusalOf(owner.channels.addWebhook({ project: project.id, url })),
     await refusalOf(owner.telegram.setBot({ token: `123456:${'a'.repeat(35)}` })),
+    await refusalOf(owner.bills.setKey({ vendor: 'openai', key: 'sk-admin-made-up' })),
     await refusalOf(owner.push.subscribe({ endpoint: url, keys })),
   ]) {
     expect(refusal).toMatch(/^403 The demo sends nothing/);

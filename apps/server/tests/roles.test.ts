@@ -2,6 +2,7 @@ import { isContractProcedure } from '@orpc/contract';
 import { contract } from '@steward/protocol';
 import { expect, test } from 'vitest';
 import { approvalRoles } from './roles/approval.fixture.ts';
+import { billRoles } from './roles/bills.fixture.ts';
 import { channelRoles } from './roles/channels.fixture.ts';
 import { demoRoles } from './roles/demo.fixture.ts';
 import { diffRoles } from './roles/diff.fixture.ts';
@@ -103,6 +104,7 @@ const ROUTES = {
   'notifications.mark': [SIGNED_IN, () => ({})],
   ...nightRoles(steward, { here }),
   ...channelRoles(steward, { here, draft }),
+  ...billRoles,
   ...demoRoles,
   ...digestRoles(steward, { here, draft }),
   'moves.make': [OPERATORS, async () => ({ ...(await draft()), to: 'build-3' })],

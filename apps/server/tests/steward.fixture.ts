@@ -31,8 +31,9 @@ export async function startSteward(databaseUrl, { redisUrl, secret = SECRET, ...
   const { hostToken, runnerToken } = await prepareHost(control, 'build-2');
   const server = await startServer({ control, host: '127.0.0.1', port: 0, log, allowedHosts: [], ...options });
   const { url } = server;
-  // Never the real Telegram: a test that needs one puts its fake here.
+  // Never the real Telegram or vendor: a test that needs one puts its fake here.
   control.telegramApi = url;
+  control.billingApis = { anthropic: url, openai: url };
   const as = (headers) => createORPCClient(new OpenAPILink(contract, { url: url + API_PREFIX, headers }));
   const withToken = (token) => as({ authorization: `Bearer ${token}` });
   const owner = withToken(hostToken);

@@ -48,7 +48,14 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
   notifications: [api.notifications.key()],
   channels: EVERYTHING,
   // Usage comes every few seconds, so it leaves alone what it cannot change.
-  spend: [api.spend.key(), api.budgets.key(), api.prices.key(), api.tasks.get.key(), api.sessions.key()],
+  spend: [
+    api.spend.key(),
+    api.budgets.key(),
+    api.prices.key(),
+    api.bills.key(),
+    api.tasks.get.key(),
+    api.sessions.key(),
+  ],
   me: EVERYTHING,
 };
 

@@ -28,9 +28,10 @@ type Period = {
 const shift = (day: string, days: number): string =>
   new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 
-export async function loadPeriod(store: Store, caller: Caller, asked: SpendPeriod): Promise<Period> {
-  const projects = (await readableProjects(store, caller, asked.project)).map(({ id, name }) => ({ id, name }));
-  const zone = asked.zone ?? (await store.user.findUnique({ where: { id: caller.id } }))?.zone ?? serverZone();
+export function daysIn(
+  asked: Pick<SpendPeriod, 'days' | 'from' | 'to'>,
+  zone: string,
+): Pick<Period, 'from' | 'to' | 'days'> {
   const to = asked.to ?? dayOf(Date.now(), zone);
   const from = asked.from ?? shift(to, 1 - asked.days);
   if (from < '2000' || to > '3000') throw new Refusal('BAD_REQUEST', 'Choose dates from the year 2000 to 2999.');
@@ -39,7 +40,13 @@ export async function loadPeriod(store: Store, caller: Caller, asked: SpendPerio
   if (length > MOST_SPEND_DAYS) {
     throw new Refusal('BAD_REQUEST', `That is ${length} days, and the limit is ${MOST_SPEND_DAYS}. Ask for fewer.`);
   }
-  const days = Array.from({ length }, (_, index) => shift(from, index));
+  return { from, to, days: Array.from({ length }, (_, index) => shift(from, index)) };
+}
+
+export async function loadPeriod(store: Store, caller: Caller, asked: SpendPeriod): Promise<Period> {
+  const projects = (await readableProjects(store, caller, asked.project)).map(({ id, name }) => ({ id, name }));
+  const zone = asked.zone ?? (await store.user.findUnique({ where: { id: caller.id } }))?.zone ?? serverZone();
+  const { from, to, days } = daysIn(asked, zone);
   const bounds = [...days, shift(to, 1)].map((day) => DateTime.fromISO(day, { zone }).toMillis());
   const items = await loadItems(store, { projectIds: projects.map(({ id }) => id), bounds });
   const ids = [...new Set(items.flatMap(({ subjectId, round }) => (round > 0 ? subjectId : [])))];

@@ -32,6 +32,7 @@ type Selection = {
   /** Where each span begins, and then where the last one ends. Without it, all time is span 0. */
   bounds?: Instant[];
   exceptJournal?: string;
+  withoutSubscriptions?: boolean;
 };
 
 type Row = Omit<Item, 'tokens' | keyof Spend> & Record<keyof Tokens, bigint> & { subscription: boolean };
@@ -45,6 +46,7 @@ export async function loadItems(store: Store, selection: Selection): Promise<Ite
     subjectIds && Prisma.sql`"subjectId" = ANY(${subjectIds}::text[])`,
     bounds && Prisma.sql`minute >= ${bounds[0]}::timestamptz AND minute < ${bounds.at(-1)}::timestamptz`,
     exceptJournal === undefined ? undefined : Prisma.sql`"journalId" <> ${exceptJournal}`,
+    selection.withoutSubscriptions ? Prisma.sql`NOT subscription` : undefined,
   ].filter((condition) => condition !== undefined);
   const span = bounds ? Prisma.sql`width_bucket(minute, ${bounds}::timestamptz[]) - 1` : Prisma.sql`0`;
   const rows = await store.$queryRaw<Row[]>`

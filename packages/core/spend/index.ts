@@ -1,3 +1,4 @@
+export * from './bills.ts';
 export * from './budget.ts';
 export * from './cost.ts';
 export * from './prices.ts';

@@ -11,6 +11,7 @@ import { issueReference } from '../forge.ts';
 import { grantFields } from '../grant.ts';
 import { proposal, suggestion } from '../records.ts';
 import { approvalRoutes } from './approval.ts';
+import { billRoutes } from './bills.ts';
 import { channelRoutes } from './channels.ts';
 import { demoRoutes } from './demo.ts';
 import { diffRoutes } from './diff.ts';
@@ -238,6 +239,7 @@ export const contract = {
   ...telegramRoutes,
   ...digestRoutes,
   ...spendRoutes,
+  bills: billRoutes,
   ...githubRoutes,
   ...movingRoutes,
   ...demoRoutes,

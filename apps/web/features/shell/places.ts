@@ -7,6 +7,7 @@ import {
   type LucideIcon,
   Newspaper,
   Radar,
+  Receipt,
   Send,
   Tag,
   Wallet,
@@ -27,6 +28,7 @@ export const PLACES: Place[] = [
 
 export const OTHER_PLACES: Place[] = [
   { href: '/digest', icon: Newspaper, name: 'Digest' },
+  { href: '/spend/bills', icon: Receipt, name: 'Bills' },
   { href: '/spend/prices', icon: Tag, name: 'Prices' },
   { href: '/channels', icon: Send, name: 'Channels' },
   { href: '/account', icon: CircleUser, name: 'Account' },

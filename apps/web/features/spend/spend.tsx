@@ -10,23 +10,15 @@ import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { changeQuery, withQuery } from '../../ui/address.tsx';
 import { buttonClass } from '../../ui/button.tsx';
-import { Select } from '../../ui/fields.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { ProjectFilter } from '../projects/project-filter.tsx';
 import { useViewer } from '../shell/viewer.ts';
+import { BillNotes } from './bills.tsx';
 import { TodaysBudgets } from './budgets.tsx';
 import { SpendFrame } from './frame.tsx';
+import { PeriodSelect, useDays } from './period.tsx';
 import { Report } from './report.tsx';
 import { describeDay } from './series.ts';
-
-const USUAL_DAYS = '30';
-const PERIODS = [
-  ['1', 'Today'],
-  ['7', 'Last 7 days'],
-  [USUAL_DAYS, 'Last 30 days'],
-  ['90', 'Last 90 days'],
-  ['365', 'Last 365 days'],
-] as const;
 
 function Total({ report }: { report: SpendReport }): ReactNode {
   const { from, to, zone, totalTokens, apiEquivalent } = report;
@@ -64,7 +56,7 @@ export function SpendPage(): ReactNode {
   const { me } = useViewer();
   const query = useSearchParams();
   const project = query.get('project') ?? undefined;
-  const [days] = PERIODS.find(([value]) => value === query.get('days')) ?? [USUAL_DAYS];
+  const days = useDays();
   const zone = me.zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   const input = { project, days: Number(days), zone };
   const spend = useQuery(api.spend.get.queryOptions({ input, placeholderData: keepPreviousData }));
@@ -76,18 +68,17 @@ export function SpendPage(): ReactNode {
         {spend.data && !spend.error && <Total report={spend.data} />}
         <div className="ml-auto flex flex-wrap gap-2 max-sm:w-full">
           <ProjectFilter project={project} onProject={(name) => changeQuery({ project: name })} />
-          <Select
-            aria-label="Period"
-            className="w-32"
-            options={PERIODS}
-            value={days}
-            onValue={(value) => changeQuery({ days: value === USUAL_DAYS ? null : value })}
-          />
+          <PeriodSelect />
           <a href={csv} download aria-label="Export CSV" className={buttonClass()}>
             <Download /> CSV
           </a>
         </div>
       </div>
+      {me.isOwner && !project && (
+        <div className="flex flex-col gap-2 empty:hidden">
+          <BillNotes />
+        </div>
+      )}
       <TodaysBudgets project={project} />
       <Loaded query={spend} what="the spend">
         {(report) =>
