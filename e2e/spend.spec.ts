@@ -75,6 +75,23 @@ test('a spent budget holds back a nudge, a card and a run until it is raised, an
   const row = ',1,Fix login,1,claude-sonnet-5-6,6000,300,18000,1200,0,25500,19800,0.019800,false';
   expect(readFileSync(await (await download).path(), 'utf8')).toContain(row);
   expect((await steward.run(['spend', '--csv'])).stdout).toContain(row);
-  expect((await steward.run(['spend'])).stdout).toMatch(/shop #1 Fix login +25,500 +\$0\.0198/);
+
+  const { billing } = steward;
+  const today = new Date().toISOString().slice(0, 10);
+  billing.charge('anthropic', today, 0.02);
+  await page.getByRole('link', { name: 'Bills' }).click();
+  await page.getByRole('link', { name: 'Add a key for Anthropic' }).click();
+  await page.getByLabel('Admin key', { exact: true }).fill(billing.anthropic.key);
+  await page.getByRole('button', { name: 'Save key' }).click();
+  await expect(page.getByRole('region', { name: 'Anthropic' })).toContainText('Billed $0.0002 (1%) more');
+  billing.charge('anthropic', today, 0.01);
+  await page.getByRole('button', { name: 'Check now' }).click();
+  await expect(page.getByRole('region', { name: 'Anthropic' })).toContainText('Billed $0.0102 (52%) more');
+  await steward.run(['spend', 'key', 'openai'], { input: `${billing.openai.key}\n` });
+  await expect(page.getByRole('region', { name: 'OpenAI' })).toContainText('(100%) less than estimated');
+
+  const { stdout } = await steward.run(['spend']);
+  expect(stdout).toMatch(/shop #1 Fix login +25,500 +\$0\.0198/);
+  expect(stdout).toContain('Billed $0.0102 (52%) more than estimated');
   expect((await steward.run(['task', 'show', stuck.id])).stdout).toContain('$0.0198 · 25.5K tokens');
 });

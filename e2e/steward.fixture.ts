@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
-import { startFakeGitHub, startFakeModel, startFakeTelegram } from '@steward/testkit';
+import { startFakeBilling, startFakeGitHub, startFakeModel, startFakeTelegram } from '@steward/testkit';
 import { makeHost } from '../apps/cli/steward.fixture.ts';
 import { seedDatabase } from '../packages/db/testing.fixture.ts';
 
@@ -11,6 +11,8 @@ async function startSteward() {
   const host = await makeHost({ modelUrl: model.url });
   const telegram = await startFakeTelegram();
   host.sandbox.env.STEWARD_TELEGRAM_API = telegram.url;
+  const billing = await startFakeBilling();
+  Object.assign(host.sandbox.env, { STEWARD_ANTHROPIC_API: billing.url, STEWARD_OPENAI_API: billing.url });
   const github = await startFakeGitHub(host.sandbox);
   const home = host.sandbox.env.STEWARD_HOME;
   await seedDatabase(home);
@@ -32,6 +34,7 @@ async function startSteward() {
     model,
     github,
     telegram,
+    billing,
     home,
     url,
     signInUrl,
@@ -71,6 +74,7 @@ export const test = base.extend({
     await steward.model.close();
     await steward.github.close();
     await steward.telegram.close();
+    await steward.billing.close();
   },
   /** A page that is signed in as the owner. */
   owner: async ({ page, steward }, use) => {

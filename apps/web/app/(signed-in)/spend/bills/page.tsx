@@ -1,0 +1,1 @@
+export { Bills as default } from '../../../../features/spend/bills.tsx';

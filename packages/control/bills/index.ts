@@ -1,0 +1,2 @@
+export { checkBills, getBills, removeAdminKey, setAdminKey } from './bills.ts';
+export { sweepBills } from './check.ts';
