@@ -28,8 +28,8 @@ export class Git {
 
   attempt(args: string[], { timeoutMs = TIMEOUT_MS, ...rest }: Options = {}): Promise<Outcome> {
     const fixed = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1', LANGUAGE: 'en' };
-    // Before git 2.42, a repository's own setting overrules the variable.
-    const git = ['git', '-C', this.folder, '-c', 'core.useReplaceRefs=false'] as const;
+    // Before git 2.42, a repository's setting overrules the variable. Its monitor is a program, which any look would start.
+    const git = ['git', '-C', this.folder, '-c', 'core.useReplaceRefs=false', '-c', 'core.fsmonitor='] as const;
     return spawn({ argv: [...git, ...args], env: { ...this.env, ...fixed }, timeoutMs, ...rest });
   }
 
