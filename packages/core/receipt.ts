@@ -9,8 +9,8 @@ export type Period = { from: Instant; to: Instant };
 export const LAPSE_CAUSES = ['not_running', 'asleep', 'tmux_silent', 'unreported'] as const;
 export type Lapse = Period & { cause: (typeof LAPSE_CAUSES)[number] };
 
-/** In these the agent is working, or has a question, or it is no session's trouble. */
-const NO_STALLS: IncidentKind[] = ['trailer', 'background', 'question', 'budget'];
+/** In these the agent is working, or has a question, or was stopped on purpose. */
+const NO_STALLS: IncidentKind[] = ['trailer', 'background', 'question', 'budget', 'breaker', 'violation'];
 
 export function clip<P extends Period>(periods: P[], { from, to }: Period): P[] {
   return periods
