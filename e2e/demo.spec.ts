@@ -64,12 +64,14 @@ test('the first-run page starts a demo, whose agents heal, ask and finish, and w
   const digest = page.getByRole('main');
   await expect(digest).toContainText(/Round tax once per order.*nudged 1\/2 · the work moved again/);
   await expect(digest).toContainText(/Export orders as CSV.*resumed 1\/2 · the work moved again/);
+  await expect(digest).toContainText(/Apply discount codes at checkout.*Finished, proven/);
   await expect(digest).toContainText('Should shipping be free from $50, or from $75?');
   await page.goto(demo);
   await readTheTimeline(page);
 
   const mine = await api('/tasks', { project: 'demo-shop', title: 'Paint it blue' });
   const [discounts, shipping, coupons] = await Promise.all([1, 4, 5].map(card));
+  expect(discounts.proof).toMatchObject({ outcome: 'proven', iterations: 2 });
   await api(`/tasks/${shipping.id}/answer`, { text: 'From $75' });
   await api(`/tasks/${discounts.id}/feedback`, { text: 'Take the tax off too.' });
   const { prompt } = await api(`/tasks/${coupons.id}/prompt`);

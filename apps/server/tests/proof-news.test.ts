@@ -56,7 +56,7 @@ test('only proven work is called so, on its card, in the digest and in the night
     'Unverified neutral',
   ]);
   const project = steward.project.id;
-  const { done, waiting } = await steward.owner.digests.preview({ project });
+  const { done, waiting } = await steward.owner.digests.get({ project, preview: true });
   expect([...done, ...waiting].map(({ text }) => text)).toEqual([
     'Finished, proven · pushed steward/1',
     'Proven, and landed on main',

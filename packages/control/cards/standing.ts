@@ -10,6 +10,7 @@ import {
   describeHold,
   describeTrouble,
   FAILURE_WORDS,
+  type Failure,
   HALT_WORDS,
   type Hindrance,
   type Instant,
@@ -55,10 +56,13 @@ function expectedTask({ id, number, project, fields, runner, pending }: Card): T
   };
 }
 
+const SAID_BY_THEIR_DETAIL: Failure['cause'][] = ['breaker', 'violation', 'gate_could_not_run', 'no_verdict'];
+
 function blockedNeed(task: Task): Need {
   const ending = lastRound(task)?.ending;
   const since = ending?.at ?? task.change.at;
-  if (isStop(ending?.failure?.cause)) return { text: ending.failure.detail, since };
+  if (ending?.failure && SAID_BY_THEIR_DETAIL.includes(ending.failure.cause))
+    return { text: ending.failure.detail, since };
   if (ending?.failure) return { text: `${FAILURE_WORDS[ending.failure.cause]} · ${ending.failure.detail}`, since };
   const stopped = lastRound(task)?.slotId ? 'released' : task.proof?.outcome === 'rejected' ? 'rejected' : 'stopped';
   const how = ending?.outcome === 'exited' ? 'exited in its terminal' : stopped;

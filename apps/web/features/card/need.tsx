@@ -55,8 +55,7 @@ export function AttachCommand({ card }: { card: CardDetail }): ReactNode {
   return <Copyable label="Attach command" text={`steward task attach ${card.id}`} />;
 }
 
-function describeChecks({ proof, pullRequest }: CardDetail): string {
-  if (proof?.outcome === 'proven') return describeStop(proof);
+function describeUnverified({ pullRequest }: CardDetail): string {
   return pullRequest?.checks.length
     ? 'Its checks are on the pull request.'
     : 'No check has run, so this is only the agent’s word.';
@@ -79,7 +78,7 @@ export function Need({ card }: { card: CardDetail }): ReactNode {
     return (
       <Panel title="Waiting for approval" since={card.need?.since}>
         {round?.candidate && <Markdown text={round.candidate.summary} />}
-        <p className="wrap-anywhere mb-1 text-soft">{capitalized(describeChecked(card.loop?.last ?? null))}.</p>
+        <p className="wrap-anywhere mb-1 text-soft">Steward checked it: {describeChecked(card.loop?.last ?? null)}.</p>
         <Decision card={card}>{diff}</Decision>
       </Panel>
     );
@@ -111,7 +110,8 @@ export function Need({ card }: { card: CardDetail }): ReactNode {
       <Panel calm title="Ready for review" since={round.endedAt}>
         <Markdown text={round.candidate.summary} />
         <p className="wrap-anywhere text-soft">
-          {describeCandidate(round.candidate)} {describeChecks(card)}
+          {card.proof?.outcome === 'proven' && `${describeStop(card.proof)} `}
+          {describeCandidate(round.candidate)} {card.proof?.outcome !== 'proven' && describeUnverified(card)}
         </p>
         <div className="flex flex-wrap gap-2 empty:hidden">
           {round.candidate.publication !== 'unchanged' && diff}

@@ -42,7 +42,8 @@ export function ActionButtons({ items, hot, counts, onAct }: ActionButtonsProps)
   return ACTION_NAMES.map((name) => {
     const reached = items.filter((item) => applies(name, item));
     const [first, second] = reached;
-    if (!first) return null;
+    // Each approval is of one piece of work that was read.
+    if (!first || (counts && name === 'approve')) return null;
     const { key, label } = ACTIONS[name];
     const cards = reached.flatMap((item) => (item.type === 'card' ? item.card : []));
     const consequence = consequenceOf(name, cards);

@@ -46,7 +46,7 @@ const CONSEQUENCES: Partial<Record<string, string>> = {
 export function consequenceOf(verb: string, cards: Pick<CardView, 'status' | 'pausedTree'>[]): string | undefined {
   const trees = cards.flatMap(({ pausedTree }) => pausedTree?.slice(0, 7) ?? []);
   if (verb === 'approve') {
-    return `This holds only for ${trees.length === 1 ? 'tree' : 'the trees'} ${trees.join(', ')}. Work that has passed its gates is then published.`;
+    return `This holds only for tree ${trees[0]}. Work that has passed its gates is then published.`;
   }
   if (verb === 'reject' && trees.length === cards.length) {
     return 'Its round ends, and nothing is published. The work is kept, and you can send feedback or retry.';

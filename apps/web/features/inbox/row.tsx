@@ -86,7 +86,7 @@ export function InboxRow(props: InboxRowProps): ReactNode {
       {!over && <ActionButtons items={[item]} hot={hot} onAct={(name) => onDeed(deedOf(name))} />}
       {!over && card?.pausedTree && (
         <KeyButton shortcut="v" hot={current} onClick={() => changeQuery({ card: card.id, tab: 'diff' })}>
-          Read the diff
+          Diff
         </KeyButton>
       )}
       {!doing && (

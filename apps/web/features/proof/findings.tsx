@@ -14,12 +14,12 @@ import { clsx } from 'clsx';
 import { Check, CircleDashed, CircleSlash, type LucideIcon, ShieldAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ROWS, Section } from '../../ui/section.tsx';
-import { Code, capitalized, Output, PlainText, Sentence } from '../../ui/text.tsx';
+import { Code, Output, PlainText, Sentence } from '../../ui/text.tsx';
 import { Visible } from '../diff/visible.tsx';
 
 type Look = { icon: LucideIcon; words: string; colour: string };
 
-const NOT_RUN: Look = { icon: CircleDashed, words: 'Not run', colour: 'text-faint' };
+const NO_RESULT: Look = { icon: CircleDashed, words: 'No result', colour: 'text-faint' };
 const GATE_LOOKS: Record<GateResult['status'], Look> = {
   passed: { icon: Check, words: GATE_WORDS.passed, colour: 'text-proven' },
   failed: { icon: X, words: GATE_WORDS.failed, colour: 'text-need' },
@@ -52,12 +52,11 @@ function Row({ name, look: { icon: Icon, words, colour }, aside, children }: Row
 const missing = (named: string[], results: { name: string }[]): ReactNode =>
   named
     .filter((name) => !results.some((result) => result.name === name))
-    .map((name) => <Row key={name} name={name} look={NOT_RUN} />);
+    .map((name) => <Row key={name} name={name} look={NO_RESULT} />);
 
 function GateRow({ gate }: { gate: GateResult }): ReactNode {
   const { name, command, status, exitCode, detail, outputDigest, durationMs, redOnBase, output } = gate;
   const aside = [exitCode !== null && `exit ${exitCode}`, describeGateTime(durationMs)].filter(Boolean).join(' · ');
-  const printed = output?.trim() && <Output label={`The end of ${name}’s output`} text={output.trimEnd()} />;
   return (
     <Row name={name} look={GATE_LOOKS[status]} aside={aside}>
       <p className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1 font-mono text-xs">
@@ -68,17 +67,11 @@ function GateRow({ gate }: { gate: GateResult }): ReactNode {
       </p>
       {detail && (
         <p className="text-soft">
-          <Sentence text={capitalized(detail)} />
+          <Sentence text={detail} />
         </p>
       )}
       {redOnBase && <p className="text-watch">Red on its base too: it failed before this card changed anything.</p>}
-      {status !== 'passed' && printed}
-      {status === 'passed' && printed && (
-        <details>
-          <summary className="w-max text-soft text-xs hover:text-ink">Output</summary>
-          <div className="mt-1.5">{printed}</div>
-        </details>
-      )}
+      {output?.trim() && <Output label="The end of its output" text={output.trimEnd()} />}
     </Row>
   );
 }

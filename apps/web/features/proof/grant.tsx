@@ -68,7 +68,7 @@ export function Grant({ card }: { card: CardDetail }): ReactNode {
         <Button type="submit" look="primary" icon={Plus} busy={busy}>
           Grant more
         </Button>
-        <p className="text-soft text-xs">With no amount, each limit that is used up grows by the contract’s own.</p>
+        <p className="text-soft text-xs">With no amount, it gets as much again of what it used up.</p>
       </div>
     </Form>
   );

@@ -12,7 +12,7 @@ export const isUnderWay = ({ status }: CardDetail): boolean => ['queued', 'runni
 
 function underWay({ pausedTree, rounds, status }: CardDetail, { contract, limits, last, iterations }: Loop): Headline {
   if (pausedTree) {
-    const text = `The contract asks for a person’s approval, and ${describeChecked(last)}.`;
+    const text = `The contract asks for a person’s decision: ${describeChecked(last)}.`;
     return { title: OUTCOME_WORDS.awaiting_ack, text, tone: 'needs_you' };
   }
   if (contract.gates.length === 0) {

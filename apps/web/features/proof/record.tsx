@@ -31,7 +31,7 @@ export const Hash = ({ of }: { of: string }): ReactNode => (
 );
 
 function describePublication({ branch, base }: CardDetail, { publication, notDirect }: Candidate): ReactNode {
-  if (publication === null) return 'No';
+  if (publication === null) return 'Nowhere';
   if (publication === 'unchanged') return 'Nowhere: it changes nothing';
   const words = { pushed: 'Pushed to', local: 'Left on the local branch', landed: 'Landed on' };
   return (
@@ -79,7 +79,9 @@ export function Details({ card, proof }: { card: CardDetail; proof: StopProof | 
           Iterations: loop && <Iterations used={loop.iterations} limit={loop.limits.iterations} />,
           'Tests edited':
             verified && (verified.editedTests.length > 0 ? <Paths paths={verified.editedTests} /> : 'None'),
-          Cost: proof ? describeRunCost(proof.cost) : spend.totalTokens > 0 && describeSpend(spend),
+          Cost: proof
+            ? describeRunCost(proof.cost).replace(/^Cost unknown/, 'Unknown')
+            : spend.totalTokens > 0 && describeSpend(spend),
           Budget: loop && describeBudget(loop.limits),
           'Approved by': proof?.approvedBy,
           Contract: loop && (
