@@ -91,7 +91,8 @@ test('a runner that is killed at any step lands the tested commit, once', {
 }, async () => {
   const steps = await listSteps();
   expect(steps).toContainEqual({ call: 'push', nth: 1, when: 'after' });
-  const missed = (await pLimit(AT_ONCE).map(steps, crashAt)).flat();
+  const limit = pLimit(AT_ONCE);
+  const missed = (await Promise.all(steps.map((step) => limit(crashAt, step)))).flat();
   if (SWEEPS) console.log(`Killed at ${steps.length - missed.length} of ${steps.length} steps.`, missed);
   // How often the runner's other jobs read a setting meanwhile differs from run to run.
   expect(missed.filter((name) => !/ (remote|config) /.test(name))).toEqual([]);
