@@ -12,10 +12,12 @@ import {
 import { z } from 'zod';
 import { agentName, budgetTokens, filledText, line, model, text, wholeNumber } from './fields.ts';
 
+const A_LIST = 'must be a list, in [ ] or with a - before each item';
+
 /** YAML reads `key:` with nothing after it as null, and a person means an empty list. */
 export const listOf = <S extends z.ZodType>(item: S, most: number) =>
   z
-    .array(item, 'must be a list')
+    .array(item, A_LIST)
     .max(most, `may hold ${most} at most`)
     .nullish()
     .transform((list) => list ?? []);
@@ -135,9 +137,7 @@ export const contractFile = z.strictObject(
     ),
     maker: orElse(maker, null, 'Who does the work in `steward govern run`. A card uses its own agent.'),
     setup: orElse(
-      z
-        .array(setupStep, 'must be a list')
-        .max(GOVERN_LIMITS.setupSteps, `may hold ${GOVERN_LIMITS.setupSteps} at most`),
+      z.array(setupStep, A_LIST).max(GOVERN_LIMITS.setupSteps, `may hold ${GOVERN_LIMITS.setupSteps} at most`),
       null,
       'What prepares a clean checkout. It replaces the checkout’s own set-up.',
     ),

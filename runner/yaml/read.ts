@@ -1,5 +1,16 @@
 /** Reads a YAML file that a person wrote. Whatever is wrong with it is told as one line, with its place. */
-import { type Document, isCollection, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  parseDocument,
+  type Scalar,
+  visit,
+  type YAMLMap,
+} from 'yaml';
 import type { z } from 'zod';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { complaintOf, issuesIn, type Path } from './complaint.ts';
@@ -23,7 +34,7 @@ export type YamlFile<T> = {
 
 const SYNTAX_ADVICE: Partial<Record<string, string>> = {
   MULTIPLE_DOCS: 'a second document starts here. Keep one, and delete this ---',
-  DUPLICATE_KEY: 'this field is given twice. Keep one',
+  RESOURCE_EXHAUSTION: 'this is nested too deeply',
   BLOCK_AS_IMPLICIT_KEY: 'check the indentation here. A text with ": " in it needs quotes',
   TAG_RESOLVE_FAILED: 'a text that starts with ! needs quotes',
 };
@@ -40,6 +51,15 @@ function decode(name: string, bytes: Buffer): string {
   }
 }
 
+/** The library's own check takes seconds on a large map. */
+function repeatedKeyIn({ items }: YAMLMap): Scalar | undefined {
+  const seen = new Set<unknown>();
+  return items
+    .map(({ key }) => key)
+    .filter(isScalar)
+    .find(({ value }) => seen.size === seen.add(value).size);
+}
+
 function syntaxFaultIn(source: string, document: Document): [offset: number, message: string] | null {
   const fence = source.search(/^```/m);
   const syntax = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
@@ -49,7 +69,10 @@ function syntaxFaultIn(source: string, document: Document): [offset: number, mes
   const anchors = new Set<string | undefined>();
   let fault: [number, string] | null = null;
   visit(document, {
-    Value(_, { anchor, range }): void {
+    Value(_, node): void {
+      const { anchor, range } = node;
+      const repeated = isMap(node) && repeatedKeyIn(node);
+      if (repeated) fault ??= [repeated.range?.[0] ?? 0, 'this field is given twice. Keep one'];
       if (anchor === '&') fault ??= [range?.[0] ?? 0, '&& needs a shell, as in [sh, -c, "a && b"]'];
       anchors.add(anchor);
     },
@@ -86,7 +109,13 @@ function restoreTexts(document: Document, issues: z.core.$ZodIssue[]): boolean {
 export function readYaml<S extends z.ZodType>(name: string, bytes: Buffer, schema: S): YamlFile<z.output<S>> {
   const source = decode(name, bytes);
   const lineCounter = new LineCounter();
-  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
+  const document = parseDocument(source, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    uniqueKeys: false,
+    logLevel: 'error',
+  });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line || 1;
   const lineOf = (path: Path): number => lineAt(offsetOf(document, path));
 

@@ -113,7 +113,10 @@ function secrets({ tree, contract, gates, at }: Audited): Finding[] {
     const found = secretIn(argv, step);
     if (!found || (found.variable && index >= gates.length)) return [];
     const [message, fix] = found.variable
-      ? [`${who} reads $${found.variable}, but gates run the maker’s code, and get no secrets.`, 'Test against a fake.']
+      ? [
+          `${who} reads $${found.variable}, which is kept from gates because they run the maker’s code.`,
+          'Test against a fake.',
+        ]
       : [`${who} has a secret written in it, which the maker can read.`, 'Take it out, and revoke it.'];
     return [{ rule: 'secret-in-gate', file: found.file, line: found.line, message, fix }];
   });

@@ -1,6 +1,6 @@
 /** Secrets in the commands that a contract runs. No finding repeats one. */
 import { redact } from '@steward/core';
-import { SECRET_NAME } from '../verify/secrets.ts';
+import { reachesGates } from '../verify/secrets.ts';
 import type { Place } from './rules.ts';
 import { placeIn } from './scripts.ts';
 import { nodesIn } from './shell.ts';
@@ -20,7 +20,7 @@ function holdsSecret(text: string): boolean {
 /** A script does without a variable that it sets itself, or that it first tests for. */
 const needsSecret = (script: string, variable: string): boolean =>
   variable !== 'PWD' &&
-  SECRET_NAME.test(variable) &&
+  !reachesGates(variable) &&
   !new RegExp(`\\b${variable}=(?!"?\\$\\{?${variable}\\b)|(\\b(for|read)\\b[-\\w ]* |-n "?\\$\\{?)${variable}\\b`).test(
     script,
   );
