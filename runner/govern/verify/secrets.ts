@@ -3,8 +3,10 @@ import type { Environment } from '@steward/agents';
 import { redact } from '@steward/core';
 import { withGitConfig } from '../../host/git.ts';
 
-export const SECRET_NAME =
+const SECRET_NAME =
   /SECRET|TOKEN(?!IZER)|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)_?KEY|(^|_)(KEYS?|PASS|PWD|PAT|O?AUTH|AUTHORIZATION|CREDS|DSN|JWT|COOKIE|BEARER|WEBHOOK)(_|$)/i;
+/** A folder's name can look like a key. */
+const VITAL = /^(PATH|HOME|TMPDIR)$/;
 const AGENTS_OWN = /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GLM|ZAI|ZHIPU|STEWARD)_/;
 /** These are no secrets, but lead to some. */
 const WAY_IN =
@@ -21,7 +23,7 @@ const looksRandom = (value: string): boolean =>
   [/[a-z][A-Z]/, /[A-Z]\d|\d[A-Z]/, /[a-z]\d|\d[a-z]/].every((mix) => mix.test(value));
 
 const isSecret = (name: string, value: string): boolean =>
-  SECRET_NAME.test(name) || redact(value) !== value || looksRandom(value);
+  !VITAL.test(name) && (SECRET_NAME.test(name) || redact(value) !== value || looksRandom(value));
 
 const keeping = (env: Environment, keep: (name: string, value: string) => boolean): Environment =>
   Object.fromEntries(Object.entries(env).filter(([name, value]) => keep(name, value)));
