@@ -2,8 +2,8 @@
 import { type GateResult, LIMITS, redact, type Verification } from '@steward/core';
 
 const LISTED = 5;
-/** What is left of a message, once Steward's own sentences are in it. */
-const QUOTED_CHARS = LIMITS.messageChars * 0.6;
+/** The caller adds lines of its own. */
+const NOTE_CHARS = LIMITS.messageChars - 2000;
 const LINE_CHARS = 120;
 
 /** One line that can be stored. */
@@ -37,14 +37,15 @@ export function repairNote({ candidate, gates, verdicts }: Verification): string
   const outputs = red.map(({ output }, index) =>
     red.findIndex((one) => one.output === output) < index ? null : output,
   );
-  const share = Math.floor(QUOTED_CHARS / Math.max(outputs.filter(Boolean).length + vetoes.length, 1));
-  return [
-    `Your work is not done yet. Steward checked commit ${candidate.slice(0, 10)} in a clean checkout, which has none of your ignored or uncommitted files.`,
-    ...red.flatMap((gate, index) => [headingOf(gate), outputs[index] && quoted(outputs[index], share, 'end')]),
-    ...vetoes.flatMap(({ name, reason }) => [`Review ${name} vetoed it:`, quoted(reason, share, 'start')]),
-    'Fix the cause. Do not weaken the checks, and do not edit the contract or node_modules.',
-  ]
-    .filter(Boolean)
-    .join('\n\n')
-    .slice(0, LIMITS.messageChars);
+  const write = (share: number): string =>
+    [
+      `Your work is not done yet. Steward checked commit ${candidate.slice(0, 10)} in a clean checkout, which has none of your ignored or uncommitted files.`,
+      ...red.flatMap((gate, index) => [headingOf(gate), outputs[index] && quoted(outputs[index], share, 'end')]),
+      ...vetoes.flatMap(({ name, reason }) => [`Review ${name} vetoed it:`, quoted(reason, share, 'start')]),
+      'Fix the cause. Do not weaken the checks, and do not edit the contract or node_modules.',
+    ]
+      .filter(Boolean)
+      .join('\n\n');
+  const quotes = outputs.filter(Boolean).length + vetoes.length;
+  return write(Math.floor((NOTE_CHARS - write(1).length) / Math.max(quotes, 1)));
 }

@@ -10,7 +10,7 @@ import { minutes } from '@steward/core';
 import { RunnerProblem } from '../../host/problem.ts';
 import { allProcesses, type Process } from '../../host/processes.ts';
 import { spawn } from '../../host/spawn.ts';
-import { isWithin, orNull, realPathOf, statsOf } from './paths.ts';
+import { isWithin, orNull, realPathOf, statsOf, withFolders } from './paths.ts';
 
 const NAME = /^steward-check-(\d+-(\w+))-\w{6}$/;
 /** Inherited by all that a command starts, even by a daemon that leaves its process group. */
@@ -20,6 +20,9 @@ const SWEEPS = 5;
 
 const ownerName = ({ pid, started }: Process): string => `${pid}-${started.replace(/\W/g, '')}`;
 
+const hasPackagesAbove = (folder: string): boolean =>
+  withFolders(folder).some((above) => existsSync(`${above}/node_modules`));
+
 export class Yard {
   private constructor(
     readonly folder: string,
@@ -28,9 +31,10 @@ export class Yard {
 
   /** Node looks for packages in every folder above a file, so a yard is never under one that the maker works in. */
   static async open(env: Environment, awayFrom: string[]): Promise<Yard> {
-    const parent = [env.TMPDIR || '/tmp', '/tmp', '/var/tmp']
+    const apart = [env.TMPDIR || '/tmp', '/tmp', '/var/tmp']
       .map(realPathOf)
-      .find((folder) => existsSync(folder) && !awayFrom.some((makers) => isWithin(folder, makers)));
+      .filter((folder) => existsSync(folder) && !awayFrom.some((makers) => isWithin(folder, makers)));
+    const parent = apart.find((folder) => !hasPackagesAbove(folder)) ?? apart[0];
     if (!parent) throw new RunnerProblem('There is no temporary folder outside the repository. Set TMPDIR to one.');
     const names = readdirSync(parent);
     const living = await allProcesses(env);
