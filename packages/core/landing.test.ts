@@ -40,6 +40,11 @@ test.each([
   expect([message, attributionIn({ message })]).toEqual([`${expected}\n\nSteward-Task: t1\n`, null]);
 });
 
+test('the message closes the card’s issue', () => {
+  const task = { ...workingTask(), forge: { issue: { number: 7 } } };
+  expect(outcomeMessage(task, CANDIDATE)).toBe('Fix login\n\nDone.\n\nCloses #7\n\nSteward-Task: t1\n');
+});
+
 test.each([
   ['nothing', (task) => task, 'finished', null],
   ['a push that seemed to fail', (task) => withRound(task, ended('failed', RUNNER)), 'finished', null],

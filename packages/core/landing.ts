@@ -96,9 +96,10 @@ function fitForHistory(text: string): string {
     .trim();
 }
 
-/** The title, the agent's summary, and the trailer. Neither text can credit Claude or speak for another task. */
-export function outcomeMessage({ id, number, title }: Task, { summary }: Candidate): string {
+/** The title, the agent's summary, its issue and the trailer. Neither text can credit Claude or speak for another task. */
+export function outcomeMessage({ id, number, title, forge }: Task, { summary }: Candidate): string {
   const subject = fitForHistory(title) || `Card ${number}`;
   const body = fitForHistory(summary);
-  return `${[subject, body !== subject && body, `${LANDING_TRAILER}: ${id}`].filter(Boolean).join('\n\n')}\n`;
+  const closes = forge.issue && `Closes #${forge.issue.number}`;
+  return `${[subject, body !== subject && body, closes, `${LANDING_TRAILER}: ${id}`].filter(Boolean).join('\n\n')}\n`;
 }

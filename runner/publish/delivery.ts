@@ -23,3 +23,8 @@ export const isCandidateOf = (task: Task | undefined, candidate: Candidate): boo
 /** False once a person has stopped or cancelled the round, or it has gone back to its agent. */
 export const isWanted = ({ parts, task, candidate }: Pick<Delivery, 'parts' | 'task' | 'candidate'>): boolean =>
   isCandidateOf(parts.tasks.get(task.id), candidate);
+
+/** Either switch may be turned off while the gates run. */
+export const isDirectOn = ({ parts, task }: Delivery): boolean =>
+  parts.settings.of(task.projectId).publish === 'direct' &&
+  parts.config.checkoutOf(task.projectId)?.allowDirect === true;

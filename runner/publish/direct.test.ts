@@ -154,6 +154,24 @@ test.each([
   expect([subjects(host).includes('Fix login'), existsSync(card.worktree)]).toEqual([false, true]);
 });
 
+test('work whose gates are running when direct is switched off goes to its branch', async () => {
+  const host = await makeLanding();
+  const card = await host.seed('t1');
+  const gate = host.hold();
+  host.on('gate', gate.wait);
+  await host.start();
+  await gate.reached();
+  host.control.set({ publish: 'branch' });
+  await card.command({ verb: 'edit', fields: { priority: 1 } });
+  gate.release();
+  await card.until('review');
+  const { commit } = card.candidate;
+  expect([subjects(host), host.lines('events').slice(1)]).toEqual([
+    ['Start'],
+    [`passed ${commit}`, `received ${commit}`],
+  ]);
+});
+
 test('a Cancel at the last moment before the push prevents it', async () => {
   const host = await makeLanding();
   const card = await host.seed('t1');

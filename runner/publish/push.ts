@@ -1,6 +1,7 @@
 /**
  * The one door through which the runner pushes work: one cleared commit, from its own bare repository, with a lease on
- * exactly what it saw there. Whether the task is still this runner's is asked just before, and cancellation last of all.
+ * exactly what it saw there. Just before, it asks whether the task is still this runner's, and whether `direct` is still
+ * on. Cancellation comes last of all.
  *
  * - A task's branch is looked at first, so repeating a push that arrived does nothing. What is there is replaced only if
  *   the worktree once had that commit, as after a rewrite. Anything else is somebody's work.
@@ -14,7 +15,7 @@ import { RunnerProblem } from '../host/problem.ts';
 import type { Outcome } from '../host/spawn.ts';
 import { mayPublish } from '../moving/may-publish.ts';
 import { bareGit } from './bare.ts';
-import { type Delivery, isWanted, Undeliverable } from './delivery.ts';
+import { type Delivery, isDirectOn, isWanted, Undeliverable } from './delivery.ts';
 
 /** The remote's own reason, unless it is only that another push held the ref at that moment. */
 const REFUSAL =
@@ -28,9 +29,11 @@ async function targetOf({ parts, task, repository }: Delivery, remote: string, b
 
 /** Null when it was not started. */
 async function push(delivery: Delivery, target: Target, { commit }: Cleared, lease: string): Promise<Outcome | null> {
+  const { parts, task, base, signal } = delivery;
   const { bare, address, branch } = target;
   const ref = `refs/heads/${branch}`;
-  if (!(await mayPublish(delivery.parts, delivery.task, delivery.signal)) || !isWanted(delivery)) return null;
+  if (!(await mayPublish(parts, task, signal))) return null;
+  if ((branch === base.branch && !isDirectOn(delivery)) || !isWanted(delivery)) return null;
   return bare.attempt(['push', '--porcelain', `--force-with-lease=${ref}:${lease}`, '--', address, `${commit}:${ref}`]);
 }
 
