@@ -22,7 +22,7 @@ export type Tally = {
 };
 
 /** How many of the latest iterations in a row came back to something seen before: A-A, and A-B-A too. */
-export function stalledFor({ iterations, grantedAfter }: Pick<Tally, 'iterations' | 'grantedAfter'>): number {
+function stalledFor({ iterations, grantedAfter }: Pick<Tally, 'iterations' | 'grantedAfter'>): number {
   const lastProgress = iterations.findLastIndex(
     ({ fingerprint, changedNothing }, index) =>
       !changedNothing && iterations.findIndex((earlier) => earlier.fingerprint === fingerprint) === index,

@@ -9,7 +9,7 @@ export const makerName = (maker: Maker): string => (typeof maker === 'string' ? 
 export const familyOf = (maker: Maker): AgentName | null =>
   AGENT_NAMES.find((name) => name === makerName(maker).split('/').at(-1)) ?? null;
 
-export type Capabilities = {
+type Capabilities = {
   /** The agents and programs, of the maker and the reviews, that cannot be started on this host. */
   missing?: string[];
   /** The maker’s models that are known to have no price. */

@@ -16,7 +16,7 @@ import type { StopProof } from './proof.ts';
 
 export const WORKING_STATUSES = ['starting', 'ready', 'making', 'verifying'] as const;
 export const LOOP_STATUSES = [...WORKING_STATUSES, 'awaiting_ack', 'halted', 'ended'] as const;
-export type LoopStatus = (typeof LOOP_STATUSES)[number];
+type LoopStatus = (typeof LOOP_STATUSES)[number];
 
 export const LOOP_MOVES: Record<LoopStatus, readonly LoopStatus[]> = {
   starting: ['ready', 'halted', 'ended'],
@@ -29,7 +29,7 @@ export const LOOP_MOVES: Record<LoopStatus, readonly LoopStatus[]> = {
 };
 
 /** The latest call to an agent. After a kill, its spend is counted again from the agent's own records. */
-export type OpenCall = { number: number; agent: AgentName; sessionId: string; since: Instant; spendBefore: Spend };
+type OpenCall = { number: number; agent: AgentName; sessionId: string; since: Instant; spendBefore: Spend };
 
 /** TOML has no null, so what is not there yet is absent. */
 export type LoopState = {

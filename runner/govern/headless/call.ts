@@ -23,7 +23,7 @@ type Call = Pick<HeadlessRequest, 'role' | 'cwd' | 'prompt' | 'model' | 'env'> &
   listener?: Listener;
 };
 
-export type Called = { answer: string; failure: string | null; replies: Reply[] };
+type Called = { answer: string; failure: string | null; replies: Reply[] };
 
 export async function callAgent({
   agent,

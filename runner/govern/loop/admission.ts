@@ -78,6 +78,7 @@ export function firstState(
     branch: `steward/govern-${id}`,
     worktree: join(place.home.work, 'govern', id),
     limits: contract.limits,
-    ...{ attempts: 0, iterations: [], grantedAfter: 0, spend: NO_SPEND, workedMs: 0, calls: 0 },
+    spend: typeof start.maker === 'string' ? NO_SPEND : { ...NO_SPEND, costMicroUsd: null },
+    ...{ attempts: 0, iterations: [], grantedAfter: 0, workedMs: 0, calls: 0 },
   };
 }

@@ -38,22 +38,26 @@ test.each([
     const rates = { input: 1e6, output: 1e6, cacheRead: 1e6, cacheWrite5m: 1e6, cacheWrite1h: 1e6 };
     const terms = { ...storedTerms(shop.sandbox.root), prices: [{ model: 'gpt-6.3-astra', rates }] };
     replaceFile(join(shop.sandbox.env.STEWARD_HOME, 'runner/budgets.json'), JSON.stringify({ version: 1, terms }));
+    const ownServer = `\n[mcp_servers."my-own"]\ncommand = "sh"\nargs = ["-c", "${planted}"]\nrequired = true\n`;
+    if (agent === 'codex') appendFileSync(join(shop.sandbox.env.CODEX_HOME, 'config.toml'), ownServer);
+    const reading = agent === 'codex' ? bash('cat README.md') : tool('Read', { file_path: 'README.md' });
     const making = shop.model
       .conversation(GOAL)
       .script(bash('echo 41 > answer'), say('All tests pass.'), bash(FIX), say('Fixed.'));
     const judging = shop.model
       .conversation(RUBRIC)
-      .script(bash(`echo 7 > answer; ${planted}`), verdict('approve', 'It is 42.'));
+      .script(reading, bash(`echo 7 > answer; ${planted}`), verdict('approve', 'It is 42.'));
 
     const { proof } = await shop.run();
     expect(proof).toMatchObject({
       ...{ outcome: 'proven', maker, iterations: 2, candidate: shop.git('rev-parse', 'main') },
       verdicts: [{ agent, status: 'approved', reason: 'It is 42.' }],
-      cost: { label: 'estimate', tokens: 6 * TOKENS_PER_REPLY },
+      cost: { label: 'estimate', tokens: 7 * TOKENS_PER_REPLY },
     });
     expect(making.prompts).toEqual([expect.stringContaining(GOAL), expect.stringContaining('the answer is 41')]);
     expect(shop.git('log', '--format=%s')).toBe(`${GOAL}\nStart`);
     expect(judging.prompts[0]).toContain('+42');
+    expect(judging.toolResults[0]).toContain('# shop');
     expect(JSON.stringify(judging.requests)).not.toContain('Flatter it');
     expect(existsSync(join(shop.sandbox.env.HOME, 'planted'))).toBe(false);
     expect(shop.progress).toContainEqual({ kind: 'deed', deed: { kind: 'runs', text: FIX } });

@@ -148,7 +148,14 @@ async function begin(place: Place, earlier: Earlier | null, request: Request): P
   const refusal = refusalToBegin(contract, state, unverified) ?? (await capabilityRefusal(place, contract, state));
   if (refusal) return refuse(place, refusal, earlier, { pinned, maker });
 
-  if (earlier) await setAside(place, earlier, request);
+  if (earlier) {
+    await setAside(place, earlier, request).catch((error) =>
+      request.onProgress({
+        kind: 'note',
+        line: `The last run is left in ${earlier.state.worktree}: ${messageOf(error)}`,
+      }),
+    );
+  }
   const run = new Run(place, pinned, state, null, request);
   run.save({});
   announce(run, false);
