@@ -10,9 +10,14 @@ const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.
 const CLI = inRepository('dist/cli.js');
 let compiling;
 
-export async function startRunHost(options = {}) {
+export async function compiledCli() {
   compiling ??= execa(process.execPath, [inRepository('scripts/compile.js'), 'node']);
   await compiling;
+  return CLI;
+}
+
+export async function startRunHost(options = {}) {
+  await compiledCli();
   const host = await startHost(options);
   const events = () => host.control.wire.flatMap((json) => JSON.parse(json).entries ?? []).map(({ event }) => event);
 
