@@ -12,7 +12,7 @@ import { identify } from './sessions.ts';
 
 const OPENAPI_PATH = `${API_PREFIX}/openapi.json`;
 
-type ServeApi = (url: URL, request: IncomingMessage, response: ServerResponse) => Promise<void>;
+type ServeApi = (address: string, url: URL, request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 function describeApi(): Promise<unknown> {
   return new OpenAPIGenerator({ schemaConverters: [new ZodToJsonSchemaConverter()] }).generate(contract, {
@@ -37,7 +37,7 @@ export function createApi(control: Control, log: Log): ServeApi {
     eventIteratorKeepAliveEnabled: false,
   });
 
-  return async (url, request, response) => {
+  return async (address, url, request, response) => {
     if (url.pathname === OPENAPI_PATH) {
       description ??= describeApi();
       return sendJson(response, 200, await description);
@@ -45,7 +45,8 @@ export function createApi(control: Control, log: Log): ServeApi {
     if (hasBody(request) && !request.headers['content-type']?.startsWith('application/json')) {
       return sendError(response, 400, 'The request’s body must be JSON. Send it with Content-Type: application/json.');
     }
-    const context = { control, caller: await identify(control, request, response), serverUrl: serverUrlOf(request) };
+    const caller = await identify(control, request, response);
+    const context = { control, caller, address, serverUrl: serverUrlOf(request) };
     response.setHeader('cache-control', 'no-store, no-transform').setHeader('x-accel-buffering', 'no');
     const { matched } = await handler.handle(request, response, { prefix: API_PREFIX, context });
     if (!matched) sendError(response, 404, `There is no such route. ${OPENAPI_PATH} lists them.`);

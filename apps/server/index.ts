@@ -7,6 +7,7 @@ import { relayReloads } from './dev-pages.ts';
 import { addressOf, isAllowedHost, isSameOrigin, SECURITY_HEADERS } from './guard.ts';
 import { BODY_BYTES, OUR_FAULT, sendError, sendJson, TOO_LARGE } from './http.ts';
 import { openPages } from './pages.ts';
+import { readProxies, senderOf } from './proxies.ts';
 import { serveSessions } from './sessions.ts';
 import { openSockets, refuseUpgrade } from './sockets.ts';
 
@@ -22,6 +23,8 @@ export type ServerOptions = {
   log: Log;
   /** More names that the server answers to. The default is `STEWARD_ALLOWED_HOSTS`, split at commas. */
   allowedHosts?: string[];
+  /** The proxies whose `X-Forwarded-For` is believed. The default is `STEWARD_TRUSTED_PROXIES`. */
+  trustedProxies?: string;
   /** How often runners are pinged. One that misses two pings is dropped. */
   heartbeatMs?: number;
 };
@@ -44,6 +47,7 @@ const OTHER_ORIGIN = 'This request came from a page on another site. Open Stewar
 export async function startServer({ control, host, port, webDir, log, ...options }: ServerOptions): Promise<Server> {
   const named = options.allowedHosts ?? process.env.STEWARD_ALLOWED_HOSTS?.split(',').map((name) => name.trim()) ?? [];
   const allowed = control.origin ? [...named, new URL(control.origin).hostname] : named;
+  const proxies = readProxies(options.trustedProxies ?? process.env.STEWARD_TRUSTED_PROXIES);
   const server = createServer().listen(port, host);
   await once(server, 'listening');
   const serveApi = createApi(control, log);
@@ -64,8 +68,9 @@ export async function startServer({ control, host, port, webDir, log, ...options
       if (control.links.size > 0) return sendJson(response, 200, { ok: true });
       return sendError(response, 503, 'No runner is connected. Wait a moment, or see Steward’s log.');
     }
-    if (url.pathname.startsWith(`${AUTH_PATH}/`)) return serveSessions(control, url, request, response);
-    if (url.pathname.startsWith('/api/')) return serveApi(url, request, response);
+    const sender = senderOf(request, proxies);
+    if (url.pathname.startsWith(`${AUTH_PATH}/`)) return serveSessions(control, sender, url, request, response);
+    if (url.pathname.startsWith('/api/')) return serveApi(sender, url, request, response);
     return (await pages).serve(url, request, response);
   }
 

@@ -54,11 +54,15 @@ export const router = anyone.router({
       features.createInvitation(control, caller, { ...input, serverUrl }),
     ),
     revoke: invitations.revoke.handler(confirming(features.revokeInvitation)),
-    preview: anyone.invitations.preview.handler(({ context, input }) =>
-      features.previewInvitation(context.control, input),
+    preview: anyone.invitations.preview.handler(({ context: { control, address }, input }) =>
+      features.limitAttempts(control, { door: 'invitation', address }, () =>
+        features.previewInvitation(control, input),
+      ),
     ),
-    accept: anyone.invitations.accept.handler(({ context, input }) =>
-      features.acceptInvitation(context.control, context.caller, input),
+    accept: anyone.invitations.accept.handler(({ context: { control, caller, address }, input }) =>
+      features.limitAttempts(control, { door: 'invitation', address }, () =>
+        features.acceptInvitation(control, caller, input),
+      ),
     ),
   },
   tasks: {

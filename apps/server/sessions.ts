@@ -6,6 +6,8 @@ import {
   type Control,
   callerWithCookie,
   callerWithToken,
+  limitAttempts,
+  Refusal,
   redeemSignInLink,
   SIGN_IN_LINK_PATH,
 } from '@steward/control';
@@ -41,33 +43,38 @@ async function readCredentials(request: IncomingMessage): Promise<z.output<typeo
   }
 }
 
-async function signIn({ auth }: Control, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function signIn(
+  control: Control,
+  address: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   const given = await readCredentials(request);
   if (!given) return sendError(response, 400, 'Send an email and a password, as JSON of at most 4 kB.');
-  const { outcome, cookies } = await auth.signIn(given, request.socket.remoteAddress ?? '');
-  if (outcome === 'too_many')
-    return sendError(response, 429, 'Too many sign-in attempts. Wait a minute, then try again.');
-  if (outcome === 'wrong') {
+  const cookies = await limitAttempts(control, { door: 'password', address }, () => control.auth.signIn(given));
+  if (!cookies) {
     return sendError(response, 401, 'The email or password is wrong. Try again, or run `steward login` on the host.');
   }
   setCookies(response, cookies);
   sendJson(response, 200, { ok: true });
 }
 
-export async function serveSessions(
+async function route(
   control: Control,
+  address: string,
   url: URL,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
   switch (`${request.method} ${url.pathname}`) {
     case `POST ${AUTH_PATH}/sign-in/email`:
-      return signIn(control, request, response);
+      return signIn(control, address, request, response);
     case `POST ${AUTH_PATH}/sign-out`:
       setCookies(response, await control.auth.signOut(request.headers.cookie ?? ''));
       return sendJson(response, 200, { ok: true });
     case `GET ${SIGN_IN_LINK_PATH}`: {
-      const cookies = await redeemSignInLink(control, url.searchParams.get('token') ?? '');
+      const token = url.searchParams.get('token') ?? '';
+      const cookies = await limitAttempts(control, { door: 'link', address }, () => redeemSignInLink(control, token));
       setCookies(response, cookies ?? []);
       return redirect(response, cookies ? '/' : '/sign-in?error=link');
     }
@@ -75,3 +82,10 @@ export async function serveSessions(
       return sendError(response, 404, 'There is no such way to sign in. Use an email and password, or a sign-in link.');
   }
 }
+
+export const serveSessions: typeof route = (control, address, url, request, response) =>
+  route(control, address, url, request, response).catch((error: unknown) => {
+    if (!(error instanceof Refusal && error.code === 'TOO_MANY_REQUESTS')) throw error;
+    if (request.method === 'GET') redirect(response, '/sign-in?error=limit');
+    else sendError(response, 429, error.message);
+  });

@@ -10,6 +10,7 @@
  *
  * To stop: the server and the worker, then `control.close()`, then the database.
  */
+export { limitAttempts } from './access/attempts.ts';
 export { AUTH_PATH } from './access/auth.ts';
 export { type Caller, callerWithCookie, callerWithToken } from './access/caller.ts';
 export { prepareHost } from './access/first-start.ts';

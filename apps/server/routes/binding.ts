@@ -6,6 +6,8 @@ import { contract } from '@steward/protocol';
 export type RequestContext = {
   control: features.Control;
   caller: features.Caller | null;
+  /** Where the request came from, for `limitAttempts`. */
+  address: string;
   serverUrl: string;
 };
 

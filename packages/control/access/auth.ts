@@ -11,17 +11,14 @@ import { deriveSecret } from './secrets.ts';
 
 export const AUTH_PATH = '/api/auth';
 const SESSION_MS = hours(30 * 24);
-const SIGN_INS_PER_MINUTE = 20;
-const ADDRESS_HEADER = 'x-steward-address';
 /** better-auth wants one address for the links that it makes. We have it make none. */
 const BASE_URL = 'http://localhost';
 
 export type BrowserSession = { id: string; userId: string; viaLink: boolean };
-/** `cookies` are `Set-Cookie` values for the response. */
-export type SignIn = { outcome: 'signed_in' | 'wrong' | 'too_many'; cookies: string[] };
 
 export type Auth = {
-  signIn(credentials: { email: string; password: string }, address: string): Promise<SignIn>;
+  /** `Set-Cookie` values for the response, or null when either is wrong. */
+  signIn(credentials: { email: string; password: string }): Promise<string[] | null>;
   /** For a person who has proved who they are with a one-time link. */
   openLinkSession(userId: string): Promise<string[]>;
   findSession(cookie: string): Promise<{ session: BrowserSession | null; cookies: string[] }>;
@@ -60,33 +57,28 @@ export function createAuth(prisma: PrismaClient, secret: string): Auth {
       expiresIn: SESSION_MS / 1000,
       additionalFields: { viaLink: { type: 'boolean', defaultValue: false, input: false } },
     },
-    rateLimit: {
-      enabled: true,
-      storage: 'database',
-      customRules: { '/sign-in/email': { window: 60, max: SIGN_INS_PER_MINUTE } },
-    },
+    // `limitAttempts` guards this way in with the others.
+    rateLimit: { enabled: false },
     advanced: {
       // Browsers share cookies between the ports of one machine, so each Steward names its own.
       cookiePrefix: `steward-${deriveSecret(secret, 'cookie name').slice(0, 8)}`,
-      ipAddress: { ipAddressHeaders: [ADDRESS_HEADER] },
+      ipAddress: { disableIpTracking: true },
       database: { validateSchema: false },
     },
     plugins: [linkSessions],
   });
 
   return {
-    // Only a request through the handler is rate-limited.
-    async signIn({ email, password }, address): Promise<SignIn> {
+    async signIn({ email, password }): Promise<string[] | null> {
       const response = await handler(
         new Request(`${BASE_URL}${AUTH_PATH}/sign-in/email`, {
           method: 'POST',
-          headers: { 'content-type': 'application/json', [ADDRESS_HEADER]: address },
+          headers: { 'content-type': 'application/json' },
           body: JSON.stringify({ email, password }),
         }),
       );
       if (response.status >= 500) throw new Error(`better-auth answered a sign-in with ${response.status}`);
-      const refused = response.status === 429 ? 'too_many' : 'wrong';
-      return { outcome: response.ok ? 'signed_in' : refused, cookies: response.headers.getSetCookie() };
+      return response.ok ? response.headers.getSetCookie() : null;
     },
     async openLinkSession(userId): Promise<string[]> {
       const { headers } = await api.openLinkSession({ body: { userId }, returnHeaders: true });
