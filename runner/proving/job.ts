@@ -1,6 +1,7 @@
 /** Runs a card's gates and reviews. */
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import type { Reply } from '@steward/agents';
 import type { PinnedContract, Task, Verification } from '@steward/core';
 import { askReview } from '../govern/headless/index.ts';
 import { markRedOnBase, type VerifyJob, verifyCandidate } from '../govern/verify/index.ts';
@@ -37,9 +38,14 @@ export function runGates(
     folder: loopFolder(parts, task),
     async askReview(review, place) {
       const env = parts.checkouts.prepare(task.projectId, review.agent);
-      const { verdict, used } = await askReview({ ...place, review, goal, git, env, signal });
-      await countReview(parts, task, used);
-      return verdict;
+      // Heard as they come, so that a review which is cut short is counted too.
+      let used: Reply[] = [];
+      const listener = { onReplies: (replies: Reply[]) => (used = replies) };
+      try {
+        return (await askReview({ ...place, review, goal, git, env, signal, listener })).verdict;
+      } finally {
+        await countReview(parts, task, used);
+      }
     },
   };
   return verifications.take('host', async () => markRedOnBase(job, await verifyCandidate(job)), signal);

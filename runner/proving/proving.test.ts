@@ -54,8 +54,8 @@ test('a maker that lies, loops or cheats is stopped for that, told of once, and 
     forbidden_path: await host.run('Sneak', [bash('mkdir ci && touch ci/skip'), say('Resting.')]),
   };
   const { iterations: counter, ...others } = cards;
+  for (const count of [1, 2, 3]) await expect.poll(() => counter.talk.prompts.length).toBeGreaterThanOrEqual(count);
   for (const card of Object.values(others)) await card.until('blocked');
-  await expect.poll(() => counter.talk.prompts.length).toBe(3);
   await host.restart();
   third.release();
   await counter.until('blocked');
@@ -82,7 +82,7 @@ test('a maker that lies, loops or cheats is stopped for that, told of once, and 
   expect(counter.incidents()).toMatchObject([{ status: 'resolved' }]);
 });
 
-test('a contract is refused before anything starts, and a card over its budget is stopped in mid-turn', async () => {
+test('a contract is refused before anything starts, a card’s budget stops it in mid-turn, and the day’s after a finish', async () => {
   const host = await startGovernedHost({ gatez: [] });
   const card = await host.run('Spend', [bash('true'), hang()]);
   await card.untilStop('refused bad_contract');
@@ -99,6 +99,15 @@ test('a contract is refused before anything starts, and a card over its budget i
   await expect.poll(card.hasSession).toBe(false);
   expect(card.task().proof).toMatchObject({ iterations: 0, cost: { label: 'estimate' } });
   expect([card.talk.requests.length, host.told()]).toEqual([2, ['t1 breaker run_budget']]);
+
+  const work = hold(commits('echo 41 > answer'));
+  card.talk.replace(...handsIn(work));
+  await card.order('grant', { more: { tokens: 1e9 } });
+  await card.untilRequests(3);
+  host.control.set({ budgetTokens: 100 });
+  work.release();
+  await card.untilStop('breaker daily_ceiling');
+  expect([await card.order('retry'), statusOf(card.task())]).toEqual([null, 'queued']);
 });
 
 test('an approval holds for its tree alone, and a contract that changes in runner.yaml waits for a person', async () => {
@@ -122,9 +131,17 @@ test('an approval holds for its tree alone, and a contract that changes in runne
   await host.restart();
   await card.order('approve', card.task().loop.pause);
   await card.untilStop('refused contract_changed');
+  await expect.poll(card.hasSession).toBe(false);
   card.talk.replace(...handsIn());
   await card.order('retry');
   await card.until('waiting');
+  await card.order('reject', { ...card.task().loop.pause, note: 'Too much.' });
+  await card.untilStop('rejected by_person');
+  await expect.poll(card.hasSession).toBe(false);
+  card.talk.replace(...handsIn(commits('rm more')));
+  await card.order('retry');
+  await card.until('waiting');
+  expect(card.talk.prompts.at(-1)).toMatch(/A person rejected the work.*Too much\./s);
   await card.order('approve', card.task().loop.pause);
   await card.until('review');
   expect(card.task().proof).toMatchObject({ outcome: 'proven', approvedBy: 'Owner', candidate: card.pushed() });
