@@ -1,18 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { bash, hold, say } from '@steward/testkit';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { FIX, GOAL, sh, startGoverning } from '../../../runner/govern/loop/loop.fixture.ts';
 import { processOf } from '../../../runner/host/processes.ts';
+import { compiledCli } from '../job/run.fixture.ts';
 
-const BIN = fileURLToPath(new URL('../../../bin/steward.js', import.meta.url));
+const CLI = await compiledCli();
 const TOKENS_PER_REPLY = 4250;
 
 function govern(shop, ...args) {
   const options = { cwd: shop.path, env: shop.sandbox.env, extendEnv: false, reject: false };
-  const child = execa(process.execPath, [BIN, 'govern', ...args], options);
+  const child = execa(process.execPath, [CLI, 'govern', ...args], options);
   onTestFinished(() => void child.kill('SIGKILL'));
   return child;
 }
