@@ -6,6 +6,7 @@ import { retryDelay } from './task-remotes.ts';
 
 /** A remote that is back within these has troubled nobody. */
 const FAILURES_BEFORE_TELLING = 4;
+const BEAT_MS = 250;
 
 /** So that Stop does not wait for a remote that hangs. */
 async function aborted(signal: AbortSignal): Promise<void> {
@@ -31,7 +32,9 @@ export async function mayPublish({ tasks, taskRemotes }: Parts, task: Task, sign
         return !hasGone();
       } catch {
         if (failures >= FAILURES_BEFORE_TELLING) taskRemotes.heldUp.add(task.id);
-        await sleep(retryDelay(failures), undefined, { signal });
+        const retryAt = Date.now() + retryDelay(failures);
+        do await sleep(BEAT_MS, undefined, { signal });
+        while (Date.now() < retryAt && taskRemotes.isFailing(task.projectId));
       }
     }
     return false;

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { statusOf } from '@steward/core';
 import { ask, bash, finish, hang, hold, say, tool } from '@steward/testkit';
@@ -127,12 +127,20 @@ test('publishing waits for the task remote, and a runner that was cut off from i
   expect(saved('log', '--format=%s', 'refs/steward/tasks/t1')).toContain('Moved from laptop to build-2');
 });
 
-test('tasks never go to the project’s own remote', async () => {
-  const host = await startHost({ settings: { paused: true } });
+test('tasks never go to the project’s own remote, and finished work goes out once the task remote is mended', async () => {
+  const host = await startHost();
+  const { git } = host.repository;
   setTaskRemote(host, 'origin');
-  await host.run('Stay private', []);
-  await expect.poll(() => taskRemoteOf(host)?.trouble?.problem).toContain('the project’s own remote');
-  expect(host.repository.git('ls-remote', 'origin', 'refs/steward/*')).toBe('');
+  const card = await host.run('Stay private', [bash('git commit -q --allow-empty -m Work'), finish('Done.')]);
+  await expect.poll(() => taskRemoteOf(host)?.trouble?.holdsUp, { timeout: 60_000 }).toEqual([card.id]);
+  expect(taskRemoteOf(host).trouble.problem).toContain('the project’s own remote');
+  expect(git('ls-remote', '--refs', 'origin')).toMatch(/^\w+\trefs\/heads\/main$/);
+
+  git('init', '--bare', '../tasks.git');
+  const config = join(host.sandbox.env.STEWARD_HOME, 'runner.yaml');
+  writeFileSync(config, readFileSync(config, 'utf8').replace('taskRemote: origin', 'taskRemote: ../tasks.git'));
+  await card.until('review');
+  expect(git('ls-remote', '../tasks.git')).toContain('refs/steward/tasks/t1');
 });
 
 test('an address is the same place however it is written', () => {

@@ -1,10 +1,10 @@
 /** A project's task remote, as its bare repository reaches it. Every push is a compare-and-swap. */
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { seconds } from '@steward/core';
+import { excerpt, LIMITS, seconds } from '@steward/core';
 import type { Repository } from '../checkouts/repository.ts';
 import type { Git } from '../host/git.ts';
-import { RunnerProblem } from '../host/problem.ts';
+import { messageOf, RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { bareGit } from '../publish/bare.ts';
 import { FETCH, type Revision, readTasks } from '../tasks/task-ref.ts';
@@ -30,6 +30,15 @@ export function placeOf(address: string, folder: string): string {
 }
 
 export const withoutCredentials = (address: string): string => address.replace(/^(https?:\/\/)[^/]*@/, '$1');
+
+/** Git's complaint, without the advice that it adds to every one. */
+export function troubleIn(error: unknown): string {
+  const words = messageOf(error).replace(
+    / fatal: Could not read from remote repository\..*|^git \S+ failed: |fatal: /gs,
+    '',
+  );
+  return excerpt(words, LIMITS.detailChars / 2);
+}
 
 /** Where the project's own code goes, and so where no task may. */
 async function publicPlaces(repository: Repository): Promise<string[]> {

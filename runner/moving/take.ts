@@ -2,14 +2,14 @@
  * Takes a task from another runner, which need not be alive. The task remote decides: whoever swaps the task's ref there
  * owns it. Everything that can fail is done before that, and a command that is repeated after it only finishes the job.
  */
-import { arrive, excerpt, hasLeft, LIMITS, type Move, type Task, whyUnmovable } from '@steward/core';
+import { arrive, hasLeft, type Move, type Task, whyUnmovable } from '@steward/core';
 import type { Command } from '@steward/protocol';
 import type { Git } from '../host/git.ts';
-import { messageOf, RunnerProblem } from '../host/problem.ts';
+import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { messageFor } from '../tasks/history.ts';
 import { commitTask, type Revision, TASK_REFS } from '../tasks/task-ref.ts';
-import { TaskRemote } from './remote.ts';
+import { TaskRemote, troubleIn } from './remote.ts';
 import { discardWorktree, restoreWork, WORK_REFS, withSavedUse } from './work.ts';
 
 /** The old runner may be pushing changes of its own. */
@@ -95,6 +95,6 @@ export async function takeTask(
     await parts.tasks.receive(await win(parts, runnerId, command, move));
     return null;
   } catch (error) {
-    return `It was not moved to ${to}. ${excerpt(messageOf(error), LIMITS.detailChars / 2)}`;
+    return `It was not moved to ${to}: ${troubleIn(error)}`;
   }
 }

@@ -1,13 +1,13 @@
 /** Keeps each project's task remote current, in the background, and reports when it cannot. Only publishing waits for it. */
 import { isDeepStrictEqual } from 'node:util';
-import { excerpt, type Instant, LIMITS, lastRound, liveRound, minutes, seconds, type Task } from '@steward/core';
+import { type Instant, lastRound, liveRound, minutes, seconds, type Task } from '@steward/core';
 import type { TaskRemoteRecord } from '@steward/protocol';
 import { messageOf } from '../host/problem.ts';
 import { Turns } from '../host/turns.ts';
 import type { Parts } from '../parts.ts';
 import { worktreeExists } from '../rounds/worktree.ts';
 import { exchange } from './exchange.ts';
-import { withoutCredentials } from './remote.ts';
+import { troubleIn, withoutCredentials } from './remote.ts';
 import { saveWork } from './work.ts';
 
 const SAVE_WORK_MS = seconds(30);
@@ -58,6 +58,10 @@ export class TaskRemotes {
   /** When it returns, the remote holds the task's newest revision, or the task has left. */
   exchange(task: Task): Promise<void> {
     return this.exchangeAll(task.projectId, [task], false);
+  }
+
+  isFailing(projectId: string): boolean {
+    return Boolean(this.progressOf(projectId)?.trouble);
   }
 
   /** Puts all of a task on the remote now, and watches closely for the move that is about to follow. */
@@ -128,8 +132,7 @@ export class TaskRemotes {
         if (isWhole) Object.assign(progress, { failures: 0, trouble: null });
       } catch (error) {
         progress.failures += 1;
-        const problem = excerpt(messageOf(error), LIMITS.detailChars);
-        progress.trouble = { problem, since: progress.trouble?.since ?? Date.now() };
+        progress.trouble = { problem: troubleIn(error), since: progress.trouble?.since ?? Date.now() };
         throw error;
       } finally {
         if (isWhole) progress.triedAt = Date.now();
