@@ -1,13 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { proofOf } from '@steward/core';
 import { stopProof } from '@steward/protocol';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { pinContract } from '../contract/index.ts';
 import { makeWork, sh, writeFiles } from '../verify/verify.fixture.ts';
 import { recheckProof } from './index.ts';
 
+const BIN = fileURLToPath(new URL('../../../bin/steward.js', import.meta.url));
 const CONTRACT = {
   gates: [sh('test', 'touch $HOME/ran; $TOOL true && grep -q 42 answer')],
   reviews: [{ name: 'judge', agent: 'codex', rubric: 'Be fair' }],
@@ -84,12 +87,18 @@ test('a true proof holds, and one that is edited is refuted before anything is r
 });
 
 test('a proof that is stale, or is moved to other work, is caught by the repository', async () => {
-  const { proof, prove, recheck, commit, movedToHead, env, base } = await makeProven();
+  const { proof, prove, recheck, commit, movedToHead, env, base, worktree } = await makeProven();
   expect((await recheck(proof, { env: { ...env, TOOL: 'no-such-tool' } })).said).toBe('1 unknown');
 
   commit('echo 41 > answer');
   expect((await recheck(proof, { commit: 'HEAD' })).said).toMatch(/^2 refuted The proof is stale/);
-  expect((await recheck(movedToHead(proof))).said).toBe('2 refuted Failed (exit 1), and the proof says passed.');
+  const options = { input: JSON.stringify(movedToHead(proof)), cwd: worktree, env, extendEnv: false, reject: false };
+  expect(await execa(process.execPath, [BIN, 'govern', 'verify', '-'], options)).toMatchObject({
+    exitCode: 2,
+    stdout: expect.stringMatching(
+      /✗ Gate test +Failed \(exit 1\), and the proof says passed\.\n.*The proof does not hold\.$/s,
+    ),
+  });
   expect((await recheck(await prove({ outcome: 'breaker', reason: 'iterations' }))).said).toBe('3 holds');
 
   commit('echo 42 > answer; echo > a.test.js');
