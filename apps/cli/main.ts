@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addAccessCommands } from './commands/access.ts';
 import { addAdoptCommand } from './commands/adopt.ts';
+import { addApartCommands } from './commands/apart.ts';
 import { addAwayCommand } from './commands/away.ts';
 import { addCaptureCommand } from './commands/capture.ts';
 import { addCheckCommitsCommand, CHECK_COMMITS } from './commands/check-commits.ts';
@@ -33,6 +34,7 @@ const program = new Command('steward')
 withExample(program, 'steward up');
 addUpCommand(program);
 addDemoCommand(program);
+addApartCommands(program);
 addProjectCommands(program);
 addTaskCommands(program);
 addPauseCommands(program);

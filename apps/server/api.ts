@@ -46,7 +46,10 @@ export function createApi(control: Control, log: Log): ServeApi {
       return sendError(response, 400, 'The request’s body must be JSON. Send it with Content-Type: application/json.');
     }
     const caller = await identify(control, request, response);
-    const context = { control, caller, address, serverUrl: serverUrlOf(request) };
+    // The host's commands come by loopback, which is no address for a link that they print.
+    const isHost = caller?.credential.kind === 'token' && caller.credential.isHost;
+    const serverUrl = (isHost && control.publicUrl) || serverUrlOf(request);
+    const context = { control, caller, address, serverUrl };
     response.setHeader('cache-control', 'no-store, no-transform').setHeader('x-accel-buffering', 'no');
     const { matched } = await handler.handle(request, response, { prefix: API_PREFIX, context });
     if (!matched) sendError(response, 404, `There is no such route. ${OPENAPI_PATH} lists them.`);

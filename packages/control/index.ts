@@ -13,7 +13,7 @@
 export { limitAttempts } from './access/attempts.ts';
 export { AUTH_PATH } from './access/auth.ts';
 export { type Caller, callerWithCookie, callerWithToken } from './access/caller.ts';
-export { prepareHost } from './access/first-start.ts';
+export { prepareHost, prepareOwner } from './access/first-start.ts';
 export {
   acceptInvitation,
   createInvitation,
@@ -32,7 +32,7 @@ export { createCard, deleteCard, editCard, moveCard } from './cards/cards.ts';
 export { getOverview } from './cards/overview.ts';
 export { getCard, listCards } from './cards/views.ts';
 export { commandCard, type Wish } from './commands/orders.ts';
-export { type Control, openControl } from './control.ts';
+export { type Control, type ControlOptions, openControl } from './control.ts';
 export * from './demo/index.ts';
 export * from './diff/index.ts';
 export * from './digest/index.ts';

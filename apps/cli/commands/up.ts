@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { UpOptions } from '../up/up.ts';
 import { define, wholeNumberFrom } from './define.ts';
 
-const DEFAULT_PORT = 7839;
+export const DEFAULT_PORT = 7839;
 
 export function addUpCommand(program: Command): void {
   define(program, 'up', 'Run the web app, the worker and a runner on this machine', 'steward up --port 8080 --no-open')

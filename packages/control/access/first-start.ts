@@ -15,14 +15,12 @@ export type HostCredentials = {
 };
 
 /**
- * Makes sure that the owner, the host CLI's token and the local runner exist. Call it at every start: the tokens follow
- * from the secret, so they stay the same until that changes, and only their hashes are stored.
+ * Makes sure that the owner and the host CLI's token exist, and returns that. Call it at every start: the token follows
+ * from the secret, so it stays the same until that changes, and only its hash is stored.
  */
-export async function prepareHost({ prisma, secret }: Control, runnerName = hostname()): Promise<HostCredentials> {
+export async function prepareOwner({ prisma, secret }: Control): Promise<string> {
   const hostToken = `stw_${deriveSecret(secret, 'host token')}`;
-  const runnerToken = `stw_${deriveSecret(secret, 'local runner token')}`;
   const token = { hash: hashSecret(hostToken) };
-  const runner = { name: runnerName, tokenHash: hashSecret(runnerToken) };
   await transact(prisma, async (tx) => {
     await tx.user.createMany({ data: { id: OWNER_ID, name: 'Owner', isOwner: true }, skipDuplicates: true });
     await tx.apiToken.upsert({
@@ -30,11 +28,19 @@ export async function prepareHost({ prisma, secret }: Control, runnerName = host
       create: { id: HOST_TOKEN_ID, userId: OWNER_ID, name: 'The host’s CLI', isHost: true, ...token },
       update: token,
     });
-    await tx.runner.upsert({
-      where: { id: LOCAL_RUNNER_ID },
-      create: { id: LOCAL_RUNNER_ID, ...runner },
-      update: runner,
-    });
+  });
+  return hostToken;
+}
+
+/** The same, and likewise the runner that `steward up` has in its own process. */
+export async function prepareHost(control: Control, runnerName = hostname()): Promise<HostCredentials> {
+  const hostToken = await prepareOwner(control);
+  const runnerToken = `stw_${deriveSecret(control.secret, 'local runner token')}`;
+  const runner = { name: runnerName, tokenHash: hashSecret(runnerToken) };
+  await control.prisma.runner.upsert({
+    where: { id: LOCAL_RUNNER_ID },
+    create: { id: LOCAL_RUNNER_ID, ...runner },
+    update: runner,
   });
   return { hostToken, runnerId: LOCAL_RUNNER_ID, runnerToken };
 }
