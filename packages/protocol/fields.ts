@@ -4,7 +4,7 @@ import { z } from 'zod';
 
 /** Ids appear in refs, paths and tmux names, so they are plain. */
 export const id = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$/, 'is not a valid id');
-export const commit = z.string().regex(/^[0-9a-f]{40,64}$/);
+export const commit = z.string().regex(/^[0-9a-f]{40,64}$/, 'is not a whole git object id');
 export const isoTime = z.iso.datetime();
 
 /** An instant in code, and an ISO time wherever it is stored or sent. */
