@@ -5,11 +5,14 @@ import { AUTH_PATH, type Control, describeFault, type Log } from '@steward/contr
 import { createApi } from './api.ts';
 import { relayReloads } from './dev-pages.ts';
 import { addressOf, isAllowedHost, isSameOrigin, SECURITY_HEADERS } from './guard.ts';
+import { LIVE_PATH, livenessOf } from './health.ts';
 import { BODY_BYTES, OUR_FAULT, sendError, sendJson, TOO_LARGE } from './http.ts';
 import { openPages } from './pages.ts';
 import { readProxies, senderOf } from './proxies.ts';
 import { serveSessions } from './sessions.ts';
 import { openSockets, refuseUpgrade } from './sockets.ts';
+
+export { startHealthServer } from './health.ts';
 
 export type ServerOptions = {
   control: Control;
@@ -53,11 +56,14 @@ export async function startServer({ control, host, port, webDir, log, ...options
   const serveApi = createApi(control, log);
   const sockets = openSockets(control, options.heartbeatMs);
   const pages = openPages(control, webDir, options.devPort);
+  const serveLiveness = livenessOf(control);
   const stopping = new AbortController();
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { headers, method } = request;
     response.setHeaders(SECURITY_HEADERS);
+    // A load balancer asks under whatever name it knows the server by.
+    if (request.url?.split('?')[0] === LIVE_PATH) return serveLiveness(response);
     if (!isAllowedHost(headers.host, host, allowed)) return sendError(response, 403, UNKNOWN_HOST);
     if (method !== 'GET' && method !== 'HEAD' && !isSameOrigin(headers)) return sendError(response, 403, OTHER_ORIGIN);
     if (Number(headers['content-length']) > BODY_BYTES) return sendError(response, 413, TOO_LARGE);

@@ -32,6 +32,7 @@ export type Control = {
   secret: string;
   /** What links start with, with no slash at the end. Empty until the server listens, unless it was given. */
   origin: string;
+  publicUrl: string | undefined;
   telegramApi: string | undefined;
   billingApis: Partial<Record<Vendor, string>>;
   demo: Demo | undefined;
@@ -58,6 +59,7 @@ export async function openControl(options: ControlOptions): Promise<Control> {
     prisma,
     secret,
     origin: publicUrl ?? '',
+    publicUrl,
     telegramApi,
     billingApis: options.billingApis ?? {},
     demo: options.demo,

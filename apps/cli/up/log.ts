@@ -24,6 +24,10 @@ export function openLogFile(home: string): LogFile {
   };
 }
 
+/** One JSON object a line on stdout, for a supervisor to keep. */
+export const openLogStream = (role: string): Logger =>
+  pino({ base: { role }, timestamp: pino.stdTimeFunctions.isoTime }, process.stdout);
+
 /**
  * Logs what libraries print, since Next writes to stdout, which is for the sign-in link. Errors that nothing caught are
  * logged too and end nothing: one bad request must not leave every agent unwatched for the rest of the night.

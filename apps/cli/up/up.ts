@@ -6,9 +6,9 @@ import { type Format, remark } from '../output.ts';
 import { checkAddress, checkPrograms, checkRedis, claimHome } from './checks.ts';
 import { offerDemo } from './demo-button.ts';
 import { collectStrays, openLogFile } from './log.ts';
+import type { Address } from './plane.ts';
 import { startServices } from './services.ts';
 
-type Address = { port: number; host: string };
 export type UpOptions = Format & Address & { open: boolean };
 
 /** `inside` makes this Steward a demo. */
