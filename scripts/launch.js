@@ -42,7 +42,8 @@ async function copyToCache() {
  */
 export async function launch(args) {
   const command = args.find((arg) => !arg.startsWith('-'));
-  const servesPages = (command === 'up' || command === 'demo') && !args.includes('--help') && !args.includes('-h');
+  const servesPages =
+    ['up', 'demo', 'server'].includes(command ?? '') && !args.includes('--help') && !args.includes('-h');
   /** @type {import('./prepare.js').Part[]} */
   const parts = servesPages ? ['node', 'web'] : ['node'];
   const isInstalled = ROOT.split(sep).at(-2) === 'node_modules';
