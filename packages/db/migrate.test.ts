@@ -48,8 +48,13 @@ test('the migrations build exactly the schema; if not, run `npm run db:migration
 
 test('each migration is applied once, even when two servers start together', async () => {
   const folder = release(first);
-  expect((await Promise.all([migrate(url, folder), migrate(url, folder)])).flat()).toEqual(['1_a']);
-  expect(await migrate(url, release({ '1_a': 'CREATE TABLE a ();\r\n', '2_b': 'CREATE TABLE b ()' }))).toEqual(['2_b']);
+  expect((await Promise.all([migrate(url, folder), migrate(url, folder)])).flatMap(({ applied }) => applied)).toEqual([
+    '1_a',
+  ]);
+  expect(await migrate(url, release({ '1_a': 'CREATE TABLE a ();\r\n', '2_b': 'CREATE TABLE b ()' }))).toEqual({
+    applied: ['2_b'],
+    backup: null,
+  });
   expect(await tables()).toEqual(['a', 'b']);
 });
 

@@ -5,6 +5,9 @@ import { causeOf, DatabaseProblem } from './problem.ts';
 const POOL_SIZE = 20;
 const CONNECT_TIMEOUT_MS = 30_000;
 
+/** How a running Steward's connections are known on a shared server. */
+export const APPLICATION_NAME = 'steward';
+
 /** Prisma writes times without a zone, so a server in another zone would shift them. */
 function inUtc(url: string): string {
   const mark = url.includes('?') ? url.indexOf('?') : url.length;
@@ -14,12 +17,13 @@ function inUtc(url: string): string {
 }
 
 /** A pool that has been seen to connect, and whose broken connections cannot bring the process down. */
-export async function openPool(url: string): Promise<pg.Pool> {
+export async function openPool(url: string, name: string = APPLICATION_NAME): Promise<pg.Pool> {
   if (!/^postgres(ql)?:\/\//.test(url)) {
     throw new DatabaseProblem('DATABASE_URL is not a PostgreSQL address. Write it as postgresql://USER@HOST/DATABASE.');
   }
   const pool = new pg.Pool({
     connectionString: inUtc(url),
+    application_name: name,
     max: POOL_SIZE,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,
@@ -35,5 +39,23 @@ export async function openPool(url: string): Promise<pg.Pool> {
     throw new DatabaseProblem(
       `Cannot connect to the database (${causeOf(error)}). Check that it runs, and DATABASE_URL.`,
     );
+  }
+}
+
+/** Whatever `work` leaves uncommitted is rolled back. An error of PostgreSQL's is told after the words of `failure`. */
+export async function onOneConnection<T>(
+  url: string,
+  failure: string,
+  work: (client: pg.ClientBase) => Promise<T>,
+): Promise<T> {
+  const pool = await openPool(url, `${APPLICATION_NAME} upkeep`);
+  const client = await pool.connect();
+  try {
+    return await work(client);
+  } catch (error) {
+    throw error instanceof DatabaseProblem ? error : new DatabaseProblem(`${failure}: ${causeOf(error)}`);
+  } finally {
+    client.release();
+    await pool.end();
   }
 }

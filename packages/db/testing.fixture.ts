@@ -11,7 +11,8 @@ import manifest from '../../package.json' with { type: 'json' };
 import { gatewayUrl, openGateway } from './embedded/gateway.ts';
 import { Session } from './embedded/session.ts';
 import { shortPath } from './embedded/short-path.ts';
-import { migrate, readMigrations } from './migrate.ts';
+import { readMigrations } from './ledger.ts';
+import { migrate } from './migrate.ts';
 
 export const MIGRATIONS = fileURLToPath(new URL('../../prisma/migrations', import.meta.url));
 const SNAPSHOTS = fileURLToPath(new URL('../../.cache/test-database', import.meta.url));

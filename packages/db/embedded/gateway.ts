@@ -15,7 +15,7 @@ import { decode, encode, errorResponse, int32, type Message, message, takeString
 export type Gateway = { close(): Promise<void> };
 type Options = { session: Session; socketFolder: string; idleTransactionMs?: number };
 
-const SOCKET_NAME = '.s.PGSQL.5432';
+export const SOCKET_NAME = '.s.PGSQL.5432';
 const IDLE_TRANSACTION_MS = 10_000;
 const PROTOCOL_MAJOR = 3;
 const IDLE_TOO_LONG = errorResponse('FATAL', '25P03', 'terminating connection due to idle-in-transaction timeout');

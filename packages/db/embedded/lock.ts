@@ -17,7 +17,7 @@ export type FolderLock = { release(): void };
 const PREFIX = '.lock-';
 const MIN_ATTEMPTS = 6;
 
-async function isListening(path: string): Promise<boolean> {
+export async function isListening(path: string): Promise<boolean> {
   const socket = connect(path);
   try {
     await once(socket, 'connect');

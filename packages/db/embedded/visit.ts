@@ -1,0 +1,15 @@
+import { join } from 'node:path';
+import { gatewayUrl, SOCKET_NAME } from './gateway.ts';
+import { isListening } from './lock.ts';
+import { shortPath } from './short-path.ts';
+import type { EmbeddedDatabase } from './supervisor.ts';
+
+/** The database that another process is serving from `folder`, or null. Stopping it only ends the visit. */
+export async function visitEmbeddedDatabase(folder: string): Promise<EmbeddedDatabase | null> {
+  const sockets = shortPath(folder);
+  if (await isListening(join(sockets.path, SOCKET_NAME))) {
+    return { url: gatewayUrl(sockets.path), stop: async () => sockets.dispose() };
+  }
+  sockets.dispose();
+  return null;
+}
