@@ -113,7 +113,9 @@ export function Bill({ vendor, bill }: { vendor: Vendor; bill: VendorBill | unde
         </Banner>
       )}
       <div className={ROWS}>
-        {bill.total && <p className="px-4 py-3 font-medium text-base">{describeReconciled(bill.total)}</p>}
+        {bill.total && (
+          <p className="px-4 py-3 font-medium text-base max-sm:px-2.5">{describeReconciled(bill.total)}</p>
+        )}
         {bill.days.length > 0 ? (
           <Days bill={bill} />
         ) : (
