@@ -4,6 +4,8 @@ import { causeOf, DatabaseProblem } from './problem.ts';
 /** Every listener and every BullMQ worker keeps one connection for itself. */
 const POOL_SIZE = 20;
 const CONNECT_TIMEOUT_MS = 30_000;
+/** A server that has frozen must not keep a project's lock from the others for ever. */
+const IDLE_TRANSACTION_MS = 60_000;
 
 /** How a running Steward's connections are known on a shared server. */
 export const APPLICATION_NAME = 'steward';
@@ -26,6 +28,7 @@ export async function openPool(url: string, name: string = APPLICATION_NAME): Pr
     application_name: name,
     max: POOL_SIZE,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    idle_in_transaction_session_timeout: IDLE_TRANSACTION_MS,
     keepAlive: true,
   });
   // The pool replaces a broken connection, and whoever was using it gets the error from their query.

@@ -22,8 +22,8 @@ export async function checkPrograms(env: NodeJS.ProcessEnv): Promise<string | nu
   return 'Cannot find claude or codex on the PATH, so cards will wait. Install one: npm install -g @anthropic-ai/claude-code';
 }
 
-export async function claimHome(home: string): Promise<FolderLock> {
-  let lock: FolderLock | null;
+/** Makes it if need be, and private. Null when another Steward has it. */
+export async function lockHome(home: string): Promise<FolderLock | null> {
   if (existsSync(home) && statSync(home).mode & STICKY) {
     throw new Problem(
       `${home} is shared by all users, and cannot be made private. Set STEWARD_HOME to a folder in it.`,
@@ -32,12 +32,16 @@ export async function claimHome(home: string): Promise<FolderLock> {
   try {
     mkdirSync(home, { recursive: true });
     chmodSync(home, 0o700);
-    lock = await lockFolder(home);
+    return await lockFolder(home);
   } catch (error) {
     throw new Problem(
       `Cannot keep state in ${home} (${codeOf(error)}). Set STEWARD_HOME to a local folder of your own.`,
     );
   }
+}
+
+export async function claimHome(home: string): Promise<FolderLock> {
+  const lock = await lockHome(home);
   if (lock) return lock;
   const url = readAccess(home)?.url;
   throw new Problem(

@@ -5,7 +5,9 @@ import { type Database, migrate, openDatabase } from '@steward/db';
 import { startServer } from '@steward/server';
 import { startWorker } from '@steward/worker';
 import type { Logger } from 'pino';
+import { stewardHome } from '../home.ts';
 import type { Lifetime } from '../lifetime.ts';
+import { shelfIn } from './stored.ts';
 
 export type Address = { host: string; port: number };
 export type Process = { env: NodeJS.ProcessEnv; log: Logger; lifetime: Lifetime };
@@ -13,9 +15,11 @@ export type Process = { env: NodeJS.ProcessEnv; log: Logger; lifetime: Lifetime 
 /** This code runs from dist/. */
 const inPackage = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
-export async function joinDatabase({ log, lifetime }: Process, url: string): Promise<Database> {
-  const { applied } = await migrate(url, inPackage('prisma/migrations'));
-  if (applied.length > 0) log.info({ applied }, 'Migrated the database');
+export const migrationsFolder = inPackage('prisma/migrations');
+
+export async function joinDatabase({ env, log, lifetime }: Process, url: string): Promise<Database> {
+  const { applied, backup } = await migrate(url, migrationsFolder, shelfIn(stewardHome(), env));
+  if (applied.length > 0) log.info({ applied, backup }, 'Migrated the database');
   const database = await openDatabase(url);
   lifetime.add('the database client', database.close);
   return database;

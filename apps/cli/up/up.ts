@@ -9,6 +9,9 @@ import { collectStrays, openLogFile } from './log.ts';
 import type { Address } from './plane.ts';
 import { startServices } from './services.ts';
 
+export { backUpTo } from './backup.ts';
+export { restoreFrom } from './restore.ts';
+
 export type UpOptions = Format & Address & { open: boolean };
 
 /** `inside` makes this Steward a demo. */

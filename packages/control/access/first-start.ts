@@ -14,12 +14,14 @@ export type HostCredentials = {
   runnerToken: string;
 };
 
+export const hostTokenOf = (secret: string): string => `stw_${deriveSecret(secret, 'host token')}`;
+
 /**
  * Makes sure that the owner and the host CLI's token exist, and returns that. Call it at every start: the token follows
  * from the secret, so it stays the same until that changes, and only its hash is stored.
  */
 export async function prepareOwner({ prisma, secret }: Control): Promise<string> {
-  const hostToken = `stw_${deriveSecret(secret, 'host token')}`;
+  const hostToken = hostTokenOf(secret);
   const token = { hash: hashSecret(hostToken) };
   await transact(prisma, async (tx) => {
     await tx.user.createMany({ data: { id: OWNER_ID, name: 'Owner', isOwner: true }, skipDuplicates: true });

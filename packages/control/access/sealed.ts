@@ -26,3 +26,10 @@ export function unseal(secret: string, sealed: string): string | null {
     return null;
   }
 }
+
+/** Seals again, under `to`, whatever in `text` was sealed under `from`. What only looks sealed does not open, and stays. */
+export const reseal = (from: string, to: string, text: string): string =>
+  text.replace(/\bv1\.[\w-]{16}\.[\w-]*\.[\w-]{22}/g, (sealed) => {
+    const opened = unseal(from, sealed);
+    return opened === null ? sealed : seal(to, opened);
+  });

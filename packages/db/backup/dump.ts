@@ -10,11 +10,12 @@ export type Tally = { madeAt: string; tables: number; rows: number };
 /** Gives the secret to put in, and throws if it has none with that fingerprint. */
 type SecretFor = (fingerprint: string | null) => string;
 
+const HEARTBEAT_MS = 3000;
 const ROWS_PER_FETCH = { first: 20, most: 2000 };
 /** So that a value's text does not depend on how a server is set up, and no limit of its own ends a long backup. */
 export const PLAIN_SETTINGS = `
   SET LOCAL datestyle = 'ISO, YMD'; SET LOCAL intervalstyle = postgres; SET LOCAL extra_float_digits = 3;
-  SET LOCAL statement_timeout = 0`;
+  SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0`;
 
 async function* rowsOf(client: pg.ClientBase, { sql, columns }: Table): AsyncGenerator<string[]> {
   const values = columns.map((column) => `${column.sql}::text`).join(', ');
@@ -39,6 +40,7 @@ export async function dump(client: pg.ClientBase, path: string, secretFor?: Secr
   await client.query(PLAIN_SETTINGS);
   const tables = await readTables(client);
   const tally = { madeAt: new Date().toISOString(), tables: tables.length, rows: 0 };
+  let heartbeat: NodeJS.Timeout | undefined;
   async function* parts(): AsyncGenerator<Part> {
     for (const table of tables) {
       yield { table: table.name, columns: table.columns.map(({ name }) => name) };
@@ -49,10 +51,14 @@ export async function dump(client: pg.ClientBase, path: string, secretFor?: Secr
     }
     // Sequences are in no snapshot, but only ever run ahead of it.
     yield { sequences: await readSequences(client) };
+    // The embedded database drops a transaction that sits idle, as this would while a slow disk syncs the file.
+    heartbeat = setInterval(() => client.query('SELECT').catch(() => {}), HEARTBEAT_MS);
   }
   const fingerprint = await readFingerprint(client, tables);
   const header = { madeAt: tally.madeAt, migrations: await readLedger(client), fingerprint };
-  await writeBackupFile(path, { ...header, secret: secretFor?.(fingerprint) ?? null }, parts());
+  await writeBackupFile(path, { ...header, secret: secretFor?.(fingerprint) ?? null }, parts()).finally(() =>
+    clearInterval(heartbeat),
+  );
   return tally;
 }
 

@@ -3,7 +3,7 @@
  * and nulls; the sequences; and last the SHA-256 of all the lines before. Text is what any two PostgreSQLs agree on.
  */
 import { createHash, randomBytes } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream, createWriteStream, rmSync } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -60,6 +60,8 @@ async function sync(path: string): Promise<void> {
 /** The file gets its name only once it is whole and on the disk, so a failure never costs an earlier backup. */
 export async function writeBackupFile(path: string, first: Header, parts: AsyncIterable<Part>): Promise<void> {
   const draft = `${path}.${randomBytes(4).toString('hex')}.partial`;
+  const discard = (): void => rmSync(draft, { force: true });
+  process.once('exit', discard);
   try {
     // The fastest level, since the embedded database serves nobody else meanwhile.
     await pipeline(
@@ -76,6 +78,8 @@ export async function writeBackupFile(path: string, first: Header, parts: AsyncI
     throw code
       ? new DatabaseProblem(`Cannot write ${path} (${code}). Check its folder and the free space there.`)
       : error;
+  } finally {
+    process.off('exit', discard);
   }
 }
 

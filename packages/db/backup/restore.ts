@@ -29,6 +29,8 @@ type Options = {
   shelf?: Shelf;
   /** For data that is to be kept under another secret: changes the JSON of some rows on its way in. */
   rekey?(rows: string): string;
+  /** If it throws, nothing is restored. */
+  beforeCommit?(): unknown;
 };
 
 /** Runners may be ahead of the backup, even by whole projects. With no journal to go on from, each sends all that it holds. */
@@ -125,7 +127,9 @@ export async function restore(options: Options): Promise<Restored> {
     await applyMigrations(client, backup.due);
     await client.query(ASK_FOR_SNAPSHOTS);
     if (options.rekey) await client.query(SIGN_OUT);
-    await client.query(`ANALYZE ${(await readTables(client)).map(({ sql }) => sql).join(', ')}; COMMIT`);
+    await client.query(`ANALYZE ${(await readTables(client)).map(({ sql }) => sql).join(', ')}`);
+    options.beforeCommit?.();
+    await client.query('COMMIT');
     return { ...filled, madeAt: backup.madeAt, migrated: backup.due.map(({ name }) => name), replaced };
   });
   if (shelf && restored.replaced) await tidyShelf(shelf, 'restore');
