@@ -7,6 +7,7 @@ import { relayReloads } from './dev-pages.ts';
 import { addressOf, isAllowedHost, isSameOrigin, SECURITY_HEADERS } from './guard.ts';
 import { LIVE_PATH, livenessOf } from './health.ts';
 import { BODY_BYTES, OUR_FAULT, sendError, sendJson, TOO_LARGE } from './http.ts';
+import { METRICS_PATH, openMetrics } from './metrics.ts';
 import { openPages } from './pages.ts';
 import { readProxies, senderOf } from './proxies.ts';
 import { serveSessions } from './sessions.ts';
@@ -28,6 +29,8 @@ export type ServerOptions = {
   allowedHosts?: string[];
   /** The proxies whose `X-Forwarded-For` is believed. The default is `STEWARD_TRUSTED_PROXIES`. */
   trustedProxies?: string;
+  /** What a scraper must send. The default is `STEWARD_METRICS_TOKEN`. */
+  metricsToken?: string;
   /** How often runners are pinged. One that misses two pings is dropped. */
   heartbeatMs?: number;
 };
@@ -51,6 +54,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
   const named = options.allowedHosts ?? process.env.STEWARD_ALLOWED_HOSTS?.split(',').map((name) => name.trim()) ?? [];
   const allowed = control.origin ? [...named, new URL(control.origin).hostname] : named;
   const proxies = readProxies(options.trustedProxies ?? process.env.STEWARD_TRUSTED_PROXIES);
+  const metrics = await openMetrics(control, options.metricsToken ?? process.env.STEWARD_METRICS_TOKEN);
   const server = createServer().listen(port, host);
   await once(server, 'listening');
   const serveApi = createApi(control, log);
@@ -62,8 +66,10 @@ export async function startServer({ control, host, port, webDir, log, ...options
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { headers, method } = request;
     response.setHeaders(SECURITY_HEADERS);
-    // A load balancer asks under whatever name it knows the server by.
+    // A load balancer or a scraper asks under whatever name it knows the server by.
     if (request.url?.split('?')[0] === LIVE_PATH) return serveLiveness(response);
+    if (request.url?.split('?')[0] === METRICS_PATH) return metrics.serve(request, response);
+    metrics.observe(request, response);
     if (!isAllowedHost(headers.host, host, allowed)) return sendError(response, 403, UNKNOWN_HOST);
     if (method !== 'GET' && method !== 'HEAD' && !isSameOrigin(headers)) return sendError(response, 403, OTHER_ORIGIN);
     if (Number(headers['content-length']) > BODY_BYTES) return sendError(response, 413, TOO_LARGE);

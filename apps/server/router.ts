@@ -51,7 +51,7 @@ export const router = anyone.router({
   invitations: {
     list: invitations.list.handler(returning(features.listInvitations)),
     create: invitations.create.handler(({ context: { control, caller, serverUrl }, input }) =>
-      features.createInvitation(control, caller, { ...input, serverUrl }),
+      features.createInvitation(control, caller, { ...input, serverUrl: control.publicUrl ?? serverUrl }),
     ),
     revoke: invitations.revoke.handler(confirming(features.revokeInvitation)),
     preview: anyone.invitations.preview.handler(({ context: { control, address }, input }) =>

@@ -3,6 +3,7 @@ import {
   describeFault,
   type Log,
   prune,
+  readRetention,
   reviewBudgets,
   startOutbox,
   startTelegram,
@@ -23,6 +24,7 @@ export type Worker = { /** Resolves once the sweep under way, if any, has ended.
 export function startWorker({ control, log }: { control: Control; log: Log }): Worker {
   let timer: NodeJS.Timeout | undefined;
   let prunedAt = 0;
+  const retention = readRetention(process.env.STEWARD_RETENTION);
   const stopping = new AbortController();
 
   async function sweep(): Promise<void> {
@@ -31,7 +33,7 @@ export function startWorker({ control, log }: { control: Control; log: Log }): W
       await reviewBudgets(control, now);
       await sweepDigests(control, now, { signal: stopping.signal });
       if (now - prunedAt >= PRUNE_MS) {
-        await prune(control, now);
+        await prune(control, now, { retention, signal: stopping.signal });
         prunedAt = now;
       }
       await sweepBills(control, now, stopping.signal);

@@ -38,6 +38,7 @@ export * from './demo/index.ts';
 export * from './diff/index.ts';
 export * from './digest/index.ts';
 export { describeFault, type Log } from './faults.ts';
+export { readFigures } from './figures.ts';
 export * from './github/index.ts';
 export * from './inbox/index.ts';
 export { continueIncidents } from './incidents/continue.ts';
@@ -54,6 +55,7 @@ export { addProject, inspectRepository, suggestRepositories } from './projects/a
 export { changeSettings, getProject, listProjects, pause, resume } from './projects/projects.ts';
 export { prune } from './prune.ts';
 export { Refusal } from './refusal.ts';
+export { readRetention } from './retention.ts';
 export { listAccounts } from './sessions/accounts.ts';
 export { adoptSlots } from './sessions/adopt.ts';
 export { listSessions } from './sessions/views.ts';

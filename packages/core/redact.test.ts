@@ -8,6 +8,7 @@ const keyLine = (edge) => `-----${edge} OPENSSH PRIVATE KEY-----`;
 test.each([
   [`key sk-ant-api03-${noise} failed`, 'key [redacted] failed'],
   [`ghp_${noise}`, '[redacted]'],
+  [`stw_${noise}`, '[redacted]'],
   [`AKIA${'A1'.repeat(8)}`, '[redacted]'],
   [`/bot123456789:AA${noise}/send`, '/bot[redacted]/send'],
   [`curl -H "Authorization: Basic ${noise}" host`, 'curl -H "Authorization: [redacted]" host'],

@@ -12,7 +12,7 @@ const SECRETS: RegExp[] = [
   /(\b(?:authorization|cookie)["']?[ \t]{0,8}:[ \t]{0,8}["']?)[^\n"']+/gi,
   /(\bbearer[ \t]{1,8})(?=[\w.~+/=-]{0,64}[\d_.-]\w)[\w.~+/=-]{8,}/gi,
   /()(?<![\w-])eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*/g,
-  /()(?<![\w-])(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|AIza|ya29\.)[\w-]{16,}/g,
+  /()(?<![\w-])(?:stw_|sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|AIza|ya29\.)[\w-]{16,}/g,
   /()\b(?:(?:npm|hf)_[A-Za-z0-9]{30,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)/g,
   /()(?<!\d)\d{8,12}:AA[\w-]{30,}/g,
   /(hooks\.slack\.com\/services\/)[\w/]+/g,

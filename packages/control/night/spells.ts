@@ -1,6 +1,5 @@
 /** When each slot was at work. Nothing else tells its work from its rest afterwards. */
-import type { Instant, Slot } from '@steward/core';
-import { LONGEST_PERIOD_MS } from '@steward/protocol';
+import type { Slot } from '@steward/core';
 import type { Store } from '../store.ts';
 
 const isAtWork = (slot: Slot | null): boolean =>
@@ -13,8 +12,4 @@ export async function noteSpell(tx: Store, known: Slot | null, slot: Slot): Prom
   const at = new Date(changedAt);
   if (isAtWork(known)) await tx.spell.updateMany({ where: { slotId, to: null }, data: { to: at } });
   if (isAtWork(slot)) await tx.spell.createMany({ data: { slotId, taskId, from: at } });
-}
-
-export async function pruneSpells(store: Store, now: Instant): Promise<void> {
-  await store.spell.deleteMany({ where: { to: { lte: new Date(now - LONGEST_PERIOD_MS) } } });
 }

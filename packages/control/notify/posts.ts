@@ -1,12 +1,11 @@
 /** What goes into the outbox. A post is written in the transaction that learns of its news, so none is lost. */
-import { hours, type Instant, seconds } from '@steward/core';
+import { seconds } from '@steward/core';
 import { newId } from '../ids.ts';
 import { announce, type Change } from '../live/changes.ts';
 import type { Store } from '../store.ts';
 import type { Message } from './message.ts';
 import { recipientsOf } from './recipients.ts';
 
-const KEPT_MS = hours(30 * 24);
 /** Longer than the gap between two edits, which is kept. */
 const SOON_MS = seconds(10);
 /** It is addressed to no person, so no browser hears of it. */
@@ -51,16 +50,5 @@ export async function hastenPosts(store: Store, notificationIds: bigint[]): Prom
   await store.post.updateMany({
     where: { notificationId: { in: notificationIds }, receipt: { not: null }, notBefore: { gt: soon } },
     data: { notBefore: new Date() },
-  });
-}
-
-/** News that is unsettled keeps its post, however old, and so does a message that has yet to say how it ended. */
-export async function prunePosts(store: Store, now: Instant): Promise<void> {
-  await store.post.deleteMany({
-    where: {
-      notBefore: { lte: new Date(now - KEPT_MS) },
-      OR: [{ pending: false }, { receipt: null }],
-      NOT: { notification: { concerns: { some: { settled: false } } } },
-    },
   });
 }

@@ -41,6 +41,11 @@ export function SignIn(): ReactNode {
           That sign-in link has been used or has expired.
         </Banner>
       )}
+      {params.get('error') === 'limit' && (
+        <Banner inset tone="steward" icon={Link2Off}>
+          Too many links that do not work have come from your address. Wait a minute, then open yours again.
+        </Banner>
+      )}
       <Form className="flex flex-col gap-4" busy={busy} onSubmit={() => ifValid(enter.mutate)}>
         <TextField label="Email" type="email" autoComplete="username" autoFocus {...field('email')} />
         <TextField label="Password" type="password" autoComplete="current-password" {...field('password')} />

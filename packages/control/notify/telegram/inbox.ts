@@ -2,13 +2,12 @@
  * An update is stored before Telegram is told that it arrived, and marked as begun before it is acted on. So a crash
  * loses none, and can leave one half done, which its sender is told, but never has one done twice.
  */
-import { hours, type Instant } from '@steward/core';
 import { Prisma } from '@steward/db';
 import type { Update } from 'grammy/types';
 import { COMMAND_MENU } from '../../chat/commands.ts';
 import type { Control } from '../../control.ts';
 import { describeFault } from '../../faults.ts';
-import { type Store, transact } from '../../store.ts';
+import { transact } from '../../store.ts';
 import type { Line } from '../message.ts';
 import { queueAnswer } from './answers.ts';
 import type { Bot } from './client.ts';
@@ -16,10 +15,6 @@ import { type Heard, hear, keyOf } from './heard.ts';
 import { callerOf, isGroup } from './places.ts';
 import { respond } from './respond.ts';
 
-/** Twice as long as Telegram could offer an update again. */
-const UPDATE_MS = hours(48);
-const ANSWER_MS = hours(24);
-const SPLIT_MS = hours(30 * 24);
 const UNSURE = 'It may not have been done: check with /status, and try again if need be.';
 
 export async function storeUpdates(store: Store, bot: Bot, updates: Update[]): Promise<void> {
@@ -67,11 +62,4 @@ export async function handleNext(control: Control, bot: Bot): Promise<boolean> {
     await queueAnswer(tx, heard, repliesTo, lines);
   });
   return true;
-}
-
-export async function pruneTelegram(store: Store, now: Instant): Promise<void> {
-  await store.linkCode.deleteMany({ where: { expiresAt: { lte: new Date(now) } } });
-  await store.telegramUpdate.deleteMany({ where: { receivedAt: { lte: new Date(now - UPDATE_MS) } } });
-  await store.telegramAnswer.deleteMany({ where: { createdAt: { lte: new Date(now - ANSWER_MS) } } });
-  await store.telegramSplit.deleteMany({ where: { updatedAt: { lte: new Date(now - SPLIT_MS) } } });
 }
