@@ -10,7 +10,7 @@ import { pinContract } from '../contract/index.ts';
 import { makeWork, sh, writeFiles } from '../verify/verify.fixture.ts';
 import { recheckProof } from './index.ts';
 
-const BIN = fileURLToPath(new URL('../../../bin/steward.js', import.meta.url));
+const CLI = fileURLToPath(new URL('../../../dist/cli.js', import.meta.url));
 const CONTRACT = {
   gates: [sh('test', 'touch $HOME/ran; $TOOL true && grep -q 42 answer')],
   reviews: [{ name: 'judge', agent: 'codex', rubric: 'Be fair' }],
@@ -93,8 +93,9 @@ test('a proof that is stale, or is moved to other work, is caught by the reposit
   commit('echo 41 > answer');
   expect((await recheck(proof, { commit: 'HEAD' })).said).toMatch(/^2 refuted The proof is stale/);
   const options = { input: JSON.stringify(movedToHead(proof)), cwd: worktree, env, extendEnv: false, reject: false };
-  expect(await execa(process.execPath, [BIN, 'govern', 'verify', '-'], options)).toMatchObject({
+  expect(await execa(process.execPath, [CLI, 'govern', 'verify', '-'], options)).toMatchObject({
     exitCode: 2,
+    stderr: expect.stringContaining('Running gate test'),
     stdout: expect.stringMatching(
       /✗ Gate test +Failed \(exit 1\), and the proof says passed\.\n.*The proof does not hold\.$/s,
     ),
