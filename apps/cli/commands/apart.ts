@@ -18,11 +18,11 @@ export function addApartCommands(program: Command): void {
     .option('--port <number>', 'the port to listen on; 0 picks a free one', port, DEFAULT_PORT)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .addHelpText('after', ENVIRONMENT)
-    .action(async (options: Address) => (await import('../up/apart.ts')).server(options));
+    .action(async (options: Address) => (await import('../up/up.ts')).server(options));
 
   define(program, 'worker', 'Send notifications and digests, on PostgreSQL and Redis', 'steward worker --port 7838')
     .option('--port <number>', 'a port for health checks (default: none)', port)
     .option('--host <address>', 'the address of that port', '127.0.0.1')
     .addHelpText('after', ENVIRONMENT)
-    .action(async (options: WorkerOptions) => (await import('../up/apart.ts')).worker(options));
+    .action(async (options: WorkerOptions) => (await import('../up/up.ts')).worker(options));
 }

@@ -9,6 +9,7 @@ import { collectStrays, openLogFile } from './log.ts';
 import type { Address } from './plane.ts';
 import { startServices } from './services.ts';
 
+export { server, worker } from './apart.ts';
 export { backUpTo } from './backup.ts';
 export { restoreFrom } from './restore.ts';
 
