@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Runner" ADD COLUMN     "connections" INTEGER NOT NULL DEFAULT 0;
