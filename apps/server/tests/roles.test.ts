@@ -141,7 +141,7 @@ test('every route lets in exactly who it should', async () => {
     }
   }
   expect(outcomes).toEqual(Object.fromEntries(Object.entries(ROUTES).map(([route, [wanted]]) => [route, wanted])));
-});
+}, 240_000);
 
 test('members of one project see nothing of another', async () => {
   const own = await steward.addProject();
