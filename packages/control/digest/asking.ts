@@ -47,7 +47,7 @@ export async function catchUp(control: Control, projectIds: string[], patience: 
     await until(signal, () => prisma.runner.findFirst({ where: { id, appliedSeq: { gte: seq } } }));
   };
   const watchers = await watchersOf(prisma, control, projectIds);
-  // One that is connected to another process cannot be asked from here.
+  // One that is connected to another process cannot be asked without Redis.
   const awaited = watchers.filter(({ id, silentSince }) => links.has(id) || silentSince !== null);
   await within(patience, (over) => Promise.all(awaited.map(({ id }) => hear(id, over))));
 }

@@ -17,7 +17,8 @@ import { applyUsage } from '../spend/usage.ts';
 import { lockProjects, type Store, toJson, transact } from '../store.ts';
 import type { RunnerRef } from './runners.ts';
 
-export type Journal = { runnerId: string; journalId: string };
+/** With `connection`, a batch fails whole if the runner has said hello again since. */
+export type Journal = { runnerId: string; journalId: string; connection?: number };
 
 type Batch = {
   tx: Store;
@@ -60,7 +61,7 @@ async function inBatch(tx: Store, journal: Journal, apply: (batch: Batch) => Pro
     await tellOfHindrances(tx, runner, projectId);
     await announce(tx, { topic: 'tasks', projectId });
   }
-  await tx.runner.update({ where: { id }, data: { journalId, appliedSeq } });
+  await tx.runner.update({ where: { id, connections: journal.connection }, data: { journalId, appliedSeq } });
   return appliedSeq;
 }
 
