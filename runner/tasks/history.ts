@@ -42,6 +42,11 @@ function describeBookkeeping(task: Task, before: Task | undefined): string {
   if (earlier?.owed && !round?.owed) return `The agent has been told (${earlier.owed})`;
   if (task.loop && !before.loop) return `Contract ${task.loop.contract.hash.slice(0, 10)} pinned`;
   if (task.landing && task.landing !== before.landing) return describeLanding(task.landing, before.landing);
+  if (task.loop?.last && task.loop.last !== before.loop?.last)
+    return `Checked ${task.loop.last.candidate.slice(0, 10)}`;
+  if (task.landing && task.landing !== before.landing) {
+    return `${task.landing.pushedAt ? 'Pushing' : 'Outcome commit'} ${task.landing.commit.slice(0, 10)}`;
+  }
   return 'Bookkeeping';
 }
 
