@@ -22,6 +22,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'control',
+          globalSetup: 'apps/server/tests/set-up.fixture.ts',
           include: ['{apps,packages,scripts}/**/*.test.{ts,tsx,js}'],
           exclude: [...HOST_TESTS, INSTALL_CHECKS, '**/.next/**'],
         },

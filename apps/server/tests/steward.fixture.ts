@@ -23,11 +23,11 @@ export const refusalOf = (call) =>
     ({ status, message }) => `${status} ${message}`,
   );
 
-export async function startSteward(databaseUrl, { redisUrl, secret = SECRET, ...options } = {}) {
+export async function startSteward(databaseUrl, { redisUrl, beatMs, secret = SECRET, ...options } = {}) {
   const logged = [];
   const log = pino({ level: 'debug' }, { write: (line) => logged.push(line) });
   const database = await openDatabase(databaseUrl);
-  const control = await openControl({ database, redisUrl, secret, log });
+  const control = await openControl({ database, redisUrl, beatMs, secret, log });
   const { hostToken, runnerToken } = await prepareHost(control, 'build-2');
   const server = await startServer({ control, host: '127.0.0.1', port: 0, log, allowedHosts: [], ...options });
   const { url } = server;
