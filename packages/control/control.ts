@@ -2,15 +2,18 @@ import type { Vendor } from '@steward/core';
 import type { Database, PrismaClient } from '@steward/db';
 import { type Auth, createAuth } from './access/auth.ts';
 import { openQueues, type Queues } from './commands/queues.ts';
+import { openCrossing } from './crossing/crossing.ts';
+import { namespaceOf } from './crossing/namespace.ts';
 import type { Demo } from './demo/index.ts';
-import type { Log } from './faults.ts';
-import type { Link } from './link/link.ts';
+import { describeFault, type Log } from './faults.ts';
+import { Links } from './link/links.ts';
+import { announceConnections } from './link/runners.ts';
 import { type Changes, listenForChanges } from './live/changes.ts';
 
 export type ControlOptions = {
   /** Migrated already. It stays the caller's to close, after `control.close()`. */
   database: Database;
-  /** Without it, the queues live in the database. */
+  /** Without it, the queues live in the database, and no other process can reach this one's runners. */
   redisUrl?: string;
   /** At least 32 random characters, the same at every start. It signs cookies, seals stored secrets and yields the host's two tokens. */
   secret: string;
@@ -23,6 +26,8 @@ export type ControlOptions = {
   demo?: Demo;
   /** Push services beyond the browsers' own: each a host name, or a whole origin. */
   pushHosts?: string[];
+  /** How often this process tells the others that it is there. */
+  beatMs?: number;
   log: Log;
 };
 
@@ -30,7 +35,7 @@ export type ControlOptions = {
 export type Control = {
   prisma: PrismaClient;
   secret: string;
-  /** What links start with, with no slash at the end. Empty until the server listens, unless it was given. */
+  /** What links start with, with no slash at the end. Unless it was given, empty until a server listens. */
   origin: string;
   publicUrl: string | undefined;
   telegramApi: string | undefined;
@@ -41,8 +46,7 @@ export type Control = {
   auth: Auth;
   queues: Queues;
   changes: Changes;
-  /** The runners whose sockets this process holds, by id. */
-  links: Map<string, Link>;
+  links: Links;
   /** Call it after the server and the worker have stopped. */
   close(): Promise<void>;
 };
@@ -50,12 +54,14 @@ export type Control = {
 export async function openControl(options: ControlOptions): Promise<Control> {
   const { database, redisUrl, secret, publicUrl, telegramApi, log } = options;
   const { prisma } = database;
-  const queues = await openQueues(database, redisUrl, log);
+  const redis = redisUrl ? { redisUrl, namespace: await namespaceOf(database) } : undefined;
+  const queues = await openQueues(database, redis, log);
   const changes = await listenForChanges(database, log).catch(async (error: unknown) => {
     await queues.close();
     throw error;
   });
-  return {
+  const links = new Links();
+  const control: Control = {
     prisma,
     secret,
     origin: publicUrl ?? '',
@@ -68,9 +74,20 @@ export async function openControl(options: ControlOptions): Promise<Control> {
     auth: createAuth(prisma, secret),
     queues,
     changes,
-    links: new Map(),
+    links,
     async close(): Promise<void> {
-      await Promise.all([changes.close(), queues.close()]);
+      await Promise.all([changes.close(), queues.close(), links.crossing?.close()]);
     },
   };
+  if (!redis) return control;
+
+  function onDrift(runnerIds: string[]): void {
+    announceConnections(control, runnerIds).catch((error: unknown) =>
+      log.debug(describeFault(error), 'Browsers were not told of a runner on another server'),
+    );
+  }
+  const { beatMs } = options;
+  links.crossing = openCrossing({ ...redis, secret, log, beatMs, held: links.held, site: control, onDrift });
+  await links.crossing.joined;
+  return control;
 }

@@ -1,3 +1,4 @@
+import { minutes } from '@steward/core';
 import type { Logger } from 'pino';
 
 export type Log = Pick<Logger, 'debug' | 'info' | 'warn' | 'error'>;
@@ -15,4 +16,14 @@ export function describeFault(error: unknown): { fault: string; frames: string[]
       .at(-1)
       ?.match(/(?<=^ {4}at ).+/gm) ?? [];
   return { fault: `${error.name}: ${cause}`, frames };
+}
+
+/** For a fault that comes back at every try. */
+export function warnOnceAMinute(log: Log): (message: string, error?: unknown) => void {
+  const quietUntil = new Map<string, number>();
+  return (message, error) => {
+    if (Date.now() < (quietUntil.get(message) ?? 0)) return;
+    quietUntil.set(message, Date.now() + minutes(1));
+    log.warn(error === undefined ? {} : { fault: describeFault(error).fault }, message);
+  };
 }

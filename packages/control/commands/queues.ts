@@ -4,7 +4,8 @@ import type { Database } from '@steward/db';
 import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations, Worker, type WorkerOptions } from 'bullmq';
 import { Redis } from 'ioredis';
 import pg from 'pg';
-import { describeFault, type Log } from '../faults.ts';
+import type { RedisPlace } from '../crossing/namespace.ts';
+import { type Log, warnOnceAMinute } from '../faults.ts';
 
 export type Queues = {
   /** Never waits and never fails: a wake that is lost only delays. Do not call it inside a transaction. */
@@ -47,27 +48,22 @@ async function onPostgres({ pool: { options } }: Database, onError: (error: Erro
   };
 }
 
-function onRedis(url: string, onError: (error: Error) => void): Backend {
-  const connection = new Redis(url, { maxRetriesPerRequest: null }).on('error', onError);
+function onRedis({ redisUrl, namespace }: RedisPlace, onError: (error: Error) => void): Backend {
+  const prefix = `${namespace}:bull`;
+  const connection = new Redis(redisUrl, { maxRetriesPerRequest: null }).on('error', onError);
   return {
-    queue: (name) => new Queue(name, { connection }),
-    worker: (name, processor) => new Worker(name, processor, { connection, ...PATIENT }),
+    queue: (name) => new Queue(name, { connection, prefix }),
+    worker: (name, processor) => new Worker(name, processor, { connection, prefix, ...PATIENT }),
     close: async () => connection.disconnect(),
   };
 }
 
-export async function openQueues(database: Database, redisUrl: string | undefined, log: Log): Promise<Queues> {
-  let quietUntil = 0;
-  function onError(error: unknown): void {
-    if (Date.now() < quietUntil) return;
-    quietUntil = Date.now() + minutes(1);
-    log.warn(
-      { fault: describeFault(error).fault },
-      'The queues cannot be reached, so commands may be a few seconds late',
-    );
-  }
+export async function openQueues(database: Database, redis: RedisPlace | undefined, log: Log): Promise<Queues> {
+  const warn = warnOnceAMinute(log);
+  const onError = (error: unknown): void =>
+    warn('The queues cannot be reached, so commands may be a few seconds late', error);
 
-  const backend = redisUrl ? onRedis(redisUrl, onError) : await onPostgres(database, onError);
+  const backend = redis ? onRedis(redis, onError) : await onPostgres(database, onError);
   const producers = new Map<string, Producer>();
   const nameOf = (runnerId: string): string => `runner-${runnerId}`;
 

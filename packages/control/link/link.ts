@@ -1,4 +1,9 @@
-/** Our end of one runner's socket. Its messages, and our reconciling, take turns. */
+/**
+ * Our end of one runner's socket. Its messages, and our reconciling, take turns.
+ *
+ * Each hello takes the runner's next connection number from the database. A link whose number is no longer the latest
+ * can apply no report, and closes when it next reconciles. So two servers never both work for a runner, whatever Redis does.
+ */
 import { seconds } from '@steward/core';
 import { encodeJson, type FromRunner, fromRunner, LINK_VERSION, type ToRunner, toRunner } from '@steward/protocol';
 import { hashSecret } from '../access/secrets.ts';
@@ -6,24 +11,28 @@ import { reconcile, type Sent } from '../commands/reconcile.ts';
 import type { Control } from '../control.ts';
 import { noteContact } from '../digest/watch.ts';
 import { describeFault } from '../faults.ts';
-import { announce } from '../live/changes.ts';
 import { reviewBudgets } from '../spend/review.ts';
 import { termsSender } from '../spend/terms.ts';
 import { openStreams, type Streams } from '../terminal/streams.ts';
 import { appliedFrom, ingestEntries, ingestSnapshot, type Journal } from './ingest.ts';
+import { CONNECTED_AGAIN } from './links.ts';
 import { openRequests, type Requests } from './requests.ts';
+import { announceConnections } from './runners.ts';
 
 /** How late a command is when the job that should have woken it was lost. */
 const RECONCILE_MS = seconds(10);
 
 export type Socket = { send(json: string): void; close(reason: string): void };
 
-export type Link = Pick<Requests, 'ask'> & {
-  openStream: Streams['openStream'];
+export type Link = Pick<Requests, 'ask'> &
+  Pick<Streams, 'openStream'> & {
+    /** Resolves once nothing of this link is running, or its server has not said so in time. Never rejects. */
+    close(reason: string): Promise<void>;
+  };
+
+type ServedLink = Link & {
   /** Resolves once the message is dealt with. Never rejects. */
   receive(json: string): Promise<void>;
-  /** Resolves once nothing of this link is running. Never rejects. */
-  close(reason: string): Promise<void>;
 };
 
 export async function runnerWithToken({ prisma }: Control, token: string): Promise<string | null> {
@@ -38,14 +47,7 @@ function readMessage(json: string): FromRunner | null {
   }
 }
 
-async function announceConnection({ prisma }: Control, runnerId: string): Promise<void> {
-  for (const { projectId } of await prisma.checkout.findMany({ where: { runnerId } })) {
-    await announce(prisma, { topic: 'project', projectId });
-    await announce(prisma, { topic: 'tasks', projectId });
-  }
-}
-
-export function openLink(control: Control, runnerId: string, socket: Socket): Link {
+export function openLink(control: Control, runnerId: string, socket: Socket): ServedLink {
   const { prisma, links, log } = control;
   const send = (message: ToRunner): void => socket.send(encodeJson(toRunner, message));
   const requests = openRequests(send);
@@ -60,28 +62,35 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
   function inTurn(work: () => Promise<void>): Promise<void> {
     turn = turn
       .then(() => (closing ? undefined : work()))
-      .catch((error: unknown) => {
+      .catch(async (error: unknown) => {
+        if (await isReplaced().catch(() => false)) return void close(CONNECTED_AGAIN);
         log.error({ ...describeFault(error), runnerId }, 'The link to a runner failed');
         void close('The control plane failed. Connect again.');
       });
     return turn;
   }
 
+  const isReplaced = async (): Promise<boolean> =>
+    journal !== null && (await prisma.runner.count({ where: { id: runnerId, connections: journal.connection } })) === 0;
+
   const sendTerms = termsSender(prisma, send);
   async function catchUp(): Promise<void> {
+    if (await isReplaced()) return void close(CONNECTED_AGAIN);
     if (journal) await sendTerms(journal);
     await noteContact(prisma, runnerId, true);
     await reconcile(prisma, runnerId, sent, send);
   }
 
   async function welcome(journalId: string): Promise<void> {
-    await links.get(runnerId)?.close('This runner has connected again.');
-    journal = { runnerId, journalId };
-    const applied = await appliedFrom(prisma, journal);
+    await links.held.get(runnerId)?.link.close(CONNECTED_AGAIN);
     if (closing) return;
-    // Two sockets of one runner may have said hello at once.
-    void links.get(runnerId)?.close('This runner has connected again.');
-    links.set(runnerId, link);
+    const { connections: connection } = await prisma.runner.update({
+      where: { id: runnerId },
+      data: { connections: { increment: 1 } },
+    });
+    journal = { runnerId, journalId, connection };
+    const applied = await appliedFrom(prisma, journal);
+    if (closing || !links.hold(runnerId, { link, connection })) return;
     send({ type: 'welcome', runnerId, applied });
     const timer = setInterval(() => inTurn(catchUp), RECONCILE_MS);
     const worker = control.queues.work(runnerId, () => inTurn(catchUp));
@@ -91,7 +100,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
     };
     log.info({ runnerId }, 'A runner connected');
     await catchUp();
-    await announceConnection(control, runnerId);
+    await announceConnections(control, [runnerId]);
   }
 
   function refuse(reason: string): void {
@@ -130,14 +139,13 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
   }
 
   async function shutDown(reason: string): Promise<void> {
-    const wasConnected = links.get(runnerId) === link;
-    if (wasConnected) links.delete(runnerId);
+    const wasConnected = links.release(runnerId, link);
     socket.close(reason);
     requests.abandon();
     streams.abandon();
     await Promise.all([turn, stopReconciling()]);
     if (wasConnected && !links.has(runnerId)) await noteContact(prisma, runnerId, false);
-    if (wasConnected) await announceConnection(control, runnerId);
+    if (wasConnected) await announceConnections(control, [runnerId]);
   }
 
   function close(reason: string): Promise<void> {
@@ -154,6 +162,6 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Li
     else await inTurn(() => handle(message));
   }
 
-  const link: Link = { ask: requests.ask, openStream: streams.openStream, receive, close };
+  const link: ServedLink = { ask: requests.ask, openStream: streams.openStream, receive, close };
   return link;
 }

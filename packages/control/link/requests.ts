@@ -8,16 +8,16 @@ const REPLY_WAIT_MS = seconds(60);
 type ReplyTo<Request extends RunnerRequest> = Extract<RunnerReply, { ask: Request['ask'] }>;
 
 export type Requests = {
-  /** `use` runs in the link's turn, so what it stores is there before the runner's next report is applied. */
+  /** `use` runs in the link's turn, whichever server holds it, so what it stores is there before the runner's next report is applied. */
   ask<Request extends RunnerRequest, T>(request: Request, use: (reply: ReplyTo<Request>) => Promise<T>): Promise<T>;
-  answer(requestId: string, reply: RunnerReply): Promise<void>;
+  answer(requestId: string, reply: RunnerReply | Refusal): Promise<void>;
   abandon(): void;
 };
 
-const unanswered = (why: string): Refusal =>
+export const unanswered = (why: string): Refusal =>
   new Refusal('SERVICE_UNAVAILABLE', `The runner ${why}. Check that it is running, then try again.`);
 
-export function openRequests(send: (message: ToRunner) => void): Requests {
+export function openRequests(send: (message: Extract<ToRunner, { type: 'request' }>) => void): Requests {
   const waiting = new Map<string, (outcome: RunnerReply | Refusal) => Promise<void>>();
 
   function ask<Request extends RunnerRequest, T>(

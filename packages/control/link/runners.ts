@@ -1,5 +1,6 @@
 import type { SessionView } from '@steward/protocol';
 import type { Control } from '../control.ts';
+import { announce } from '../live/changes.ts';
 
 export type RunnerRef = { id: string; name: string };
 
@@ -8,3 +9,15 @@ export const viewRunner = ({ links }: Control, { id, name }: RunnerRef): Session
   name,
   connected: links.has(id),
 });
+
+/** These runners have connected or gone, which their projects and cards show. */
+export async function announceConnections({ prisma }: Control, runnerIds: string[]): Promise<void> {
+  const checkouts = await prisma.checkout.findMany({
+    where: { runnerId: { in: runnerIds } },
+    select: { projectId: true },
+  });
+  for (const projectId of new Set(checkouts.map(({ projectId }) => projectId))) {
+    await announce(prisma, { topic: 'project', projectId });
+    await announce(prisma, { topic: 'tasks', projectId });
+  }
+}

@@ -3,7 +3,7 @@ import { type StreamOpening, type ToRunner, type ToStream, type ToViewer, termin
 import type { Control } from '../control.ts';
 import { newId } from '../ids.ts';
 
-const RUNNER_AWAY = terminalEnd('lost', 'The runner is not connected.');
+export const RUNNER_AWAY = terminalEnd('lost', 'The runner is not connected.');
 
 type Hear = (message: ToViewer) => void;
 
@@ -15,7 +15,7 @@ export type Streams = {
   abandon(): void;
 };
 
-export function openStreams(sendToRunner: (message: ToRunner) => void): Streams {
+export function openStreams(sendToRunner: (message: Extract<ToRunner, { type: 'stream' }>) => void): Streams {
   const open = new Map<string, Hear>();
 
   function deliver(streamId: string, message: ToViewer): void {
@@ -37,12 +37,16 @@ export function openStreams(sendToRunner: (message: ToRunner) => void): Streams 
     },
     deliver,
     abandon(): void {
-      for (const streamId of open.keys()) deliver(streamId, RUNNER_AWAY);
+      for (const streamId of open.keys()) {
+        // A server in between may only have been slow, and would keep the terminal open.
+        sendToRunner({ type: 'stream', streamId, message: { say: 'close' } });
+        deliver(streamId, RUNNER_AWAY);
+      }
     },
   };
 }
 
-/** The one place where a stream reaches a runner's link, which must be held by this server. */
+/** The one place where a stream reaches a runner's link. */
 export function streamFrom({ links }: Control, runnerId: string, opening: StreamOpening, hear: Hear): Stream | null {
   const stream = links.get(runnerId)?.openStream(opening, hear) ?? null;
   if (!stream) hear(RUNNER_AWAY);
