@@ -27,7 +27,7 @@ async function checkSource(options = {}) {
 /** @param {string[]} paths */
 async function testFast(paths) {
   await checkSource();
-  if (paths.length > 0) await Promise.all([installAgents(), installPnpm()]);
+  if (paths.length > 0) await Promise.all([installSystemPrograms(), installAgents(), installPnpm()]);
   await tool('Unit tests', ['vitest', 'run', ...(paths.length > 0 ? paths : QUICK_TESTS)], { loud: true });
 }
 

@@ -1,17 +1,14 @@
 /** On real PostgreSQL, where transactions do overlap. */
 import { sweepDigests } from '@steward/control';
 import { hours } from '@steward/core';
-import { migrate } from '@steward/db';
 import { expect, onTestFinished, test } from 'vitest';
-import { MIGRATIONS } from '../../../packages/db/testing.fixture.ts';
-import { startPostgres } from '../../cli/up/servers.fixture.ts';
+import { startServices } from './backend.fixture.ts';
 import { addListener, minuteSoon } from './digest.fixture.ts';
 import { askingRound, revise } from './runner.fixture.ts';
 import { startSteward } from './steward.fixture.ts';
 
 test('two sweepers write each digest once, ask for its summary once, and send one message a day', async () => {
-  const databaseUrl = await startPostgres();
-  await migrate(databaseUrl, MIGRATIONS);
+  const { url: databaseUrl } = await startServices();
   const servers = [await startSteward(databaseUrl), await startSteward(databaseUrl)];
   for (const server of servers) onTestFinished(() => server.stop());
   const [steward] = servers;

@@ -2,8 +2,8 @@
 import { makeSandbox, startFakeGitHub } from '@steward/testkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { answerCommand } from '../../../packages/control/chat/commands.ts';
-import { startTestDatabase } from '../../../packages/db/testing.fixture.ts';
 import { startRunner } from '../../../runner/index.ts';
+import { startBackend } from './backend.fixture.ts';
 import { until } from './runner.fixture.ts';
 import { refusalOf, startSteward } from './steward.fixture.ts';
 
@@ -12,8 +12,8 @@ const project = 'shop';
 const draft = () => owner.tasks.create({ project, title: 'Fix login', draft: true });
 
 beforeAll(async () => {
-  database = await startTestDatabase();
-  steward = await startSteward(database.url);
+  database = await startBackend();
+  steward = await startSteward(database.url, { redisUrl: database.redisUrl });
   ({ owner } = steward);
   sandbox = makeSandbox({ modelUrl: 'http://127.0.0.1:1' });
   github = await startFakeGitHub(sandbox);

@@ -1,16 +1,13 @@
 /** On real PostgreSQL, where two outboxes and two runners' transactions do overlap. */
 import { startOutbox } from '@steward/control';
-import { migrate } from '@steward/db';
 import { startFakeReceiver } from '@steward/testkit';
 import { expect, onTestFinished, test } from 'vitest';
-import { MIGRATIONS } from '../../../packages/db/testing.fixture.ts';
-import { startPostgres } from '../../cli/up/servers.fixture.ts';
+import { startServices } from './backend.fixture.ts';
 import { escalate, incidentOfSlot, resolve, slotOf, until } from './runner.fixture.ts';
 import { startSteward } from './steward.fixture.ts';
 
 test('two outboxes tell each piece of news once, while two hosts report a shared cause', async () => {
-  const url = await startPostgres();
-  await migrate(url, MIGRATIONS);
+  const { url } = await startServices();
   const [steward, receiver] = [await startSteward(url), await startFakeReceiver()];
   const outboxes = [1, 2].map(() => startOutbox(steward.control, { gapMs: () => 0, editGapMs: 0 }));
   onTestFinished(async () => {

@@ -1,10 +1,9 @@
 /** The same code on real PostgreSQL, where transactions do overlap, and on real Redis. */
 import { sweepDigests } from '@steward/control';
 import { hours } from '@steward/core';
-import { migrate } from '@steward/db';
 import { expect, onTestFinished, test } from 'vitest';
-import { MIGRATIONS } from '../../../packages/db/testing.fixture.ts';
-import { startPostgres, startRedis } from '../../cli/up/servers.fixture.ts';
+import { startRedis } from '../../cli/up/servers.fixture.ts';
+import { startServices } from './backend.fixture.ts';
 import { escalate, incidentOf, incidentOfSlot, resolve, slotOf, until } from './runner.fixture.ts';
 import { listen, refusalOf, startSteward } from './steward.fixture.ts';
 
@@ -17,8 +16,7 @@ async function start(databaseUrl, redisUrl) {
 }
 
 async function startAll(redisUrl) {
-  const databaseUrl = await startPostgres();
-  await migrate(databaseUrl, MIGRATIONS);
+  const { url: databaseUrl } = await startServices();
   const steward = await start(databaseUrl, redisUrl);
   await steward.runner.connect();
   return { steward, project: await steward.addProject() };
@@ -59,7 +57,7 @@ test.each(['PostgreSQL', 'Redis'])('two servers agree under a crowd, with queues
   const tomorrow = Date.now() + hours(25);
   await times(4, (n) => sweepDigests(servers[n % 2].control, tomorrow));
   expect(await steward.prisma.digest.count()).toBe(2);
-  expect(await refusalOf(second.owner.projects.inspect({ path: '/code/app' }))).toMatch(/^503 .*not connected/);
+  expect(second.control.links.has('local')).toBe(queues === 'Redis');
   expect(servers.flatMap(({ logged }) => logged).filter((line) => JSON.parse(line).level >= 40)).toEqual([]);
 });
 
@@ -119,7 +117,7 @@ test('streams start over after the database drops every connection', async () =>
   const { steward, project } = await startAll();
   const stream = await listen(steward.owner);
   await steward.prisma.$executeRaw`
-    SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()`;
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()`;
   await until(() => stream.events.filter(({ topic }) => topic === 'hello').length === 2);
   await steward.owner.projects.set({ project: project.id, nudge: false });
   await expect.poll(() => stream.events).toContainEqual({ topic: 'project', projectId: project.id });

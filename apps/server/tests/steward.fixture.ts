@@ -7,8 +7,8 @@ import { API_PREFIX, contract } from '@steward/protocol';
 import { pino } from 'pino';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { hashSecret } from '../../../packages/control/access/secrets.ts';
-import { startTestDatabase } from '../../../packages/db/testing.fixture.ts';
 import { startServer } from '../index.ts';
+import { startBackend } from './backend.fixture.ts';
 import { checkoutOf, revise, roundOf, ScriptedRunner, until } from './runner.fixture.ts';
 
 export const PASSWORD = 'correct horse battery';
@@ -117,8 +117,8 @@ export function shareSteward(options) {
   let database;
   let obey;
   beforeAll(async () => {
-    database = await startTestDatabase();
-    Object.assign(steward, await startSteward(database.url, options));
+    database = await startBackend();
+    Object.assign(steward, await startSteward(database.url, { redisUrl: database.redisUrl, ...options }));
     obey = steward.runner.obey;
   });
   beforeEach(async () => {
