@@ -12,6 +12,7 @@ import { openPages } from './pages.ts';
 import { readProxies, senderOf } from './proxies.ts';
 import { serveSessions } from './sessions.ts';
 import { openSockets, refuseUpgrade } from './sockets.ts';
+import { trackWrites } from './writes.ts';
 
 export { startHealthServer } from './health.ts';
 
@@ -38,7 +39,7 @@ export type ServerOptions = {
 export type Server = {
   /** Where this machine reaches it, with no slash at the end. */
   url: string;
-  /** Ends every stream and socket at once. */
+  /** Lets the writes that are under way finish, for a few seconds at most, then ends every stream and socket. */
   stop(): Promise<void>;
 };
 
@@ -52,7 +53,7 @@ const OTHER_ORIGIN = 'This request came from a page on another site. Open Stewar
  */
 export async function startServer({ control, host, port, webDir, log, ...options }: ServerOptions): Promise<Server> {
   const named = options.allowedHosts ?? process.env.STEWARD_ALLOWED_HOSTS?.split(',').map((name) => name.trim()) ?? [];
-  const allowed = control.origin ? [...named, new URL(control.origin).hostname] : named;
+  const allowed = control.publicUrl ? [...named, new URL(control.publicUrl).hostname] : named;
   const proxies = readProxies(options.trustedProxies ?? process.env.STEWARD_TRUSTED_PROXIES);
   const metrics = await openMetrics(control, options.metricsToken ?? process.env.STEWARD_METRICS_TOKEN);
   const server = createServer().listen(port, host);
@@ -61,6 +62,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
   const sockets = openSockets(control, options.heartbeatMs);
   const pages = openPages(control, webDir, options.devPort);
   const serveLiveness = livenessOf(control);
+  const writesDone = trackWrites(server);
   const stopping = new AbortController();
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -108,6 +110,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
 
   async function stopListening(): Promise<void> {
     const closed = new Promise((resolve) => server.close(resolve));
+    await writesDone();
     server.closeAllConnections();
     stopping.abort();
     await Promise.all([sockets.close(), closed]);

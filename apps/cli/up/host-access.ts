@@ -24,6 +24,7 @@ const isRunning = (url: string): Promise<boolean> =>
 
 export async function offerAccess({ log, lifetime }: Process, access: Access): Promise<void> {
   const home = stewardHome();
+  let hasWarned = false;
 
   async function offer(): Promise<void> {
     const other = addressIn(home);
@@ -32,7 +33,8 @@ export async function offerAccess({ log, lifetime }: Process, access: Access): P
       mkdirSync(home, { recursive: true, mode: 0o700 });
       saveAccess(home, access);
     } catch (error) {
-      clearInterval(timer);
+      if (hasWarned) return;
+      hasWarned = true;
       log.warn(
         { home, cause: codeOf(error) },
         '`steward login` will not work here, since STEWARD_HOME cannot be written. Set it to a folder that can.',

@@ -56,7 +56,6 @@ async function takeTerminal({ near, far, runner }) {
 test('a server that starts later knows the runner at once, asks it, commands it, and sees it go', async () => {
   const { near, far, runner } = await startPair();
   expect((await far.request('/healthz')).status).toBe(200);
-  // The runner reports the checkout straight after its reply, which is skipped unless the project is stored by then.
   const checkout = { path: '/code/shop', setup: ['npm ci'] };
   const link = far.control.links.get('local');
   const project = await far.owner.projects.add({ path: checkout.path });
@@ -170,4 +169,16 @@ test('two Stewards share a Redis unheard, and a server with another secret is po
   await expect
     .poll(() => warnings(mistaken))
     .toEqual(['Another server or worker on this database has a different STEWARD_SECRET']);
+});
+
+test('a server that is stopping answers the write that it has begun', async () => {
+  const { far, runner } = await startPair();
+  let reply;
+  runner.answers.inspect = () => new Promise((resolve) => (reply = resolve));
+  const answer = refusalOf(far.owner.projects.add({ path: '/code/shop' }));
+  await until(() => reply);
+  const stopped = far.server.stop();
+  reply({ ask: 'refused', reason: 'It is no repository.' });
+  expect(await answer).toBe('400 It is no repository.');
+  await stopped;
 });
