@@ -20,7 +20,7 @@ const FINISH_LOOKS: Record<Finish, Look> = {
   unchanged: { words: 'No changes', colour: 'bg-line-strong' },
 };
 
-function Shares({ shares }: { shares: (Look & { count: number })[] }): ReactNode {
+function Shares({ shares, wide }: { shares: (Look & { count: number })[]; wide?: boolean }): ReactNode {
   const shown = shares.filter(({ count }) => count > 0);
   if (shown.length === 0) return null;
   return (
@@ -30,7 +30,7 @@ function Shares({ shares }: { shares: (Look & { count: number })[] }): ReactNode
           <span key={words} className={`rounded-xs ${colour}`} style={{ flex: count }} />
         ))}
       </div>
-      <ul className="mt-3 flex flex-col gap-1">
+      <ul className={`mt-3 flex gap-x-6 gap-y-1 ${wide ? 'flex-wrap' : 'flex-col'}`}>
         {shown.map(({ words, colour, count }) => (
           <li key={words} className="flex items-center gap-2">
             <span className={`size-2 rounded-full ${colour}`} />
@@ -86,7 +86,7 @@ export function Finished({ night: { finished } }: { night: NightView }): ReactNo
       figure={String(finished.landed + finished.proven)}
       about={`of ${counted(total, 'finished card')}`}
     >
-      <Shares shares={FINISHES.map((finish) => ({ ...FINISH_LOOKS[finish], count: finished[finish] }))} />
+      <Shares wide shares={FINISHES.map((finish) => ({ ...FINISH_LOOKS[finish], count: finished[finish] }))} />
     </Figure>
   );
 }

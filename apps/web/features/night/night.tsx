@@ -131,11 +131,13 @@ export function Night(): ReactNode {
               {[describeFixes(data.receipt.fixes), ...describeWatch(data.receipt)].join(' · ')}
             </p>
             <div className="grid items-start gap-3 xl:grid-cols-[minmax(0,1fr)_15.5rem]">
-              <div className="min-w-0 divide-y rounded-lg border bg-raised shadow-card">
-                <Sessions night={data} />
+              <div className="flex min-w-0 flex-col gap-3">
+                <div className="divide-y rounded-lg border bg-raised shadow-card">
+                  <Sessions night={data} />
+                </div>
+                <Finished night={data} />
               </div>
               <div className="grid gap-3 sm:max-xl:grid-cols-2">
-                <Finished night={data} />
                 <Healed night={data} />
                 <Lost night={data} />
               </div>
