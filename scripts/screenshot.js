@@ -5,7 +5,7 @@ import { prepare, ROOT } from './prepare.js';
 import { installBrowser } from './test-tools.js';
 
 const PICTURE = 'docs/images/overview.png';
-const VIEWPORT = { width: 1360, height: 830 };
+const VIEWPORT = { width: 1360, height: 915 };
 const NIGHT_MS = 90_000;
 
 await prepare(['node', 'web']);
