@@ -9,6 +9,7 @@ const ARROWS = {
     'runner',
     'packages/control',
     'packages/db',
+    'packages/lock',
     'packages/protocol',
     'packages/core',
   ],
@@ -17,7 +18,8 @@ const ARROWS = {
   'packages/protocol': ['packages/core'],
   'packages/agents': ['packages/core'],
   'packages/control': ['packages/db', 'packages/protocol', 'packages/core'],
-  'packages/db': [],
+  'packages/db': ['packages/lock'],
+  'packages/lock': [],
   'packages/testkit': ['packages/protocol', 'packages/core'],
 };
 

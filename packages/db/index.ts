@@ -3,7 +3,6 @@ export { readHeader } from './backup/file.ts';
 export { type Backup, openBackup, type Restored, restore } from './backup/restore.ts';
 export type { Shelf } from './backup/shelf.ts';
 export { type Database, openDatabase } from './connect.ts';
-export { type FolderLock, lockFolder } from './embedded/lock.ts';
 export { startEmbeddedDatabase } from './embedded/supervisor.ts';
 export { visitEmbeddedDatabase } from './embedded/visit.ts';
 export * from './generated/client.ts';

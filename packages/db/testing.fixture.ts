@@ -7,10 +7,10 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { PGlite } from '@electric-sql/pglite';
+import { shortPath } from '@steward/lock';
 import manifest from '../../package.json' with { type: 'json' };
 import { gatewayUrl, openGateway } from './embedded/gateway.ts';
 import { Session } from './embedded/session.ts';
-import { shortPath } from './embedded/short-path.ts';
 import { readMigrations } from './ledger.ts';
 import { migrate } from './migrate.ts';
 

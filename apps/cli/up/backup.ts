@@ -1,7 +1,8 @@
 import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { fingerprintOf } from '@steward/control';
-import { backUp, lockFolder, readHeader, visitEmbeddedDatabase } from '@steward/db';
+import { backUp, readHeader, visitEmbeddedDatabase } from '@steward/db';
+import { lockFolder } from '@steward/lock';
 import { absolutePath, stewardHome } from '../home.ts';
 import { type Format, print, remark } from '../output.ts';
 import { Problem } from '../problem.ts';

@@ -1,17 +1,14 @@
 /** What can stop a start is looked at first, before the seconds that the database takes. */
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { seconds } from '@steward/core';
-import { type FolderLock, lockFolder } from '@steward/db';
+import type { FolderLock } from '@steward/lock';
 import { missingPrograms } from '@steward/runner';
 import { Redis } from 'ioredis';
 import { readAccess } from '../home.ts';
+import { lockHome } from '../home-lock.ts';
 import { codeOf, Problem } from '../problem.ts';
 import { mustInstall } from '../programs.ts';
-
-/** The mode bit of folders such as /tmp. */
-const STICKY = 0o1000;
 
 /** Returns a warning when Steward can start but cannot run a card yet. */
 export async function checkPrograms(env: NodeJS.ProcessEnv): Promise<string | null> {
@@ -20,24 +17,6 @@ export async function checkPrograms(env: NodeJS.ProcessEnv): Promise<string | nu
   if (vital.length > 0) throw mustInstall(vital);
   if (!missing.includes('claude')) return null;
   return 'Cannot find claude or codex on the PATH, so cards will wait. Install one: npm install -g @anthropic-ai/claude-code';
-}
-
-/** Makes it if need be, and private. Null when another Steward has it. */
-export async function lockHome(home: string): Promise<FolderLock | null> {
-  if (existsSync(home) && statSync(home).mode & STICKY) {
-    throw new Problem(
-      `${home} is shared by all users, and cannot be made private. Set STEWARD_HOME to a folder in it.`,
-    );
-  }
-  try {
-    mkdirSync(home, { recursive: true });
-    chmodSync(home, 0o700);
-    return await lockFolder(home);
-  } catch (error) {
-    throw new Problem(
-      `Cannot keep state in ${home} (${codeOf(error)}). Set STEWARD_HOME to a local folder of your own.`,
-    );
-  }
 }
 
 export async function claimHome(home: string): Promise<FolderLock> {

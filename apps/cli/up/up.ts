@@ -2,10 +2,11 @@ import { type Demo, describeFault } from '@steward/control';
 import { offerSignIn } from '../browser.ts';
 import { forgetAccess, stewardHome } from '../home.ts';
 import { Lifetime } from '../lifetime.ts';
+import { openLogFile } from '../log.ts';
 import { type Format, remark } from '../output.ts';
 import { checkAddress, checkPrograms, checkRedis, claimHome } from './checks.ts';
 import { offerDemo } from './demo-button.ts';
-import { collectStrays, openLogFile } from './log.ts';
+import { collectStrays } from './log.ts';
 import type { Address } from './plane.ts';
 import { startServices } from './services.ts';
 

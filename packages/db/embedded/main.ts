@@ -2,9 +2,9 @@
 import { once } from 'node:events';
 import { statfsSync } from 'node:fs';
 import { join } from 'node:path';
+import { lockFolder } from '@steward/lock';
 import { causeOf } from '../problem.ts';
 import { openGateway } from './gateway.ts';
-import { lockFolder } from './lock.ts';
 import { Session } from './session.ts';
 import { openStorage } from './storage.ts';
 import type { Report } from './supervisor.ts';

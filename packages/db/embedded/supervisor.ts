@@ -4,10 +4,10 @@ import { chmodSync, mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { shortPath } from '@steward/lock';
 import type { Logger } from 'pino';
 import { causeOf, DatabaseProblem } from '../problem.ts';
 import { gatewayUrl } from './gateway.ts';
-import { shortPath } from './short-path.ts';
 
 export type Report = { type: 'ready' } | { type: 'warning'; text: string } | { type: 'failed'; problem: string };
 export type EmbeddedDatabase = { url: string; stop(): Promise<void> };

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
+import { isListening, shortPath } from '@steward/lock';
 import { gatewayUrl, SOCKET_NAME } from './gateway.ts';
-import { isListening } from './lock.ts';
-import { shortPath } from './short-path.ts';
 import type { EmbeddedDatabase } from './supervisor.ts';
 
 /** The database that another process is serving from `folder`, or null. Stopping it only ends the visit. */

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../scratch.fixture.ts';
+import { scratchFolder } from '../db/scratch.fixture.ts';
 import { lockFolder } from './lock.ts';
 
 test.each([
