@@ -27,7 +27,7 @@ export async function startServices() {
 
 export function startBackend() {
   const file = basename(expect.getState().testPath, '.test.ts');
-  const backend = process.env.TEST_BACKEND || (ON_EMBEDDED.includes(file) ? 'embedded' : 'embedded');
+  const backend = process.env.TEST_BACKEND || (ON_EMBEDDED.includes(file) ? 'embedded' : 'postgres');
   if (backend === 'embedded') return startTestDatabase();
   if (backend === 'postgres') return startServices();
   throw new Error(`TEST_BACKEND is ${backend}. Set it to embedded or postgres.`);
