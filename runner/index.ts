@@ -12,7 +12,7 @@ import { loadIdentity, readIdentity, saveIdentity } from './host/identity.ts';
 import { RunnerProblem } from './host/problem.ts';
 import { Tmux } from './host/tmux.ts';
 import { Journal } from './journal/journal.ts';
-import { Link } from './link/link.ts';
+import { Link, type LinkState } from './link/link.ts';
 import { SettingsCache } from './link/settings.ts';
 import { Loop } from './loop.ts';
 import { TaskRemotes } from './moving/task-remotes.ts';
@@ -28,21 +28,26 @@ import { Slots } from './slots/slots.ts';
 import { SmallModel } from './small-model/small-model.ts';
 import { Budgets } from './spend/budgets.ts';
 import { TaskStore } from './tasks/store.ts';
+import { BY_HAND, type Installation } from './upgrade/installation.ts';
+import { Upgrades } from './upgrade/upgrades.ts';
 import { Accounts } from './watch/accounts.ts';
 import { Incidents } from './watch/incidents.ts';
 import { Lapses } from './watch/lapses.ts';
 
 export { checkHost } from './check-up/check-up.ts';
+export { checkPushes } from './check-up/pushes.ts';
 export { AUDIT_RULES, auditRepository, type Finding, sarifOf } from './govern/audit/index.ts';
 export { draftContract, writeDraft } from './govern/init/index.ts';
 export * from './govern/loop/index.ts';
 export { type Recheck, recheckProof } from './govern/recheck/index.ts';
-export { missingPrograms } from './host/environment.ts';
+export { buildEnvironment, findProgram, missingPrograms } from './host/environment.ts';
+export { findRemains, type Remains } from './host/remains.ts';
 export { RunReporter } from './runs/reporter.ts';
+export * from './upgrade/index.ts';
 export { capturePane, captureReader } from './watch/inspect.ts';
 export { RunnerProblem };
 
-type RunnerOptions = {
+export type RunnerOptions = {
   /** STEWARD_HOME. The caller makes sure that no other runner uses it. */
   home: string;
   /** The control plane's origin. */
@@ -52,11 +57,17 @@ type RunnerOptions = {
   log: Logger;
   /** Hears of trouble that the person at this host must fix, as one line. */
   onProblem?: (line: string) => void;
+  onLink?: (state: LinkState) => void;
+  installation?: Installation;
+  /** Ends this runner, and starts the version in that folder. */
+  restartInto?: (version: string) => void;
 };
 
 /** Stopping the runner leaves its agents running, and the next start picks them up. */
-export async function startRunner(options: RunnerOptions): Promise<{ stop(): Promise<void> }> {
-  const { log, onProblem = () => {} } = options;
+export async function startRunner(
+  options: RunnerOptions,
+): Promise<{ stop(): Promise<void>; upgrade(): Promise<boolean> }> {
+  const { log, onProblem = () => {}, installation = BY_HAND } = options;
   // V8 would grow its young generation to 32 MB, for garbage, and each call to tmux pays for memory as it forks.
   setFlagsFromString('--semi-space-growth-factor=1');
   const home = new Home(options.home);
@@ -83,7 +94,9 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
     slots: new Slots(() => parts, identity.secret),
     smallModel: new SmallModel(() => parts, options.env.STEWARD_MODEL_URL),
     runs: new Runs(() => parts, identity.secret),
-    tmux: new Tmux(identity.tmuxSocket, env),
+    installation,
+    upgrades: new Upgrades({ ...options, installation }),
+    tmux: new Tmux(identity.tmuxSocket, env, installation.service === 'systemd'),
     tools: new ToolAccess(identity.secret),
   };
   parts.tasks.seal = (before, after) => sealed(before, after, (task) => usedByRound(parts, task));
@@ -100,9 +113,11 @@ export async function startRunner(options: RunnerOptions): Promise<{ stop(): Pro
   }
   const loop = new Loop(parts, onProblem);
   const link = new Link(parts, options.url, options.token, loop.wake);
+  if (options.onLink) link.onState = options.onLink;
   link.dial();
 
   return {
+    upgrade: () => parts.upgrades.start(),
     async stop(): Promise<void> {
       toolServer.close();
       parts.forges.stop();

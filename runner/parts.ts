@@ -15,6 +15,8 @@ import type { Slots } from './slots/slots.ts';
 import type { SmallModel } from './small-model/small-model.ts';
 import type { Budgets } from './spend/budgets.ts';
 import type { TaskStore } from './tasks/store.ts';
+import type { Installation } from './upgrade/installation.ts';
+import type { Upgrades } from './upgrade/upgrades.ts';
 import type { Accounts } from './watch/accounts.ts';
 import type { Incidents } from './watch/incidents.ts';
 import type { Lapses } from './watch/lapses.ts';
@@ -40,6 +42,8 @@ export type Parts = {
   slots: Slots;
   smallModel: SmallModel;
   runs: Runs;
+  installation: Installation;
+  upgrades: Upgrades;
   tmux: Tmux;
   tools: ToolAccess;
 };

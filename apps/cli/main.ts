@@ -22,6 +22,8 @@ import { addTaskCommands } from './commands/task.ts';
 import { addUpCommand } from './commands/up.ts';
 import { explain } from './explain.ts';
 import { addGovernCommands } from './govern/index.ts';
+import { addHostCommands } from './host/commands.ts';
+import { refuseWhatTheArchiveLacks } from './host/edition.ts';
 import { oneLine, remark } from './output.ts';
 
 const program = new Command('steward')
@@ -36,6 +38,7 @@ withExample(program, 'steward up');
 addUpCommand(program);
 addDemoCommand(program);
 addApartCommands(program);
+addHostCommands(program);
 addProjectCommands(program);
 addTaskCommands(program);
 addPauseCommands(program);
@@ -53,6 +56,7 @@ addAccessCommands(program);
 addCaptureCommand(program);
 addExplainCommand(program);
 addCheckCommitsCommand(program);
+refuseWhatTheArchiveLacks(program);
 
 let chosen = 'steward';
 for (const command of [program, ...program.commands]) {

@@ -26,3 +26,4 @@ export * from './proof.ts';
 export * from './records.ts';
 export * from './spend.ts';
 export * from './terminal.ts';
+export * from './upgrade.ts';

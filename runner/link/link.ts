@@ -28,7 +28,11 @@ const FIRST_REDIAL_MS = 250;
 const LONGEST_REDIAL_MS = seconds(10);
 const PING_MS = seconds(20);
 
+/** `refused` is the control plane's answer to the token. */
+export type LinkState = 'connected' | 'lost' | 'refused';
+
 export class Link {
+  onState: (state: LinkState) => void = () => {};
   private socket: WebSocket | null = null;
   private redial: NodeJS.Timeout | undefined;
   private redialMs = FIRST_REDIAL_MS;
@@ -80,10 +84,12 @@ export class Link {
       });
     });
     socket.on('error', (error) => {
+      if (error.message.endsWith('response: 401')) this.onState('refused');
       if (!this.stopped) this.parts.log.warn({ cause: error.message }, 'the link to the control plane failed');
     });
     socket.on('close', () => {
       clearInterval(ping);
+      this.onState('lost');
       this.terminals.closeAll();
       this.maySend = false;
       if (this.stopped) return;
@@ -104,6 +110,7 @@ export class Link {
     switch (message.type) {
       case 'welcome':
         this.runnerId = message.runnerId;
+        this.onState('connected');
         return this.continueFrom(message.applied);
       case 'ack':
         this.redialMs = FIRST_REDIAL_MS;

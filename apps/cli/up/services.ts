@@ -4,10 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Control, type Demo, makeOwnerLink, prepareHost } from '@steward/control';
 import { seconds } from '@steward/core';
 import { type Database, startEmbeddedDatabase } from '@steward/db';
-import { startRunner } from '@steward/runner';
+import { checkHost, checkPushes, startRunner } from '@steward/runner';
 import { forgetAccess, saveAccess } from '../home.ts';
+import { attendRunner } from '../host/attend.ts';
 import { remark } from '../output.ts';
 import { Problem } from '../problem.ts';
+import { serviceKind } from '../service/inside.ts';
 import { type Address, addControl, addServer, addWorker, joinDatabase, type Process } from './plane.ts';
 import { loadSecret } from './secret.ts';
 import { addressesFrom, secretFrom } from './settings.ts';
@@ -48,8 +50,9 @@ export async function startServices(setting: Setting): Promise<{ url: string; si
   lifetime.add('the local sign-in', () => forgetAccess(home));
 
   remark('Starting the runner…');
-  const runner = await startRunner({ home, url, token: runnerToken, env, log, onProblem: remark });
-  lifetime.add('the runner', () => runner.stop());
+  const installation = { kind: 'up', service: serviceKind(), archive: null, failedUpgrade: null } as const;
+  const code = { startRunner, checkHost, checkPushes };
+  await attendRunner(code, lifetime, { home, url, token: runnerToken, env, log, installation });
   await untilConnected(control, runnerId, lifetime.signal);
 
   return { url, signInUrl: (await makeOwnerLink(control, url)).url };
