@@ -17,21 +17,37 @@ const CAPTURES_PER_CALL = 150;
 const DIVIDER = randomBytes(8).toString('hex');
 const NO_SERVER =
   /no server running|error connecting to .*\((No such file or directory|Connection refused)\)|no current target/;
+/** Runs a command in a cgroup of its own, which lasts as long as anything that it started. */
+const IN_OWN_SCOPE = [
+  'systemd-run',
+  '--user',
+  '--scope',
+  '--quiet',
+  '--collect',
+  '--description=Steward sessions',
+  '--',
+] as const;
 
 export class Tmux {
   /** Closing the last session ends the server, which must not fall in the middle of opening another. */
   private readonly oneAtATime = pLimit(1);
   private readonly env: Environment;
+  /** How `systemd-run` finds the user's systemd. */
+  private readonly bus: Environment;
 
   constructor(
     readonly socket: string,
     env: Environment,
+    private readonly isUnderSystemd = false,
   ) {
     // The server hands its environment to every pane and shows it to any client, so it gets no credentials.
     const harmless = Object.entries(env).filter(([name]) =>
       /^(PATH|HOME|SHELL|USER|LANG|LC_\w+|TMUX_TMPDIR)$/.test(name),
     );
     this.env = Object.fromEntries(harmless);
+    this.bus = Object.fromEntries(
+      Object.entries(env).filter(([name]) => /^(XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/.test(name)),
+    );
   }
 
   argv(args: string[]): [string, ...string[]] {
@@ -99,8 +115,8 @@ export class Tmux {
       ? ['respawn-pane', '-t', deadPane.id, ...command]
       : ['new-session', '-d', '-s', tag, ...WINDOW, ...command, ...option('remain-on-exit', 'on'), ...option(TAG, tag)];
     await this.oneAtATime(async () => {
-      let outcome = await this.run(args);
-      if (/server exited|lost server/.test(outcome.stderr)) outcome = await this.run(args);
+      let outcome = await this.runApart(args);
+      if (/server exited|lost server/.test(outcome.stderr)) outcome = await this.runApart(args);
       if (outcome.exitCode === 0) return;
       throw new RunnerProblem(`tmux could not start the session: ${outcome.stderr.trim() || 'it gave no answer'}`);
     });
@@ -114,6 +130,18 @@ export class Tmux {
   /** tmux can miss a child's end; any other child's makes it collect the status. */
   async collectStatuses(): Promise<void> {
     await this.run(['run-shell', 'true']);
+  }
+
+  /**
+   * For a command that may start the server, which must not be born in the service's cgroup. Where systemd gives it no
+   * scope, the unit's KillMode still spares it. Some versions of `systemd-run` would expand a `$`.
+   */
+  private async runApart(args: string[]): Promise<Outcome> {
+    const argv = this.argv(args);
+    if (!this.isUnderSystemd || argv.some((word) => word.includes('$'))) return this.run(args);
+    const env = { ...this.env, ...this.bus };
+    const outcome = await spawn({ argv: [...IN_OWN_SCOPE, ...argv], env, cwd: '/', timeoutMs: TIMEOUT_MS });
+    return outcome.exitCode === 0 ? outcome : this.run(args);
   }
 
   private claimSocketFolder(): void {

@@ -1,0 +1,26 @@
+/** The service that is installed for a home. The secrets that it was told to keep are here, and never in its unit. */
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { keepFile, readKept } from '../kept-file.ts';
+
+const serviceFile = z.object({
+  version: z.literal(1),
+  role: z.enum(['runner', 'up']),
+  kind: z.enum(['systemd', 'launchd']),
+  /** The unit or the property list. */
+  file: z.string(),
+  /** The variables that were named with --keep. */
+  kept: z.record(z.string(), z.string()),
+});
+export type Service = z.output<typeof serviceFile>;
+
+export const servicePath = (home: string): string => join(home, 'service.json');
+
+export const readService = (home: string): Service | null =>
+  readKept(servicePath(home), serviceFile, 'Delete it, and install the service again.');
+
+export const saveService = (home: string, service: Service): void =>
+  keepFile(servicePath(home), JSON.stringify(service));
+
+export const forgetService = (home: string): void => rmSync(servicePath(home), { force: true });
