@@ -122,6 +122,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
   });
   const url = addressOf(host, (server.address() as AddressInfo).port);
   control.origin ||= url;
+  control.listening = { host, port: (server.address() as AddressInfo).port };
   return {
     url,
     async stop(): Promise<void> {

@@ -13,6 +13,7 @@ import { inboxHandlers } from './routes/inbox.ts';
 import { movingHandlers } from './routes/moving.ts';
 import { nightHandlers } from './routes/night.ts';
 import { pushHandlers } from './routes/push.ts';
+import { runnerHandlers } from './routes/runners.ts';
 import { spendHandlers } from './routes/spend.ts';
 import { telegramHandlers } from './routes/telegram.ts';
 
@@ -108,6 +109,7 @@ export const router = anyone.router({
   ...spendHandlers,
   ...githubHandlers,
   ...movingHandlers,
+  ...runnerHandlers,
   ...demoHandlers,
   ...diffHandlers,
   ...approvalHandlers,

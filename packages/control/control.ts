@@ -38,6 +38,10 @@ export type Control = {
   /** What links start with, with no slash at the end. Unless it was given, empty until a server listens. */
   origin: string;
   publicUrl: string | undefined;
+  /** Where this process's server is bound, once it is. */
+  listening: { host: string; port: number };
+  /** The SHA-256 of the runner's archive that it serves. */
+  runnerArchive: string | null;
   telegramApi: string | undefined;
   billingApis: Partial<Record<Vendor, string>>;
   demo: Demo | undefined;
@@ -66,6 +70,8 @@ export async function openControl(options: ControlOptions): Promise<Control> {
     secret,
     origin: publicUrl ?? '',
     publicUrl,
+    listening: { host: '', port: 0 },
+    runnerArchive: null,
     telegramApi,
     billingApis: options.billingApis ?? {},
     demo: options.demo,

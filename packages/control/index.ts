@@ -56,6 +56,7 @@ export { changeSettings, getProject, listProjects, pause, resume } from './proje
 export { prune } from './prune.ts';
 export { Refusal } from './refusal.ts';
 export { readRetention } from './retention.ts';
+export * from './runners/index.ts';
 export { listAccounts } from './sessions/accounts.ts';
 export { adoptSlots } from './sessions/adopt.ts';
 export { listSessions } from './sessions/views.ts';

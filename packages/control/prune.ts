@@ -31,6 +31,7 @@ function rulesAt(now: Instant, kept: Retention): Partial<Record<Prisma.ModelName
     Invitation: expired,
     Session: expired,
     LinkCode: expired,
+    PairingCode: expired,
     RateLimit: sql`"lastRequest" <= ${now - ATTEMPT_WINDOW_MS}`,
     Command: sql`"handledAt" <= ${daysAgo(7)}`,
     // Twice as long as Telegram could offer an update again.

@@ -16,6 +16,7 @@ import { digestReplies, digestRequests, lapseRecord } from './digest-link.ts';
 import { cardFields, commit, filledText, heardSettings, hostPath, id, instant, settings, text } from './fields.ts';
 import { forgeOrders, forgeReplies, forgeRequests, issueRecord } from './forge.ts';
 import { grantFields } from './grant.ts';
+import { upgradeReply, upgradeRequest, vitalsMessage } from './host.ts';
 import { moveOrder, saveReply, saveRequest } from './moving.ts';
 import {
   accountRecord,
@@ -144,6 +145,7 @@ export const runnerRequest = z.discriminatedUnion('ask', [
   ...forgeRequests,
   approvalRequest,
   saveRequest,
+  upgradeRequest,
 ]);
 export type RunnerRequest = z.output<typeof runnerRequest>;
 
@@ -157,6 +159,7 @@ export const runnerReply = z.discriminatedUnion('ask', [
   ...forgeReplies,
   approvalReply,
   saveReply,
+  upgradeReply,
 ]);
 export type RunnerReply = z.output<typeof runnerReply>;
 
@@ -171,15 +174,21 @@ export const fromRunner = z.discriminatedUnion('type', [
   z.object({ type: z.literal('snapshot'), snapshot }),
   z.object({ type: z.literal('reply'), requestId: id, reply: runnerReply }),
   streamFromRunner,
+  vitalsMessage,
 ]);
 export type FromRunner = z.output<typeof fromRunner>;
 
 export const toRunner = z.discriminatedUnion('type', [
-  /** `applied` is null for a journal that the control plane does not know. */
-  z.object({ type: z.literal('welcome'), runnerId: id, applied: count.nullable() }),
+  /** `applied` is null for a journal that the control plane does not know. An older one takes no vitals. */
+  z.object({
+    type: z.literal('welcome'),
+    runnerId: id,
+    applied: count.nullable(),
+    takesVitals: z.boolean().optional(),
+  }),
   z.object({ type: z.literal('ack'), applied: count }),
-  /** Every project of this runner, whole, before any command that needs it. */
-  z.object({ type: z.literal('settings'), projects: projectSettings }),
+  /** Every project of this runner, whole, before any command that needs it. While `draining` it starts no round. */
+  z.object({ type: z.literal('settings'), projects: projectSettings, draining: z.boolean().optional() }),
   z.object({ type: z.literal('budgets'), terms: budgetTerms }),
   z.object({ type: z.literal('command'), command }),
   z.object({ type: z.literal('request'), requestId: id, request: runnerRequest }),

@@ -101,7 +101,7 @@ export class RecordingControlPlane {
   private receive(json: string): void {
     this.wire.push(json);
     const message = decodeJson(fromRunner, json);
-    if (message.type === 'stream') return;
+    if (message.type === 'stream' || message.type === 'vitals') return;
     if (message.type === 'reply') {
       this.replies.set(message.requestId, message.reply);
     } else if (message.type === 'hello') {

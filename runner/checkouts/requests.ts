@@ -91,6 +91,7 @@ export async function answerRequest(
       return { ask: 'save_task' };
     }
     if (request.ask === 'findings') return { ask: 'findings', findings: await gatherFindings(parts, request.taskId) };
+    if (request.ask === 'upgrade') return await parts.upgrades.answer();
     if (request.ask === 'suggest') return { ask: 'suggest', suggestions: parts.slots.suggestions() };
     if (request.ask === 'inspect') return { ask: 'inspect', proposal: (await inspect(parts, request.path)).proposal };
     return { ask: 'add_checkout', checkout: await addCheckout(parts, request) };

@@ -81,9 +81,9 @@ export class Upgrades {
     }
   }
 
-  answer(): Promise<{ ask: 'upgrade' } | { ask: 'refused'; reason: string }> {
+  answer(): Promise<{ ask: 'upgrade'; restarting: boolean } | { ask: 'refused'; reason: string }> {
     return this.start().then(
-      () => ({ ask: 'upgrade' }),
+      (restarting) => ({ ask: 'upgrade', restarting }),
       (error: unknown) => ({ ask: 'refused', reason: excerpt(messageOf(error), LIMITS.detailChars) }),
     );
   }

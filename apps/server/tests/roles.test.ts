@@ -19,6 +19,7 @@ import {
   SIGNED_IN,
   VIEWERS,
 } from './roles/outcomes.fixture.ts';
+import { runnerRoles } from './roles/runners.fixture.ts';
 import { spendRoles } from './roles/spend.fixture.ts';
 import { telegramRoles } from './roles/telegram.fixture.ts';
 import { escalate, incidentOf, incidentOfSlot, slotOf, until } from './runner.fixture.ts';
@@ -105,6 +106,7 @@ const ROUTES = {
   ...nightRoles(steward, { here }),
   ...channelRoles(steward, { here, draft }),
   ...billRoles,
+  ...runnerRoles(steward, { here }),
   ...demoRoles,
   ...digestRoles(steward, { here, draft }),
   'moves.make': [OPERATORS, async () => ({ ...(await draft()), to: 'build-3' })],

@@ -56,6 +56,7 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
     api.tasks.get.key(),
     api.sessions.key(),
   ],
+  runners: [api.runners.key(), api.pairings.key()],
   me: EVERYTHING,
 };
 

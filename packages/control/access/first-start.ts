@@ -4,7 +4,7 @@ import { transact } from '../store.ts';
 import { deriveSecret, hashSecret } from './secrets.ts';
 
 export const OWNER_ID = 'owner';
-export const LOCAL_RUNNER_ID = 'local';
+const LOCAL_RUNNER_ID = 'local';
 const HOST_TOKEN_ID = 'host';
 
 export type HostCredentials = {
@@ -15,6 +15,7 @@ export type HostCredentials = {
 };
 
 export const hostTokenOf = (secret: string): string => `stw_${deriveSecret(secret, 'host token')}`;
+export const localTokenOf = (secret: string): string => `stw_${deriveSecret(secret, 'local runner token')}`;
 
 /**
  * Makes sure that the owner and the host CLI's token exist, and returns that. Call it at every start: the token follows
@@ -37,11 +38,11 @@ export async function prepareOwner({ prisma, secret }: Control): Promise<string>
 /** The same, and likewise the runner that `steward up` has in its own process. */
 export async function prepareHost(control: Control, runnerName = hostname()): Promise<HostCredentials> {
   const hostToken = await prepareOwner(control);
-  const runnerToken = `stw_${deriveSecret(control.secret, 'local runner token')}`;
-  const runner = { name: runnerName, tokenHash: hashSecret(runnerToken) };
+  const runnerToken = localTokenOf(control.secret);
+  const runner = { tokenHash: hashSecret(runnerToken), revokedAt: null, removedAt: null };
   await control.prisma.runner.upsert({
     where: { id: LOCAL_RUNNER_ID },
-    create: { id: LOCAL_RUNNER_ID, ...runner },
+    create: { id: LOCAL_RUNNER_ID, name: runnerName, ...runner },
     update: runner,
   });
   return { hostToken, runnerId: LOCAL_RUNNER_ID, runnerToken };

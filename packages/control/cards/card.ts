@@ -44,6 +44,10 @@ export type Card = {
   /** Its own choice, or else the project's. */
   agent: AgentName;
   runner: RunnerRef | null;
+  /** Where a person wants it to run. */
+  chosen: RunnerRef | null;
+  /** Why its runner starts no round. */
+  runnerIs: 'revoked' | 'drained' | null;
   /** As the runner last reported it, with an empty brief. */
   task: Task | null;
   /** A draft's own, or its task's. */
@@ -79,7 +83,8 @@ const FACTS = {
   omit: { brief: true },
   include: {
     project: { select: { id: true, name: true, settings: true, checkouts: true, incidents: PROJECTS_OWN } },
-    runner: { select: { id: true, name: true, accounts: true } },
+    runner: { select: { id: true, name: true, accounts: true, draining: true, revokedAt: true } },
+    chosen: { select: { id: true, name: true } },
     incidents: { where: { live: true }, orderBy: { openedAt: 'desc' }, select: { record: true } },
     commands: { where: { handledAt: null }, orderBy: { seq: 'asc' } },
   },
@@ -96,8 +101,8 @@ function hindranceOn({ project, runnerId }: Row, agent: AgentName): Card['hindra
   return hindrance ? { ...hindrance, path } : null;
 }
 
-function hostingOf({ project, runnerId }: Row): Pick<Card, 'forge' | 'taskRemote'> {
-  const checkout = project.checkouts.find((each) => each.runnerId === (runnerId ?? each.runnerId));
+function hostingOf({ project, runnerId, chosenRunnerId }: Row): Pick<Card, 'forge' | 'taskRemote'> {
+  const checkout = project.checkouts.find((each) => each.runnerId === (runnerId ?? chosenRunnerId ?? each.runnerId));
   const record = checkout && checkoutRecord.parse(checkout.record);
   return { forge: record?.forge ?? null, taskRemote: record?.taskRemote };
 }
@@ -125,6 +130,8 @@ function readCard(row: Row, slots: Slot[]): Card {
     ...{ id, number, position, fields, agent, refusal, createdAt, updatedAt, task },
     project: { id: row.project.id, name: row.project.name },
     runner: runner && { id: runner.id, name: runner.name },
+    chosen: row.chosen,
+    runnerIs: runner?.revokedAt ? 'revoked' : runner?.draining ? 'drained' : null,
     issue: task ? task.forge.issue : issueRecord.nullable().parse(row.issue),
     ...hostingOf(row),
     incident: incidents.find(({ status }) => status === 'escalated') ?? incidents[0] ?? null,

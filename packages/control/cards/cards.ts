@@ -2,7 +2,7 @@
 import type { CardFields, Issue } from '@steward/core';
 import type { CardDetail, CardView, SeveralCards } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
-import { enterCard, enterProject } from '../access/roles.ts';
+import { enterCard, enterProject, type ProjectRef } from '../access/roles.ts';
 import { recordActivity } from '../activity/record.ts';
 import { awaitAnswers, type Issued, issue, requireAcceptance, requireVerb } from '../commands/issue.ts';
 import { runOrder } from '../commands/orders.ts';
@@ -11,12 +11,15 @@ import { askForIssue } from '../github/ask.ts';
 import { newCardId } from '../ids.ts';
 import { announce } from '../live/changes.ts';
 import { Refusal } from '../refusal.ts';
+import { chooseRunner, openPlacement } from '../runners/placement.ts';
 import { changeProject, type Store } from '../store.ts';
 import { briefOf, type Card, loadCard, positionAfterLast, takeNumber } from './card.ts';
 import { standingOf } from './standing.ts';
 import { getCard, viewCard, viewCards } from './views.ts';
 
-type NewCard = Partial<CardFields> & { project: string; issue?: string | number; draft: boolean; propose: boolean };
+type Choice = { runner?: string | null };
+type NewCard = Partial<CardFields> &
+  Choice & { project: string; issue?: string | number; draft: boolean; propose: boolean };
 
 /** An issue gives the title and the brief that were left out. */
 async function contentOf(
@@ -35,26 +38,30 @@ async function contentOf(
 
 type NewRow = Partial<CardFields> & { id: string; title: string; brief: string; issue?: Issue };
 
-/** All of them, in the order given, or none. Without a verb, they stay drafts. */
+/** All of them, in the order given, or none. Without a verb, or a runner that takes cards, they stay drafts. */
 async function writeCards(
   control: Control,
   caller: Caller,
-  projectId: string,
+  project: ProjectRef,
   rows: NewRow[],
-  verb: 'run' | 'propose' | null,
+  { verb, runner }: Choice & { verb: 'run' | 'propose' | null },
 ): Promise<void> {
+  const projectId = project.id;
   const commands = await changeProject(control.prisma, projectId, async (tx) => {
+    const shared = { priority: 0, projectId, chosenRunnerId: await chooseRunner(tx, project, runner) };
     const [number, position] = [await takeNumber(tx, projectId, rows.length), await positionAfterLast(tx, projectId)];
     await tx.card.createMany({
-      data: rows.map((row, at) => ({ priority: 0, ...row, projectId, number: number + at, position: position + at })),
+      data: rows.map((row, at) => ({ ...shared, ...row, number: number + at, position: position + at })),
     });
     await announce(tx, { topic: 'tasks', projectId });
     const issued: Issued[] = [];
+    const place = verb && (await openPlacement(control, tx, projectId));
     for (const { id: cardId } of rows) {
       await recordActivity(tx, { projectId, cardId, type: 'card', event: 'created', text: 'Created', by: caller.name });
-      if (!verb) continue;
-      const card = await loadCard(tx, cardId);
-      issued.push(await issue(tx, caller, card, await runOrder(tx, card, verb)));
+      if (!place) continue;
+      const card = place(await loadCard(tx, cardId));
+      if (card instanceof Refusal) await tx.card.updateMany({ where: { id: cardId }, data: { refusal: card.message } });
+      else issued.push(await issue(tx, caller, card, await runOrder(tx, card, verb)));
     }
     return issued;
   });
@@ -65,25 +72,25 @@ async function writeCards(
 export async function createCard(
   control: Control,
   caller: Caller,
-  { project, issue: reference, draft, propose, ...fields }: NewCard,
+  { project, issue: reference, draft, propose, runner, ...fields }: NewCard,
 ): Promise<CardDetail> {
   if (draft && propose) throw new Refusal('BAD_REQUEST', 'A card cannot be both a draft and proposed. Choose one.');
-  const { id: projectId } = await enterProject(control.prisma, caller, project, 'operator');
-  const content = await contentOf(control, projectId, reference, fields);
+  const membership = await enterProject(control.prisma, caller, project, 'operator');
+  const content = await contentOf(control, membership.id, reference, fields);
   const id = newCardId();
   const verb = propose ? 'propose' : 'run';
-  await writeCards(control, caller, projectId, [{ ...fields, ...content, id }], draft ? null : verb);
+  await writeCards(control, caller, membership, [{ ...fields, ...content, id }], { verb: draft ? null : verb, runner });
   return getCard(control, caller, { id });
 }
 
 export async function createCards(
   control: Control,
   caller: Caller,
-  { project, cards, draft, ...shared }: SeveralCards,
+  { project, cards, draft, runner, ...shared }: SeveralCards,
 ): Promise<CardView[]> {
   const membership = await enterProject(control.prisma, caller, project, 'operator');
   const rows = cards.map((card) => ({ ...shared, ...card, id: newCardId() }));
-  await writeCards(control, caller, membership.id, rows, draft ? null : 'run');
+  await writeCards(control, caller, membership, rows, { verb: draft ? null : 'run', runner });
   return viewCards(control.prisma, [membership], { id: { in: rows.map(({ id }) => id) } });
 }
 
@@ -92,15 +99,26 @@ async function changesNothing(tx: Store, card: Card, fields: Partial<CardFields>
   return card.pending.length === 0 && Object.entries(fields).every(([key, value]) => present[key] === value);
 }
 
+async function changeChoice(tx: Store, card: Card, runner: string | null): Promise<void> {
+  const chosenRunnerId = await chooseRunner(tx, card.project, runner);
+  if (chosenRunnerId === (card.chosen?.id ?? null)) return;
+  if (standingOf(card).status !== 'draft') {
+    throw new Refusal('CONFLICT', `This card is on ${card.runner?.name} already. Move it instead.`);
+  }
+  await tx.card.update({ where: { id: card.id }, data: { chosenRunnerId, refusal: null, updatedAt: new Date() } });
+  await announce(tx, { topic: 'tasks', projectId: card.project.id });
+}
+
 export async function editCard(
   control: Control,
   caller: Caller,
-  { id, ...fields }: Partial<CardFields> & { id: string },
+  { id, runner, ...fields }: Partial<CardFields> & Choice & { id: string },
 ): Promise<CardDetail> {
   const { id: projectId } = await enterCard(control.prisma, caller, id, 'operator');
   const command = await changeProject(control.prisma, projectId, async (tx) => {
     const card = await loadCard(tx, id);
     requireVerb(card, 'edit');
+    if (runner !== undefined) await changeChoice(tx, card, runner);
     if (await changesNothing(tx, card, fields)) return null;
     // Also while its Run is on the way, so that a refusal does not take the edit with it.
     if (!card.task) await tx.card.update({ where: { id }, data: { ...fields, refusal: null, updatedAt: new Date() } });

@@ -1,6 +1,7 @@
-import { describeChange, statusOf, supersedes, type Task } from '@steward/core';
+import { close, describeChange, type Instant, statusOf, supersedes, type Task } from '@steward/core';
 import { cardFields, taskRecord } from '@steward/protocol';
 import { recordActivity } from '../activity/record.ts';
+import { enqueue } from '../commands/issue.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import { settleArrival } from '../moving/arrival.ts';
 import { concernsOfTask } from '../notify/concerns.ts';
@@ -62,4 +63,22 @@ export async function applyTask(tx: Store, runner: RunnerRef, task: Task): Promi
     });
   }
   await tell(tx, { projectId, cardId: id, subject: `card:${id}` }, concernsOfTask(task, runner.name));
+}
+
+/**
+ * Cancels the card of a runner that is given up. The copy keeps its revision, and the order waits, so that the task and
+ * its card come to agree if that host is ever paired again.
+ */
+export async function cancelCopy(
+  tx: Store,
+  runner: RunnerRef,
+  task: Task,
+  stamp: { by: string; at: Instant },
+): Promise<void> {
+  const { id, projectId, revision } = task;
+  const note = `Its runner, ${runner.name}, was removed`;
+  const cancelled = close(task, 'cancelled', stamp, note);
+  await applyTask(tx, runner, cancelled);
+  await tx.card.updateMany({ where: { id }, data: { task: toJson(taskRecord, { ...cancelled, revision }) } });
+  await enqueue(tx, { runnerId: runner.id, projectId, cardId: id, by: stamp.by }, { verb: 'cancel', note });
 }

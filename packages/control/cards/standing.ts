@@ -87,12 +87,17 @@ function needOf({ task, incident, hindrance }: Card): Need | null {
   return statusOf(task) === 'blocked' ? blockedNeed(task) : null;
 }
 
-function waitingChip({ id, task, pending, agent, hindrance, halt, hold, taskRemote }: Card): Chip | null {
+function waitingChip(card: Card): Chip | null {
+  const { id, task, pending, agent, hindrance, halt, hold, taskRemote, runner, runnerIs } = card;
   if (pending.some(({ order }) => order.verb === 'move')) return { text: 'Moving to another runner', tone: 'neutral' };
+  if (task && !task.closed && runnerIs === 'revoked') return { text: `${runner?.name} is revoked`, tone: 'neutral' };
   if (taskRemote?.trouble?.holdsUp.includes(id)) return { text: 'Waits for the task remote', tone: 'steward' };
   if (!task && pending.some(({ order }) => order.verb === 'adopt')) return { text: 'Adopting', tone: 'neutral' };
   if (hindrance)
     return { text: `Queued · waits for ${AWAITED[hindrance.kind](AGENT_WORDS[agent])}`, tone: 'needs_you' };
+  if (runnerIs === 'drained' && statusOf(task) === 'queued') {
+    return { text: `Queued · ${runner?.name} is drained`, tone: 'neutral' };
+  }
   if (halt) return { text: `Queued · ${HALT_WORDS[halt]}`, tone: 'neutral' };
   return hold && { text: describeHold(hold, agent), tone: 'neutral' };
 }

@@ -7,6 +7,7 @@ import type { Card } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
 import type { Control } from '../control.ts';
 import { newId } from '../ids.ts';
+import type { RunnerRef } from '../link/runners.ts';
 import { announce } from '../live/changes.ts';
 import { Refusal } from '../refusal.ts';
 import { type Store, toJson } from '../store.ts';
@@ -40,16 +41,29 @@ export function requireVerb(card: Card, verb: Verb): void {
   throw new Refusal('CONFLICT', describeRefusal(verb, status) + advice);
 }
 
-async function runnerFor(tx: Store, { runner, project }: Card): Promise<string> {
-  return runner?.id ?? (await tx.checkout.findFirstOrThrow({ where: { projectId: project.id } })).runnerId;
+/** Stop and Cancel wait for a revoked runner, since they must hold if it is paired again or the card is moved. */
+function requireRunner({ runner, runnerIs }: Card, order: Order): RunnerRef {
+  if (!runner) throw new Refusal('CONFLICT', 'This card is on no runner yet. Run it first.');
+  if (verbOf(order) === 'run' && order.verb !== 'adopt') return runner;
+  if (runnerIs === 'revoked' && !NEVER_EXPIRE.includes(verbOf(order))) {
+    throw new Refusal('CONFLICT', `${runner.name} is revoked. Pair it again, or move this card to another runner.`);
+  }
+  if (runnerIs === 'drained' && order.verb === 'adopt') {
+    throw new Refusal('CONFLICT', `${runner.name} is drained, so it takes no new card. Undrain it first.`);
+  }
+  return runner;
 }
 
-/** Call it with the project locked. The same order again, while it is still pending, is the same command. */
+/**
+ * Call it with the project locked, and with a draft placed. The same order again, while it is still pending, is the same
+ * command.
+ */
 export async function issue(tx: Store, caller: Caller, card: Card, order: Order): Promise<Issued> {
-  const target = { runnerId: await runnerFor(tx, card), projectId: card.project.id };
+  const projectId = card.project.id;
   const newest = card.pending.at(-1);
-  if (newest && isDeepStrictEqual(newest.order, order)) return { id: newest.id, ...target };
+  if (newest && isDeepStrictEqual(newest.order, order)) return { id: newest.id, runnerId: newest.runnerId, projectId };
   requireVerb(card, verbOf(order));
+  const target = { runnerId: requireRunner(card, order).id, projectId };
   const lasting = NEVER_EXPIRE.includes(verbOf(order));
   if (!lasting && card.pending.length >= PENDING_PER_CARD) {
     throw new Refusal(

@@ -4,15 +4,18 @@ import { type CardDetail, type GrantFields, grantFields, type Order } from '@ste
 import type { Caller } from '../access/caller.ts';
 import { enterCard } from '../access/roles.ts';
 import { briefOf, type Card, loadCard } from '../cards/card.ts';
+import { standingOf } from '../cards/standing.ts';
 import { getCard } from '../cards/views.ts';
 import type { Control } from '../control.ts';
 import { Refusal } from '../refusal.ts';
+import { chooseRunner, openPlacement } from '../runners/placement.ts';
 import { changeProject, type Store } from '../store.ts';
 import { issue, requireAcceptance } from './issue.ts';
 
 type Answer = { verb: 'answer'; text: string; round?: number; question?: number };
 export type Wish =
-  | { verb: 'run' | 'stop' | 'done' | 'continue' | 'confirm' }
+  | { verb: 'run'; runner?: string | null }
+  | { verb: 'stop' | 'done' | 'continue' | 'confirm' }
   | { verb: 'cancel' | 'retry'; note?: string }
   | { verb: 'approve' | 'reject'; note?: string; tree?: string }
   | ({ verb: 'grant'; note?: string } & GrantFields)
@@ -82,6 +85,16 @@ async function orderFor(tx: Store, card: Card, wish: Wish): Promise<Order> {
   }
 }
 
+/** A draft is placed afresh each time that it is run: the runner that refused it before has nothing of it. */
+async function placeDraft(control: Control, tx: Store, draft: Card, runner?: string | null): Promise<Card> {
+  const chosenRunnerId = await chooseRunner(tx, draft.project, runner);
+  if (chosenRunnerId !== undefined) await tx.card.update({ where: { id: draft.id }, data: { chosenRunnerId } });
+  const place = await openPlacement(control, tx, draft.project.id);
+  const placed = place(chosenRunnerId === undefined ? draft : await loadCard(tx, draft.id));
+  if (placed instanceof Refusal) throw placed;
+  return placed;
+}
+
 /** `check` runs in the command's own transaction, and may refuse it. */
 export async function commandCard(
   control: Control,
@@ -93,7 +106,9 @@ export async function commandCard(
   const command = await changeProject(control.prisma, project.id, async (tx) => {
     const card = await loadCard(tx, wish.id);
     await check?.(tx, card);
-    return issue(tx, caller, card, await orderFor(tx, card, wish));
+    const isToPlace = wish.verb === 'run' && standingOf(card).status === 'draft';
+    const placed = isToPlace ? await placeDraft(control, tx, card, wish.runner) : card;
+    return issue(tx, caller, placed, await orderFor(tx, card, wish));
   });
   await requireAcceptance(control, command);
   return getCard(control, caller, wish);

@@ -21,8 +21,10 @@ export async function reconcile(
   const rows = await store.project.findMany({ where: { checkouts: { some: { runnerId } } }, orderBy: { id: 'asc' } });
 
   const projects = rows.map((row) => ({ projectId: row.id, name: row.name, settings: settingsOf(row) }));
-  const settings = JSON.stringify(projects);
-  if (settings !== sent.settings) send({ type: 'settings', projects });
+  const { draining } = await store.runner.findUniqueOrThrow({ where: { id: runnerId }, select: { draining: true } });
+  const message = { type: 'settings', projects, ...(draining && { draining }) } as const;
+  const settings = JSON.stringify(message);
+  if (settings !== sent.settings) send(message);
   sent.settings = settings;
 
   for (const { id, seq, by, card, ...row } of commands) {

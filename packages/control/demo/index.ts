@@ -18,7 +18,14 @@ const NO_MESSAGES = `The demo sends nothing beyond itself. ${REAL_ONE}`;
 const ONE_AGENT = `The demo’s scripted agent stands in for Claude Code only. ${REAL_ONE}`;
 const CHOOSING_AN_AGENT = ['tasks.create', 'tasks.edit', 'cards.createSeveral', 'projects.set'];
 const ADDING_A_PROJECT = ['projects.inspect', 'projects.add'];
-const REACHING_OUT = ['channels.addWebhook', 'telegram.setBot', 'push.subscribe', 'bills.setKey', 'bills.check'];
+const REACHING_OUT = [
+  'pairings.create',
+  'channels.addWebhook',
+  'telegram.setBot',
+  'push.subscribe',
+  'bills.setKey',
+  'bills.check',
+];
 
 const otherAgent = z.object({ agent: agentName.refine((name) => name !== 'claude') });
 

@@ -11,6 +11,7 @@ import { reconcile, type Sent } from '../commands/reconcile.ts';
 import type { Control } from '../control.ts';
 import { noteContact } from '../digest/watch.ts';
 import { describeFault } from '../faults.ts';
+import { applyVitals } from '../runners/vitals.ts';
 import { reviewBudgets } from '../spend/review.ts';
 import { termsSender } from '../spend/terms.ts';
 import { openStreams, type Streams } from '../terminal/streams.ts';
@@ -36,7 +37,7 @@ type ServedLink = Link & {
 };
 
 export async function runnerWithToken({ prisma }: Control, token: string): Promise<string | null> {
-  return (await prisma.runner.findUnique({ where: { tokenHash: hashSecret(token) } }))?.id ?? null;
+  return (await prisma.runner.findUnique({ where: { tokenHash: hashSecret(token), revokedAt: null } }))?.id ?? null;
 }
 
 function readMessage(json: string): FromRunner | null {
@@ -85,13 +86,13 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
     await links.held.get(runnerId)?.link.close(CONNECTED_AGAIN);
     if (closing) return;
     const { connections: connection } = await prisma.runner.update({
-      where: { id: runnerId },
+      where: { id: runnerId, revokedAt: null },
       data: { connections: { increment: 1 } },
     });
     journal = { runnerId, journalId, connection };
     const applied = await appliedFrom(prisma, journal);
     if (closing || !links.hold(runnerId, { link, connection })) return;
-    send({ type: 'welcome', runnerId, applied });
+    send({ type: 'welcome', runnerId, applied, takesVitals: true });
     const timer = setInterval(() => inTurn(catchUp), RECONCILE_MS);
     const worker = control.queues.work(runnerId, () => inTurn(catchUp));
     stopReconciling = () => {
@@ -116,6 +117,8 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
     switch (message.type) {
       case 'hello':
         return refuse('Say hello only once.');
+      case 'vitals':
+        return applyVitals(prisma, runnerId, message.vitals);
       case 'reply':
         return requests.answer(message.requestId, message.reply);
       case 'entries': {

@@ -1,6 +1,7 @@
 import type { SessionView } from '@steward/protocol';
 import type { Control } from '../control.ts';
 import { announce } from '../live/changes.ts';
+import { announceRunners } from '../runners/vitals.ts';
 
 export type RunnerRef = { id: string; name: string };
 
@@ -16,6 +17,7 @@ export async function announceConnections({ prisma }: Control, runnerIds: string
     where: { runnerId: { in: runnerIds } },
     select: { projectId: true },
   });
+  await announceRunners(prisma);
   for (const projectId of new Set(checkouts.map(({ projectId }) => projectId))) {
     await announce(prisma, { topic: 'project', projectId });
     await announce(prisma, { topic: 'tasks', projectId });

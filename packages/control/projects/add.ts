@@ -1,63 +1,63 @@
-/** Adding a project reaches into the runner's host, so only the owner may. */
-import { DEFAULT_SETTINGS, NOT_ON_GITHUB, type Settings } from '@steward/core';
+/** Adding a project, or another checkout of one, reaches into a runner's host, so only the owner may. */
+import { DEFAULT_SETTINGS, isSameRemote, NOT_ON_GITHUB, type Settings } from '@steward/core';
 import {
   type CheckoutRecord,
   checkoutRecord,
   type ProjectView,
-  type Proposal,
+  type ProposalView,
   type Suggestion,
 } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
-import { LOCAL_RUNNER_ID } from '../access/first-start.ts';
-import { requireOwner } from '../access/roles.ts';
+import { enterProject, requireOwner } from '../access/roles.ts';
 import { recordProjectActivity } from '../activity/record.ts';
 import type { Control } from '../control.ts';
 import { newId } from '../ids.ts';
-import type { Link } from '../link/link.ts';
+import type { RunnerRef } from '../link/runners.ts';
 import { Refusal } from '../refusal.ts';
-import { type Store, toJson, transact } from '../store.ts';
+import { reachRunner } from '../runners/find.ts';
+import { noteCheckout, vitalsOf } from '../runners/vitals.ts';
+import { lockProjects, type Store, toJson, transact } from '../store.ts';
+import { projectToJoin } from './joining.ts';
 import { freeName } from './names.ts';
 import { getProject } from './projects.ts';
 
-type Addition = { path: string; name?: string; install: boolean; copy?: string[] } & Pick<
-  Settings,
-  'shipContent' | 'publish'
->;
-
-function localLink({ links }: Control): Link {
-  const link = links.get(LOCAL_RUNNER_ID);
-  if (link) return link;
-  throw new Refusal(
-    'SERVICE_UNAVAILABLE',
-    'The runner is not connected to this server. Check that `steward up` is running, then try again.',
-  );
-}
+type Place = { path: string; runner?: string };
+type Addition = Place & { name?: string; project?: string; install: boolean; copy?: string[] } & Pick<
+    Settings,
+    'shipContent' | 'publish'
+  >;
+type Chosen = { name: string } & Pick<Settings, 'agent' | 'shipContent' | 'publish'>;
 
 const takenNames = async (store: Store): Promise<string[]> =>
   (await store.project.findMany({ select: { name: true } })).map(({ name }) => name);
 
-export async function suggestRepositories(control: Control, caller: Caller): Promise<Suggestion[]> {
+export async function suggestRepositories(
+  control: Control,
+  caller: Caller,
+  input: Pick<Place, 'runner'> = {},
+): Promise<Suggestion[]> {
   requireOwner(caller);
-  return localLink(control).ask({ ask: 'suggest' }, async ({ suggestions }) => suggestions);
+  const { link } = await reachRunner(control, input.runner);
+  return link.ask({ ask: 'suggest' }, async ({ suggestions }) => suggestions);
 }
 
-export async function inspectRepository(control: Control, caller: Caller, input: { path: string }): Promise<Proposal> {
+export async function inspectRepository(
+  control: Control,
+  caller: Caller,
+  { path, name, ...input }: Place & { name?: string },
+): Promise<ProposalView> {
   requireOwner(caller);
-  return localLink(control).ask({ ask: 'inspect', path: input.path }, async ({ proposal }) => ({
+  const { runner, link } = await reachRunner(control, input.runner);
+  const proposal = await link.ask({ ask: 'inspect', path }, async (reply) => reply.proposal);
+  return {
     ...proposal,
     name: freeName(proposal.name, await takenNames(control.prisma)),
-  }));
+    runner: { id: runner.id, name: runner.name },
+    joins: await projectToJoin(control.prisma, runner, proposal, name),
+  };
 }
 
-async function createProject(
-  tx: Store,
-  owner: Caller,
-  checkout: CheckoutRecord,
-  { name, ...chosen }: { name: string } & Pick<Settings, 'agent' | 'shipContent' | 'publish'>,
-): Promise<void> {
-  const id = checkout.projectId;
-  const known = await tx.project.findUnique({ where: { id } });
-  if (known) throw new Refusal('CONFLICT', `${checkout.path} is already added as ${known.name}. Use that project.`);
+async function createProject(tx: Store, owner: Caller, id: string, { name, ...chosen }: Chosen): Promise<void> {
   const taken = await takenNames(tx);
   await tx.project.create({
     data: {
@@ -66,34 +66,82 @@ async function createProject(
       name: taken.includes(name) ? freeName(name, taken) : name,
       settings: { ...DEFAULT_SETTINGS, ...chosen },
       members: { create: { userId: owner.id, role: 'administrator' } },
-      checkouts: { create: { runnerId: LOCAL_RUNNER_ID, record: toJson(checkoutRecord, checkout) } },
     },
   });
-  await recordProjectActivity(tx, id, 'added', `Project added from ${checkout.path}`, owner.name);
 }
 
+/** `isNew` is false for a path that `runner.yaml` had already, under a project id that the runner has named. */
+async function storeCheckout(
+  tx: Store,
+  owner: Caller,
+  { runner, checkout, isNew }: { runner: RunnerRef; checkout: CheckoutRecord; isNew: boolean },
+  chosen: Chosen,
+): Promise<void> {
+  const { projectId, path } = checkout;
+  const key = { projectId, runnerId: runner.id };
+  await lockProjects(tx, [projectId]);
+  const known = await tx.project.findUnique({ where: { id: projectId }, include: { checkouts: true } });
+  if (known && !isNew) {
+    if (known.checkouts.some(({ runnerId }) => runnerId === runner.id)) {
+      throw new Refusal('CONFLICT', `${path} is already added as ${known.name}. Use that project.`);
+    }
+    // A runner's word does not get it into a project: the repository must be that project's.
+    const remotes = known.checkouts.map(({ record }) => checkoutRecord.parse(record).remote);
+    if (remotes.length > 0 && !remotes.some((remote) => isSameRemote(remote, checkout.remote))) {
+      throw new Refusal(
+        'CONFLICT',
+        `runner.yaml on ${runner.name} has ${path} as a checkout of ${known.name}, whose remote is another. Add it with --project ${known.name}, or take it out of that file.`,
+      );
+    }
+    await enterProject(tx, owner, projectId, 'administrator');
+  }
+  if (!known) await createProject(tx, owner, projectId, chosen);
+  const record = toJson(checkoutRecord, checkout);
+  await tx.checkout.upsert({ where: { projectId_runnerId: key }, create: { ...key, record }, update: { record } });
+  const text = known ? `Checkout added on ${runner.name}, at ${path}` : `Project added from ${path}`;
+  await recordProjectActivity(tx, projectId, 'added', text, owner.name);
+  await noteCheckout(tx, runner.id, projectId);
+}
+
+/** A checkout that joins a project takes that project's name and settings. */
 export async function addProject(control: Control, caller: Caller, addition: Addition): Promise<ProjectView> {
   requireOwner(caller);
+  const { prisma } = control;
   const { path, install, copy = null, shipContent, publish = 'branch' } = addition;
-  if (addition.name && (await takenNames(control.prisma)).includes(addition.name)) {
-    throw new Refusal('CONFLICT', `There is a project called ${addition.name} already. Choose another name.`);
-  }
-  const proposal = await inspectRepository(control, caller, { path });
-  const problem = proposal.forge ? proposal.forge.problem : NOT_ON_GITHUB;
-  if (publish === 'pull_request' && problem) throw new Refusal('CONFLICT', problem);
+  const proposal = await inspectRepository(control, caller, addition);
+  const wanted = addition.project ?? proposal.joins?.id;
+  const joined = wanted === undefined ? null : await enterProject(prisma, caller, wanted, 'administrator');
   const name = addition.name ?? proposal.name;
-  const link = localLink(control);
-  const projectId = newId(12);
+  if (!joined && (await takenNames(prisma)).includes(name)) {
+    throw new Refusal('CONFLICT', `There is a project called ${name} already. Choose another name.`);
+  }
+  const problem = proposal.forge ? proposal.forge.problem : NOT_ON_GITHUB;
+  if (!joined && publish === 'pull_request' && problem) throw new Refusal('CONFLICT', problem);
+
+  const { runner, link } = await reachRunner(control, proposal.runner.id);
+  const projectId = joined?.id ?? newId(12);
   const id = await link.ask({ ask: 'add_checkout', projectId, path, install, copy }, async ({ checkout }) => {
-    // The runner knew this repository and we did not: all that it has reported of it was skipped.
-    const forgotten = checkout.projectId !== projectId;
-    await transact(control.prisma, async (tx) => {
-      await createProject(tx, caller, checkout, { name, agent: proposal.agent, shipContent, publish });
-      if (forgotten) await tx.runner.update({ where: { id: LOCAL_RUNNER_ID }, data: { journalId: null } });
+    const isNew = checkout.projectId === projectId;
+    if (!isNew && addition.project !== undefined) {
+      throw new Refusal(
+        'CONFLICT',
+        `runner.yaml on ${runner.name} has ${checkout.path} as another project’s checkout. Take it out of that file first.`,
+      );
+    }
+    // The runner may have known this checkout while we did not, and then all that it reported of it was skipped.
+    const hasMissed = !isNew || vitalsOf(runner)?.projectIds.includes(projectId) === true;
+    await transact(prisma, async (tx) => {
+      await storeCheckout(
+        tx,
+        caller,
+        { runner, checkout, isNew },
+        { name, agent: proposal.agent, shipContent, publish },
+      );
+      if (hasMissed) await tx.runner.update({ where: { id: runner.id }, data: { journalId: null } });
     });
-    if (forgotten) link.close('Connect again and send a snapshot.');
+    if (hasMissed) link.close('Connect again and send a snapshot.');
     return checkout.projectId;
   });
-  control.queues.wake(LOCAL_RUNNER_ID);
+  control.queues.wake(runner.id);
   return getProject(control, caller, { project: id });
 }

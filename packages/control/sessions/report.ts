@@ -32,20 +32,29 @@ export async function applyAccount(tx: Store, runnerId: string, account: Account
   await tx.agentAccount.upsert({ where: { runnerId_agent: key }, create: { ...key, record }, update: { record } });
 }
 
-/** A live slot or run that a snapshot lacks is over, and how it ended is not known. */
-export async function replaceSessions(
+/** Ends a runner's live slots and runs, without knowing how they ended. */
+export async function endSessions(
   tx: Store,
-  runnerId: string,
-  { slots, runs, accounts }: Pick<Snapshot, 'slots' | 'runs' | 'accounts'>,
+  which: { runnerId: string; projectId?: string; id?: { notIn: string[] } },
 ): Promise<void> {
+  const { runnerId } = which;
   const endedAt = Date.now();
-  const missing = { where: { runnerId, endedAt: null, id: { notIn: [...slots, ...runs].map(({ id }) => id) } } };
+  const missing = { where: { ...which, endedAt: null } };
   for (const { record } of await tx.slot.findMany(missing)) {
     await applySlot(tx, runnerId, { ...slotRecord.parse(record), state: 'session_ended', changedAt: endedAt, endedAt });
   }
   for (const { record } of await tx.run.findMany(missing)) {
     await applyRun(tx, runnerId, { ...runRecord.parse(record), endedAt });
   }
+}
+
+/** A live slot or run that a snapshot lacks is over. */
+export async function replaceSessions(
+  tx: Store,
+  runnerId: string,
+  { slots, runs, accounts }: Pick<Snapshot, 'slots' | 'runs' | 'accounts'>,
+): Promise<void> {
+  await endSessions(tx, { runnerId, id: { notIn: [...slots, ...runs].map(({ id }) => id) } });
   await tx.agentAccount.deleteMany({ where: { runnerId } });
 
   for (const slot of slots) await applySlot(tx, runnerId, slot);

@@ -1,5 +1,5 @@
 /**
- * The REST API. Every route takes a bearer token or a browser session, except the two that an invited person needs.
+ * The REST API. Every route takes a bearer token or a browser session, except those that an invited person or a new host needs.
  * `project` is a project's name or id. What the caller is no member of does not exist for them: 404, never 403.
  */
 
@@ -9,7 +9,7 @@ import { z } from 'zod';
 import { cardFields, commit, filledText, hostPath, id, settings, text, zone } from '../fields.ts';
 import { issueReference } from '../forge.ts';
 import { grantFields } from '../grant.ts';
-import { proposal, suggestion } from '../records.ts';
+import { suggestion } from '../records.ts';
 import { approvalRoutes } from './approval.ts';
 import { billRoutes } from './bills.ts';
 import { channelRoutes } from './channels.ts';
@@ -21,7 +21,8 @@ import { inboxRoutes } from './inbox.ts';
 import { movingRoutes } from './moving.ts';
 import { nightRoutes } from './night.ts';
 import { pushRoutes } from './push.ts';
-import { byId, flag, inProject, name, ok, page, route } from './route.ts';
+import { byId, flag, inProject, name, ok, page, route, runnerChoice } from './route.ts';
+import { runnerRoutes } from './runners.ts';
 import { spendRoutes } from './spend.ts';
 import { telegramRoutes } from './telegram.ts';
 import {
@@ -38,6 +39,7 @@ import {
   notificationView,
   outcomesView,
   projectView,
+  proposalView,
   sessionView,
   shadowTally,
   tokenView,
@@ -58,6 +60,10 @@ const byToken = z.object({ token: text(200) });
 const withNote = byId.extend({ note: filledText(LIMITS.messageChars).optional() });
 /** Binds the decision to the tree that the person saw; the one that waits when absent. */
 const reviewed = { tree: commit.optional() };
+/** When absent: the only runner, or else the one inside `steward up`. */
+const onRunner = { runner: runnerChoice.optional() };
+/** Where a draft is to run. Null leaves it to whichever runner has room. */
+const chosenRunner = { runner: runnerChoice.nullish() };
 const withText = byId.extend({ text: filledText(LIMITS.messageChars) });
 
 /** Waits a moment for the runner: its refusal is a 409, and a slower answer shows as `pending`. */
@@ -86,22 +92,23 @@ export const contract = {
   projects: {
     list: route('GET', '/projects', 'List your projects').output(z.array(projectView)),
     get: route('GET', '/projects/{project}', 'Show a project').input(inProject).output(projectView),
-    suggest: route(
-      'GET',
-      '/suggestions',
-      'List repositories that are no project yet, in which agents are running',
-    ).output(z.array(suggestion)),
+    suggest: route('GET', '/suggestions', 'List repositories that are no project yet, in which agents are running')
+      .input(z.object(onRunner).optional())
+      .output(z.array(suggestion)),
     shadowTally: route('GET', '/projects/{project}/shadow', 'Count what shadow mode would have done')
       .input(inProject)
       .output(shadowTally),
     inspect: route('POST', '/proposals', 'See what adding a repository would set up')
-      .input(z.object({ path: hostPath }))
-      .output(proposal),
-    add: route('POST', '/projects', 'Add a repository on the runner’s host as a project')
+      .input(z.object({ path: hostPath, ...onRunner }))
+      .output(proposalView),
+    add: route('POST', '/projects', 'Add a repository on a runner as a project, or to the one with its remote')
       .input(
         z.strictObject({
           path: hostPath,
+          ...onRunner,
           name: projectName.optional(),
+          /** The project to join, whatever its remote. */
+          project: name.optional(),
           install: z.boolean().default(true),
           /** Which of the proposed files to copy; all of them when absent. */
           copy: z.array(hostPath).max(LIMITS.copiedFiles).optional(),
@@ -156,6 +163,7 @@ export const contract = {
         z.strictObject({
           ...cardFields.partial().shape,
           ...inProject.shape,
+          ...chosenRunner,
           /** An open issue to link, whose title and body stand in for a title and a brief that are left out. */
           issue: issueReference.optional(),
           draft: z.boolean().default(false),
@@ -165,13 +173,13 @@ export const contract = {
       )
       .output(cardDetail),
     edit: route('PATCH', '/tasks/{id}', 'Edit a card')
-      .input(z.strictObject({ ...cardFields.partial().shape, id }))
+      .input(z.strictObject({ ...cardFields.partial().shape, ...chosenRunner, id }))
       .output(cardDetail),
     move: route('POST', '/tasks/{id}/move', 'Place a card before another, or last')
       .input(byId.extend({ beforeId: id.nullable() }))
       .output(cardView),
     delete: route('DELETE', '/tasks/{id}', 'Delete a draft').input(byId).output(ok),
-    run: taskCommand('run', 'Admit a draft to run').input(byId),
+    run: taskCommand('run', 'Admit a draft to run').input(byId.extend(chosenRunner)),
     stop: taskCommand('stop', 'End the round and keep the work').input(byId),
     retry: taskCommand('retry', 'Start another round').input(withNote),
     continue: taskCommand('continue', 'Tell a stuck session to carry on').input(byId),
@@ -242,6 +250,7 @@ export const contract = {
   bills: billRoutes,
   ...githubRoutes,
   ...movingRoutes,
+  ...runnerRoutes,
   ...demoRoutes,
   ...diffRoutes,
   ...approvalRoutes,

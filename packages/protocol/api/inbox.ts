@@ -2,7 +2,7 @@
 import { COLUMNS, LIMITS } from '@steward/core';
 import { z } from 'zod';
 import { cardFields, filledText, isoTime } from '../fields.ts';
-import { inProject, projectRef, route, taskRef } from './route.ts';
+import { inProject, projectRef, route, runnerChoice, taskRef } from './route.ts';
 import { cardView, incidentView, sessionView } from './views.ts';
 
 export const CARDS_AT_ONCE = 100;
@@ -42,6 +42,7 @@ export type FoundCard = z.output<typeof foundCard>;
 const severalCards = z.strictObject({
   ...cardFields.omit({ title: true, brief: true }).partial().shape,
   ...inProject.shape,
+  runner: runnerChoice.nullish(),
   cards: z
     .array(z.strictObject({ title: cardFields.shape.title, brief: cardFields.shape.brief.default('') }))
     .min(1, 'holds no card')

@@ -8,6 +8,8 @@ type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 export const route = (method: Method, path: `/${string}`, summary: string) => oc.route({ method, path, summary });
 
 export const name = line(LIMITS.nameChars);
+/** A runner's name or id. */
+export const runnerChoice = line(255);
 export const flag = z.union([z.boolean(), z.stringbool()]);
 export const page = { before: text(64).optional(), limit: z.coerce.number<number>().int().min(1).max(200).default(50) };
 export const ok = z.object({ ok: z.literal(true) });

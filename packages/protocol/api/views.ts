@@ -26,7 +26,7 @@ import { z } from 'zod';
 import { cardFields, id, isoTime, settings } from '../fields.ts';
 import { forgeRecord, issueRecord, pullRequestRecord } from '../forge.ts';
 import { stopProof, taskLoop } from '../proof.ts';
-import { failure } from '../records.ts';
+import { failure, proposal } from '../records.ts';
 import { spendFigure } from '../spend.ts';
 import { projectRef, taskRef } from './route.ts';
 import { cardSpend } from './spend.ts';
@@ -90,6 +90,12 @@ export const projectView = projectRef.extend({
   needsYou: z.number(),
 });
 export type ProjectView = z.output<typeof projectView>;
+
+const named = runnerRef.omit({ connected: true });
+
+/** `joins` is the project with the same remote, which the checkout would be added to. */
+export const proposalView = proposal.extend({ runner: named, joins: projectRef.nullable() });
+export type ProposalView = z.output<typeof proposalView>;
 
 export const incidentView = z.object({
   id,
@@ -212,6 +218,10 @@ export const cardView = cardFields.omit({ brief: true }).extend({
   pending: z.enum(VERBS).nullable(),
   /** Why the runner refused the newest command, if it did. */
   refusal: z.string().nullable(),
+  /** Null for a draft. */
+  runnerName: z.string().nullable(),
+  /** Where a person asked for it to run. */
+  chosenRunner: named.nullable(),
   branch: z.string().nullable(),
   issue: issueRecord.nullable(),
   /** `hasFindings` when there is something to send back; `outrun` when a round pushed more after it was merged. */
@@ -335,7 +345,7 @@ export type NotificationView = z.output<typeof notificationView>;
 
 /** Tells a browser what to fetch again. `hello` opens every stream and `ping` keeps it open. */
 export const liveEvent = z.object({
-  topic: z.enum(['hello', 'ping', 'tasks', 'project', 'notifications', 'channels', 'spend', 'me']),
+  topic: z.enum(['hello', 'ping', 'tasks', 'project', 'notifications', 'channels', 'spend', 'runners', 'me']),
   projectId: id.nullable(),
 });
 export type LiveEvent = z.output<typeof liveEvent>;
