@@ -7,6 +7,7 @@ import { inProject, name, projectRef, route, runnerChoice } from './route.ts';
 import { projectView } from './views.ts';
 
 export const PAIRING_MINUTES = 10;
+export const INSTALL_SCRIPT_PATH = '/runner/install.sh';
 
 const runnerView = z.object({
   id,
