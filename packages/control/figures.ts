@@ -15,7 +15,7 @@ export type Figures = {
 
 export async function readFigures({ prisma, links }: Control): Promise<Figures> {
   const now = new Date();
-  const runners = await prisma.runner.findMany({ select: { id: true } });
+  const runners = await prisma.runner.findMany({ where: { revokedAt: null }, select: { id: true } });
   const connected = runners.filter(({ id }) => links.has(id)).length;
   const cards = await prisma.card.groupBy({ by: ['status'], _count: true });
   const live = (status: string): Promise<number> =>

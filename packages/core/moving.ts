@@ -53,3 +53,6 @@ export const startsAfresh = (task: Task): boolean =>
   task.moves.length > 0 && task.rounds.every((round) => round === lastRound(task) || round.sessionId === null);
 
 export const describeMove = ({ moves }: Task): string => `Moved from ${moves.at(-1)?.from} to ${moves.at(-1)?.to}`;
+
+export const describeThereAlready = (runner: string): string => `It is on ${runner} already.`;
+export const isThereAlready = (refusal: string): boolean => /^It is on .+ already\.$/.test(refusal);

@@ -8,7 +8,7 @@ import { agentName, contractFile, hostPath, id, line, listOf, notAList, text, wh
 import { type Document, isSeq } from 'yaml';
 import { z } from 'zod';
 import { readIfPresent, replaceFile } from '../host/files.ts';
-import { RunnerProblem } from '../host/problem.ts';
+import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { modelAddress } from '../small-model/address.ts';
 import { readYaml } from '../yaml/read.ts';
 
@@ -127,6 +127,8 @@ export function parseConfig(path: string, bytes: Buffer): { config: Config; docu
 }
 
 export class RunnerConfig {
+  /** Why the file, as it is now, was not taken. */
+  problem: string | null = null;
   private config: Config;
   private stamp: string;
 
@@ -170,7 +172,13 @@ export class RunnerConfig {
     const stamp = this.currentStamp();
     if (stamp === this.stamp) return false;
     this.stamp = stamp;
-    this.config = this.read().config;
+    try {
+      this.config = this.read().config;
+      this.problem = null;
+    } catch (error) {
+      this.problem = messageOf(error);
+      throw error;
+    }
     return true;
   }
 

@@ -22,6 +22,7 @@ import { messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { handleCommand } from '../tasks/commands.ts';
 import { Terminals } from '../terminal/terminals.ts';
+import { VitalsSender } from '../vitals/vitals.ts';
 import { withholdContent } from './withhold.ts';
 
 const FIRST_REDIAL_MS = 250;
@@ -46,6 +47,7 @@ export class Link {
   /** A move waits for the task remote, and must not keep a Stop waiting too. */
   private readonly movesInOrder = pLimit(1);
   private readonly terminals: Terminals;
+  private readonly vitals: VitalsSender;
 
   constructor(
     private readonly parts: Parts,
@@ -54,6 +56,7 @@ export class Link {
     private readonly onSettings: () => void,
   ) {
     parts.journal.onAppend = () => this.report();
+    this.vitals = new VitalsSender(parts, (vitals) => this.send({ type: 'vitals', vitals }));
     this.terminals = new Terminals(parts, (streamId, message) => this.send({ type: 'stream', streamId, message }));
   }
 
@@ -91,6 +94,7 @@ export class Link {
       clearInterval(ping);
       this.onState('lost');
       this.terminals.closeAll();
+      this.vitals.stop();
       this.maySend = false;
       if (this.stopped) return;
       this.redial = setTimeout(() => this.dial(), this.redialMs);
@@ -110,6 +114,7 @@ export class Link {
     switch (message.type) {
       case 'welcome':
         this.runnerId = message.runnerId;
+        if (message.takesVitals) this.vitals.start();
         this.onState('connected');
         return this.continueFrom(message.applied);
       case 'ack':
@@ -117,6 +122,7 @@ export class Link {
         this.parts.journal.acknowledge(message.applied);
         return this.continueFrom(message.applied);
       case 'settings':
+        this.parts.settings.setDraining(message.draining ?? false);
         // A control plane that has yet to read our snapshot may have lost its projects, and be about to rebuild them.
         if (this.applied === null) this.parts.settings.merge(message.projects);
         else this.parts.settings.replace(message.projects);

@@ -4,14 +4,28 @@ import { z } from 'zod';
 import { replaceFile } from '../host/files.ts';
 import { readStored } from '../host/stored.ts';
 
-const schema = z.object({ version: z.literal(1), projects: projectSettings });
+const schema = z.object({ version: z.literal(1), projects: projectSettings, draining: z.boolean().default(false) });
 
 /** The projects' settings as last heard, kept on disk so that a runner that is cut off still obeys them. */
 export class SettingsCache {
   private projects: ProjectSettings;
+  private drained: boolean;
 
   constructor(private readonly path: string) {
-    this.projects = readStored(path, schema)?.projects ?? [];
+    const stored = readStored(path, schema);
+    this.projects = stored?.projects ?? [];
+    this.drained = stored?.draining ?? false;
+  }
+
+  /** While it is, no round starts. */
+  get draining(): boolean {
+    return this.drained;
+  }
+
+  setDraining(draining: boolean): void {
+    if (draining === this.drained) return;
+    this.drained = draining;
+    this.save();
   }
 
   /** Steward does nothing by itself in a project whose settings it has not heard. */
@@ -32,6 +46,10 @@ export class SettingsCache {
   replace(projects: ProjectSettings): void {
     if (JSON.stringify(projects) === JSON.stringify(this.projects)) return;
     this.projects = projects;
-    replaceFile(this.path, JSON.stringify({ version: 1, projects }));
+    this.save();
+  }
+
+  private save(): void {
+    replaceFile(this.path, JSON.stringify({ version: 1, projects: this.projects, draining: this.drained }));
   }
 }

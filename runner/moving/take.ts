@@ -2,7 +2,7 @@
  * Takes a task from another runner, which need not be alive. The task remote decides: whoever swaps the task's ref there
  * owns it. Everything that can fail is done before that, and a command that is repeated after it only finishes the job.
  */
-import { arrive, hasLeft, type Move, type Task, whyUnmovable } from '@steward/core';
+import { arrive, describeThereAlready, hasLeft, type Move, type Task, whyUnmovable } from '@steward/core';
 import type { Command } from '@steward/protocol';
 import type { Git } from '../host/git.ts';
 import { RunnerProblem } from '../host/problem.ts';
@@ -91,7 +91,7 @@ export async function takeTask(
   try {
     // It may be coming back before this runner has noticed that it went.
     if (earlier && !hasLeft(earlier)) await parts.taskRemotes.exchange(earlier);
-    if (earlier && !hasLeft(held() ?? earlier)) return `It is on ${to} already.`;
+    if (earlier && !hasLeft(held() ?? earlier)) return describeThereAlready(to);
     await parts.tasks.receive(await win(parts, runnerId, command, move));
     return null;
   } catch (error) {

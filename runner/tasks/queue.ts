@@ -7,6 +7,7 @@ export async function startQueued(parts: Parts): Promise<void> {
   accounts.refresh();
   const agentOf = ({ agent, projectId }: Task): AgentName => agent ?? settings.of(projectId).agent;
   const mayStart = (task: Task): boolean =>
+    !settings.draining &&
     !budgets.haltOf(task.projectId) &&
     !checkouts.isHindered(task.projectId, agentOf(task)) &&
     !accounts.isHeld(task, agentOf(task), settings.of(task.projectId));

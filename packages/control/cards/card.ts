@@ -62,8 +62,8 @@ export type Card = {
   slot: Slot | null;
   /** Oldest first. */
   pending: PendingCommand[];
-  /** What keeps it in the queue. */
-  hindrance: (CheckoutRecord['hindrances'][number] & { path: string }) | null;
+  /** What keeps it in the queue. `on` is its runner's name, where the project has several. */
+  hindrance: (CheckoutRecord['hindrances'][number] & { path: string; on: string | null }) | null;
   /** Why it waits in the queue with all of its project's cards. */
   halt: Halt | null;
   /** Why it waits in the queue for its agent's account. */
@@ -93,12 +93,12 @@ type Row = Prisma.CardGetPayload<typeof FACTS>;
 
 const fieldsBesideBrief = cardFields.omit({ brief: true });
 
-function hindranceOn({ project, runnerId }: Row, agent: AgentName): Card['hindrance'] {
+function hindranceOn({ project, runnerId, runner }: Row, agent: AgentName): Card['hindrance'] {
   const checkout = project.checkouts.find((each) => each.runnerId === runnerId);
   if (!checkout) return null;
   const { hindrances, path } = checkoutRecord.parse(checkout.record);
   const hindrance = hindrances.find((each) => each.agent === agent);
-  return hindrance ? { ...hindrance, path } : null;
+  return hindrance ? { ...hindrance, path, on: (project.checkouts.length > 1 && runner?.name) || null } : null;
 }
 
 function hostingOf({ project, runnerId, chosenRunnerId }: Row): Pick<Card, 'forge' | 'taskRemote'> {

@@ -6,6 +6,7 @@ import type { RunnerRef } from '../link/runners.ts';
 import { settleArrival } from '../moving/arrival.ts';
 import { concernsOfTask } from '../notify/concerns.ts';
 import { tell } from '../notify/tell.ts';
+import { mayTake, namesAnothers } from '../runners/claims.ts';
 import { RUNNER_REF, type Store, toJson } from '../store.ts';
 import { positionAfterLast, takeNumber } from './card.ts';
 
@@ -18,7 +19,7 @@ async function claimNumber(tx: Store, { projectId, number }: Task): Promise<numb
 
 /**
  * The card's row is only a copy of the task: a newer revision replaces it, and a missing row is made again. Another runner's
- * card is taken only by a task that has been moved since. Returns whether the row changed.
+ * card is taken only by a task that a person has moved since. Returns whether the row changed.
  */
 export async function copyTask(tx: Store, runner: RunnerRef, task: Task): Promise<boolean> {
   const { id, projectId, change } = task;
@@ -27,7 +28,9 @@ export async function copyTask(tx: Store, runner: RunnerRef, task: Task): Promis
   const old = row?.runner?.id === runner.id ? null : row?.runner;
   if (row && row.projectId !== projectId) return false;
   if (known && !supersedes(task, known)) return false;
-  if (old && !(known && task.moves.length > known.moves.length)) return false;
+  const holder = row?.runner?.id;
+  if (row && holder !== runner.id && !(await mayTake(tx, runner.id, task, { holder, known }))) return false;
+  if (!row && (await namesAnothers(tx, runner.id, [id]))) return false;
 
   const copy = {
     ...cardFields.parse(task),

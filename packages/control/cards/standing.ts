@@ -40,6 +40,9 @@ const AWAITED: Record<Hindrance, (agent: string) => string> = {
   repository_missing: () => 'the missing repository',
 };
 
+export const instructionFor = ({ kind, path, agent, on }: NonNullable<Card['hindrance']>): string =>
+  (on ? `On ${on}: ` : '') + describeHindrance(kind, path, agent);
+
 /** A draft whose Run or adoption is on its way stands as the task that the runner is about to make of it. */
 function expectedTask({ id, number, project, fields, runner, pending }: Card): Task | null {
   const run = pending.find(({ order }) => verbOf(order) === 'run');
@@ -82,7 +85,7 @@ function needOf({ task, incident, hindrance }: Card): Need | null {
   if (question) return { text: question.text, since: question.askedAt };
   if (hindrance) {
     const since = Math.max(hindrance.since, task.next?.at ?? 0);
-    return { text: describeHindrance(hindrance.kind, hindrance.path, hindrance.agent), since };
+    return { text: instructionFor(hindrance), since };
   }
   return statusOf(task) === 'blocked' ? blockedNeed(task) : null;
 }

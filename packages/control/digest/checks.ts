@@ -8,8 +8,10 @@ import type { Control } from '../control.ts';
 import { inboxOf } from '../inbox/inbox.ts';
 import { probeChannels } from '../notify/health.ts';
 import { settingsOf } from '../projects/settings.ts';
+import { describeRevoked } from '../runners/find.ts';
+import { vitalsOf } from '../runners/vitals.ts';
 import { budgetsLeft } from '../spend/budgets.ts';
-import type { Store } from '../store.ts';
+import { RUNNER_REF, type Store } from '../store.ts';
 import { within } from './asking.ts';
 import { type Watcher, watchersOf } from './watch.ts';
 
@@ -35,6 +37,8 @@ async function checkRunner(
 ): Promise<Check[]> {
   const name = `Runner ${runner.name}`;
   const failed = (text: string): Check[] => [{ name, ok: false, text }];
+  const row = await control.prisma.runner.findUniqueOrThrow({ where: { id: runner.id } });
+  if (row.revokedAt) return failed(describeRevoked(runner));
   if (runner.silentSince !== null) {
     const length = describeMinutes(wholeMinutes(Date.now() - runner.silentSince));
     return failed(`Disconnected for ${length}, so its agents and disk are unchecked. Start Steward on it.`);
@@ -46,7 +50,19 @@ async function checkRunner(
   if (!checks)
     return failed('It gave no answer, so its agents and disk are unchecked. Check again, then look at its log.');
   const where = isOneOfSeveral ? ` on ${runner.name}` : '';
-  return [{ name, ok: true, text: 'Connected.' }, ...checks.map((check) => ({ ...check, name: check.name + where }))];
+  const configProblem = vitalsOf(row)?.configProblem;
+  const troubles = [
+    ...(row.draining
+      ? failed(`Drained, so it starts no round. Undo that with \`steward runner undrain ${runner.name}\`.`)
+      : []),
+    ...(configProblem
+      ? failed('Its runner.yaml has a mistake, so the last good settings are in force. See Runners.')
+      : []),
+  ];
+  return [
+    ...(troubles.length > 0 ? troubles : [{ name, ok: true, text: 'Connected.' }]),
+    ...checks.map((check) => ({ ...check, name: check.name + where })),
+  ];
 }
 
 async function checkRunners(control: Control, projects: ProjectRef[]): Promise<Check[]> {
@@ -64,11 +80,15 @@ async function checkSwitches(store: Store, projects: ProjectRef[]): Promise<Chec
   }
   const rows = await store.project.findMany({
     where: { id: inProjects(projects).projectId },
+    include: { _count: { select: { checkouts: true } } },
     orderBy: { name: 'asc' },
   });
   return rows.flatMap((project) => {
     const { enabled, paused } = settingsOf(project);
     const texts = [
+      ...(project._count.checkouts > 0
+        ? []
+        : ['It has no checkout, so no card can run. Add one with `steward project add`.']),
       ...(enabled ? [] : ['Steward is switched off, so nothing is watched. Switch it on in the project’s settings.']),
       ...(paused ? ['Paused, so no queued card will start. Resume it on its board, or with `steward resume`.'] : []),
     ];
@@ -86,13 +106,18 @@ async function checkChannels(control: Control, caller: Caller): Promise<Check[]>
 
 /** Only where finishing needs it. */
 async function checkForges(store: Store, projects: ProjectRef[]): Promise<Check[]> {
-  const checkouts = await store.checkout.findMany({ where: inProjects(projects), include: { project: true } });
+  const checkouts = await store.checkout.findMany({
+    where: inProjects(projects),
+    include: { project: true, runner: RUNNER_REF },
+  });
   return checkouts
     .filter(({ project }) => settingsOf(project).publish === 'pull_request')
-    .map(({ project, record }) => {
+    .map(({ project, runner, record }) => {
+      const where =
+        checkouts.filter(({ projectId }) => projectId === project.id).length > 1 ? ` on ${runner.name}` : '';
       const { forge } = checkoutRecord.parse(record);
       const problem = forge ? forge.problem : NOT_ON_GITHUB;
-      return { name: `GitHub for ${project.name}`, ok: problem === null, text: problem ?? 'The token works.' };
+      return { name: `GitHub for ${project.name}${where}`, ok: problem === null, text: problem ?? 'The token works.' };
     });
 }
 

@@ -31,7 +31,14 @@ export async function noteContact(store: Store, runnerId: string, open: boolean)
 
 export async function watchersOf(store: Store, { links }: Links, projectIds: string[]): Promise<Watcher[]> {
   const runners = await store.runner.findMany({
-    where: { checkouts: { some: { projectId: { in: projectIds } } } },
+    where: {
+      checkouts: { some: { projectId: { in: projectIds } } },
+      // A revoked runner is missed only while work is left on it.
+      OR: [
+        { revokedAt: null },
+        { cards: { some: { projectId: { in: projectIds }, status: { in: ['queued', 'running', 'waiting'] } } } },
+      ],
+    },
     orderBy: { name: 'asc' },
   });
   const contacts = await store.contact.findMany({ where: { runnerId: { in: runners.map(({ id }) => id) } } });

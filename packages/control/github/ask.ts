@@ -12,7 +12,12 @@ export async function linkToForge(
   runnerId: string | null,
 ): Promise<Link> {
   const checkouts = await prisma.checkout.findMany({ where: { projectId, runnerId: runnerId ?? undefined } });
-  const hosted = checkouts.filter(({ record }) => checkoutRecord.parse(record).forge);
+  const hosted = checkouts
+    .flatMap(({ runnerId: id, record }) => {
+      const { forge } = checkoutRecord.parse(record);
+      return forge ? { runnerId: id, lacksToken: forge.problem !== null } : [];
+    })
+    .sort((a, b) => Number(a.lacksToken) - Number(b.lacksToken));
   if (hosted.length === 0) throw new Refusal('CONFLICT', NOT_ON_GITHUB);
   const [link] = hosted.flatMap((checkout) => links.get(checkout.runnerId) ?? []);
   if (link) return link;

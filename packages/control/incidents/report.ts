@@ -8,6 +8,7 @@ import { announce } from '../live/changes.ts';
 import { causeOf, discoveryOn } from '../notify/causes.ts';
 import { type Concern, escalationOf } from '../notify/concerns.ts';
 import { type About, tell } from '../notify/tell.ts';
+import { namesAnothers } from '../runners/claims.ts';
 import { nameOfSession } from '../sessions/report.ts';
 import { type Store, toJson } from '../store.ts';
 import { newsOfChange, newsSince } from './news.ts';
@@ -23,6 +24,11 @@ async function copyIncident(tx: Store, runner: RunnerRef, incident: Incident, en
   if (row && (row.projectId !== projectId || row.runnerId !== runner.id)) return null;
   const known = row && incidentRecord.parse(row.record);
   if (!entry && isDeepStrictEqual(known, incident)) return null;
+  // One about a card that has since moved away can still end.
+  const subjects = (one: Incident): (string | null)[] => [one.taskId, one.slotId, one.runId];
+  const isFamiliar =
+    known && isDeepStrictEqual(subjects(known), subjects(incident)) && (row.live || status === 'resolved');
+  if (!isFamiliar && (await namesAnothers(tx, runner.id, subjects(incident)))) return null;
 
   const card =
     taskId === null

@@ -96,14 +96,14 @@ async function applyEntry(batch: Batch, { event, at }: JournalEntry): Promise<vo
       for (const projectId of batch.own) touched.add(projectId);
       return applyAccount(tx, runner.id, event.account);
     case 'usage':
-      return applyUsage(tx, event.usage.filter(owns), batch.journalId);
+      return applyUsage(tx, event.usage.filter(owns), batch.journalId, runner.id);
     case 'checkout':
       return owns(event.checkout) ? applyCheckout(batch, event.checkout) : undefined;
     case 'lapse':
       return applyLapses(tx, runner.id, [event.lapse]);
     case 'command_handled': {
       const projectId = await applyAnswer(tx, runner.id, event);
-      if (projectId) touched.add(projectId);
+      if (projectId && owns({ projectId })) touched.add(projectId);
     }
   }
 }
@@ -141,7 +141,7 @@ async function applySnapshot(batch: Batch, snapshot: Snapshot, rebuilt: Set<stri
   await replaceSessions(tx, runner.id, { slots: slots.filter(owns), runs: runs.filter(owns), accounts });
   await applyLapses(tx, runner.id, snapshot.lapses ?? []);
   await replaceIncidents(tx, runner, snapshot.incidents.filter(owns), rebuilt);
-  await applyUsage(tx, snapshot.usage.filter(owns), batch.journalId);
+  await applyUsage(tx, snapshot.usage.filter(owns), batch.journalId, runner.id);
   for (const projectId of batch.own) touched.add(projectId);
   return snapshot.seq;
 }

@@ -1,6 +1,6 @@
 /** A person moves a card. The order goes to the runner that is to have it, so the old one need not be there. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { seconds, whyUnmovable } from '@steward/core';
+import { isThereAlready, seconds, whyUnmovable } from '@steward/core';
 import type { CardDetail } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { enterCard } from '../access/roles.ts';
@@ -10,6 +10,7 @@ import { enqueue, type Issued, requireAcceptance } from '../commands/issue.ts';
 import type { Control } from '../control.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import { Refusal } from '../refusal.ts';
+import { askForSnapshot } from '../runners/change.ts';
 import { changeProject, type Store } from '../store.ts';
 import { pendingMove, placesFor } from './places.ts';
 
@@ -69,9 +70,11 @@ export async function moveToRunner(
   const card = await loadCard(prisma, id);
   await findTarget(control, prisma, card, to);
   await askToSave(control, card);
-  await requireAcceptance(
-    control,
-    await changeProject(prisma, project.id, (tx) => orderMove(control, tx, caller, id, to)),
-  );
+  const command = await changeProject(prisma, project.id, (tx) => orderMove(control, tx, caller, id, to));
+  await requireAcceptance(control, command).catch(async (error: unknown) => {
+    // It went there by an order that this database, restored since, never had. Now there is one, so it is believed.
+    if (error instanceof Refusal && isThereAlready(error.message)) await askForSnapshot(control, command.runnerId);
+    throw error;
+  });
   return getCard(control, caller, { id });
 }

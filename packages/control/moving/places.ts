@@ -4,7 +4,8 @@ import { type CardDetail, checkoutRecord, type TaskRemoteRecord, type TaskRemote
 import type { Card } from '../cards/card.ts';
 import type { Control } from '../control.ts';
 import { viewRunner } from '../link/runners.ts';
-import { RUNNER_REF, type Store } from '../store.ts';
+import { describeRevoked } from '../runners/find.ts';
+import type { Store } from '../store.ts';
 
 export const viewTaskRemote = (remote: TaskRemoteRecord | undefined): TaskRemoteView | null =>
   remote ? { address: remote.address, problem: remote.trouble?.problem ?? null } : null;
@@ -22,12 +23,14 @@ export async function placesFor(control: Control, store: Store, card: Card): Pro
     ? []
     : await store.checkout.findMany({
         where: { projectId: card.project.id, runnerId: { not: card.runner?.id } },
-        include: { runner: RUNNER_REF },
+        include: { runner: true },
         orderBy: { runner: { name: 'asc' } },
       });
   const others = rows.map(({ runner, record }) => {
     const view = viewRunner(control, runner);
     const problems = [
+      runner.revokedAt && describeRevoked(runner),
+      runner.draining && `${runner.name} is drained. Undrain it first.`,
       !taskRemote && lacksRemote(card.runner?.name),
       !checkoutRecord.parse(record).taskRemote && lacksRemote(runner.name),
       !view.connected && `${runner.name} is not connected. Start its runner first.`,

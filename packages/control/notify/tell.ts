@@ -77,8 +77,10 @@ export async function tell(tx: Store, about: About, concerns: Concern[]): Promis
 
 export async function tellOfHindrances(tx: Store, runner: RunnerRef, projectId: string): Promise<void> {
   const here = { projectId, runnerId: runner.id };
-  const { record } = await tx.checkout.findUniqueOrThrow({ where: { projectId_runnerId: here } });
-  const checkout = checkoutRecord.parse(record);
+  const row = await tx.checkout.findUnique({ where: { projectId_runnerId: here } });
+  // It may have been taken off while a report waited for the project.
+  if (!row) return;
+  const checkout = checkoutRecord.parse(row.record);
   const queued = checkout.hindrances.length > 0 ? await loadCards(tx, { ...here, status: 'queued' }) : [];
   const concerns = concernsOfCheckout(
     checkout,

@@ -1,10 +1,10 @@
-import { type AgentName, describeHindrance, hasRole, type Settings } from '@steward/core';
+import { type AgentName, hasRole, type Settings } from '@steward/core';
 import { type CheckoutView, checkoutRecord, type ProjectView } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { enterProject, type Membership, membershipsOf, readableProjects, requireRole } from '../access/roles.ts';
 import { recordProjectActivity } from '../activity/record.ts';
 import { type Card, loadCards, UNDER_WAY } from '../cards/card.ts';
-import { standingOf } from '../cards/standing.ts';
+import { instructionFor, standingOf } from '../cards/standing.ts';
 import type { Control } from '../control.ts';
 import { sessionsInNeed } from '../incidents/views.ts';
 import { type RunnerRef, viewRunner } from '../link/runners.ts';
@@ -21,6 +21,7 @@ function viewCheckout(
   { runner, record }: { runner: RunnerRef; record: unknown },
   agent: AgentName,
   cards: Card[],
+  isOneOfSeveral: boolean,
 ): CheckoutView {
   const { projectId: _, hindrances, ...checkout } = checkoutRecord.parse(record);
   const hindered = cards.find((card) => card.hindrance && card.runner?.id === runner.id);
@@ -30,7 +31,10 @@ function viewCheckout(
     runner: viewRunner(control, runner),
     taskRemote: viewTaskRemote(checkout.taskRemote),
     hindrance: shown
-      ? { kind: shown.kind, instruction: describeHindrance(shown.kind, checkout.path, shown.agent) }
+      ? {
+          kind: shown.kind,
+          instruction: instructionFor({ ...shown, path: checkout.path, on: isOneOfSeveral ? runner.name : null }),
+        }
       : null,
   };
 }
@@ -46,14 +50,16 @@ async function viewProject(control: Control, membership: Membership): Promise<Pr
   const { prisma } = control;
   const project = await prisma.project.findUniqueOrThrow({
     where: { id: membership.id },
-    include: { checkouts: { include: { runner: RUNNER_REF } } },
+    include: { checkouts: { include: { runner: RUNNER_REF }, orderBy: { runner: { createdAt: 'asc' } } } },
   });
   const settings = settingsOf(project);
   const cards = await loadCards(prisma, { projectId: project.id, ...UNDER_WAY });
   return {
     ...membership,
     settings,
-    checkouts: project.checkouts.map((checkout) => viewCheckout(control, checkout, settings.agent, cards)),
+    checkouts: project.checkouts.map((checkout) =>
+      viewCheckout(control, checkout, settings.agent, cards, project.checkouts.length > 1),
+    ),
     needsYou: countNeeds(cards) + (await sessionsInNeed(prisma, project.id)).length,
   };
 }

@@ -42,3 +42,9 @@ export async function changeRunner(
   await announceConnections(control, [id]);
   return { ...(await getRunner(control, caller, id)), outcome: sentences.filter((each) => each !== false) };
 }
+
+/** For a runner whose reports were skipped. It may be called in its link's turn, so it does not wait for the link. */
+export async function askForSnapshot({ prisma, links }: Control, runnerId: string): Promise<void> {
+  await prisma.runner.update({ where: { id: runnerId }, data: { journalId: null, connections: { increment: 1 } } });
+  void links.get(runnerId)?.close('Connect again and send a snapshot.');
+}

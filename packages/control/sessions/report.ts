@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Account, Run, Slot } from '@steward/core';
 import { accountRecord, runRecord, type Snapshot, slotRecord } from '@steward/protocol';
 import { noteSpell } from '../night/spells.ts';
+import { namesAnothers } from '../runners/claims.ts';
 import { type Store, toJson } from '../store.ts';
 
 const dateOf = (time: number | null): Date | null => (time === null ? null : new Date(time));
@@ -12,16 +13,21 @@ export async function applySlot(tx: Store, runnerId: string, slot: Slot): Promis
   const row = await tx.slot.findUnique({ where: { id } });
   const known = row && slotRecord.parse(row.record);
   if (row && (row.runnerId !== runnerId || isDeepStrictEqual(known, slot))) return;
+  if (await namesAnothers(tx, runnerId, [row ? null : id, known?.taskId === slot.taskId ? null : slot.taskId])) return;
   const copy = { projectId, record: toJson(slotRecord, slot), endedAt: dateOf(slot.endedAt) };
   await tx.slot.upsert({ where: { id }, create: { id, runnerId, ...copy }, update: copy });
   await noteSpell(tx, known, slot);
-  await tx.incident.updateMany({ where: { projectId, live: true, sessionId: id }, data: { sessionName: target } });
+  await tx.incident.updateMany({
+    where: { projectId, runnerId, live: true, sessionId: id },
+    data: { sessionName: target },
+  });
 }
 
 export async function applyRun(tx: Store, runnerId: string, run: Run): Promise<void> {
   const { id, projectId } = run;
   const row = await tx.run.findUnique({ where: { id } });
   if (row && (row.runnerId !== runnerId || isDeepStrictEqual(runRecord.parse(row.record), run))) return;
+  if (!row && (await namesAnothers(tx, runnerId, [id]))) return;
   const copy = { projectId, record: toJson(runRecord, run), endedAt: dateOf(run.endedAt), recordedAt: new Date() };
   await tx.run.upsert({ where: { id }, create: { id, runnerId, ...copy }, update: copy });
 }

@@ -47,5 +47,6 @@ export async function changeTerms(
     await announce(tx, { topic: 'spend', projectId: null });
   });
   await reviewBudgets(control);
-  for (const { id } of await control.prisma.runner.findMany({ select: { id: true } })) control.queues.wake(id);
+  for (const { id } of await control.prisma.runner.findMany({ where: { revokedAt: null }, select: { id: true } }))
+    control.queues.wake(id);
 }

@@ -2,11 +2,15 @@
 import { type Instant, type Spend, spendOf, type Tokens, type Usage } from '@steward/core';
 import { Prisma } from '@steward/db';
 import { announce } from '../live/changes.ts';
+import { belongsToAnother } from '../runners/claims.ts';
 import { iso, type Store } from '../store.ts';
 import { loadPriceList } from './price-list.ts';
 
-/** A minute that is reported again replaces the one before. One statement, since a snapshot can hold thousands. */
-export async function applyUsage(tx: Store, usage: Usage[], journalId = ''): Promise<void> {
+/**
+ * A minute that is reported again replaces the one before, unless another runner reported that. A runner's usage counts
+ * on its own sessions, and on a card that it had before a move. One statement, since a snapshot can hold thousands.
+ */
+export async function applyUsage(tx: Store, usage: Usage[], journalId = '', runnerId = ''): Promise<void> {
   if (usage.length === 0) return;
   const latest = new Map<string, object>();
   for (const { projectId, minute, subjectId, round, model, tokens, subscription = false } of usage) {
@@ -15,11 +19,15 @@ export async function applyUsage(tx: Store, usage: Usage[], journalId = ''): Pro
   }
   await tx.$executeRaw`
     INSERT INTO "Usage"
-    SELECT * FROM jsonb_populate_recordset(NULL::"Usage", ${JSON.stringify([...latest.values()])}::jsonb)
+    SELECT * FROM jsonb_populate_recordset(NULL::"Usage", ${JSON.stringify([...latest.values()])}::jsonb) AS fresh
+    WHERE ${runnerId} = '' OR NOT ${belongsToAnother(Prisma.sql`fresh."subjectId"`, runnerId)}
+      OR EXISTS (SELECT FROM "Command" WHERE "cardId" = fresh."subjectId" AND "runnerId" = ${runnerId})
     ON CONFLICT ("projectId", minute, "subjectId", round, model) DO UPDATE
     SET (input, output, "cacheRead", "cacheWrite5m", "cacheWrite1h", subscription, "journalId") =
       (excluded.input, excluded.output, excluded."cacheRead", excluded."cacheWrite5m", excluded."cacheWrite1h",
-       excluded.subscription, excluded."journalId")`;
+       excluded.subscription, excluded."journalId")
+    WHERE "Usage"."journalId" = excluded."journalId"
+      OR NOT EXISTS (SELECT FROM "Runner" WHERE "journalId" = "Usage"."journalId" AND id <> ${runnerId})`;
   for (const projectId of new Set(usage.map((one) => one.projectId))) await announce(tx, { topic: 'spend', projectId });
 }
 

@@ -14,7 +14,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     ...{ 'mcp-config': text, settings: text, 'session-id': text, resume: text },
-    ...{ model: text, 'permission-mode': text, json: { type: 'boolean' } },
+    ...{ model: text, 'permission-mode': text, json: { type: 'boolean' }, version: { type: 'boolean' } },
   },
 });
 
@@ -53,4 +53,5 @@ function converse(prompt: string | undefined): void {
 
 // `auth status --json` is the one subcommand that Steward runs.
 if (values.json) console.log(JSON.stringify({ loggedIn: true }));
+else if (values.version) console.log('A scripted stand-in');
 else converse(positionals[0]);
