@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { AUTH_PATH, type Control, describeFault, type Log } from '@steward/control';
+import { AUTH_PATH, type Control, describeFault, keepVigil, type Log } from '@steward/control';
 import { createApi } from './api.ts';
 import { relayReloads } from './dev-pages.ts';
 import { addressOf, isAllowedHost, isSameOrigin, SECURITY_HEADERS } from './guard.ts';
@@ -122,11 +122,12 @@ export async function startServer({ control, host, port, webDir, log, ...options
   });
   const url = addressOf(host, (server.address() as AddressInfo).port);
   control.origin ||= url;
+  const vigil = keepVigil(control);
   control.listening = { host, port: (server.address() as AddressInfo).port };
   return {
     url,
     async stop(): Promise<void> {
-      await stopListening();
+      await Promise.all([vigil.stop(), stopListening()]);
       await closePages();
     },
   };

@@ -46,6 +46,7 @@ export function openSockets(control: Control, heartbeatMs = HEARTBEAT_MS): Socke
     links.add(link);
     dropWhenDead(socket, heartbeatMs);
     socket.on('message', (data) => link.receive(data.toString()));
+    socket.on('pong', link.hear);
     socket.on('error', () => socket.terminate());
     socket.on('close', () => link.close('The socket closed.').then(() => links.delete(link)));
   }

@@ -27,6 +27,7 @@ export { fingerprintOf, rekeyer } from './access/rekey.ts';
 export { makeOwnerLink, makeSignInLink, redeemSignInLink, SIGN_IN_LINK_PATH } from './access/sign-in-links.ts';
 export { createToken, listTokens, revokeToken } from './access/tokens.ts';
 export { listActivity } from './activity/list.ts';
+export * from './alarms/index.ts';
 export { answerPrompt, getPrompt } from './approval/prompts.ts';
 export * from './bills/index.ts';
 export { createCard, deleteCard, editCard, moveCard } from './cards/cards.ts';

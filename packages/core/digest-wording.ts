@@ -1,5 +1,6 @@
 /** The words of a digest, which are the same in the web app, in a message and in a terminal. */
-import { cardPath, fleetPath } from './paths.ts';
+import { isAboutHost } from './alarms.ts';
+import { cardPath, fleetPath, RUNNERS_PATH } from './paths.ts';
 import type { Lapse } from './receipt.ts';
 
 export const DIGEST_SECTIONS = [
@@ -15,8 +16,11 @@ export const digestPath = (id: string): string => `/digest/${id}`;
 
 type Subject = { taskId: string | null; sessionId: string | null; kind?: string };
 
-export const digestLinePath = (project: { name: string }, { taskId, sessionId, kind }: Subject): string =>
-  taskId ? cardPath(project, taskId) : kind === 'budget' ? '/spend' : fleetPath(sessionId);
+export function digestLinePath(project: { name: string }, { taskId, sessionId, kind }: Subject): string {
+  if (taskId) return cardPath(project, taskId);
+  if (isAboutHost(kind)) return RUNNERS_PATH;
+  return kind === 'budget' ? '/spend' : fleetPath(sessionId);
+}
 
 export const hasLines = (digest: Record<'done' | 'stuck' | 'waiting', unknown[]>): boolean =>
   DIGEST_SECTIONS.some(([key]) => digest[key].length > 0);

@@ -18,6 +18,8 @@ export const INCIDENT_KINDS = [
   'budget',
   'breaker',
   'violation',
+  'runner_silent',
+  'low_disk',
   'unknown',
 ] as const;
 export type IncidentKind = (typeof INCIDENT_KINDS)[number];
@@ -48,6 +50,9 @@ export const REASONS = [
   'budget_spent',
   'ceiling_spent',
   'unpriced',
+  'unheard',
+  'flapping',
+  'disk_low',
   ...BREAKERS,
   ...VIOLATION_KINDS,
 ] as const;
@@ -62,6 +67,11 @@ export const RESOLUTIONS = [
   'session_over',
   'adopted',
   'within_budget',
+  'runner_back',
+  'may_sleep',
+  'runner_revoked',
+  'runner_left',
+  'room_made',
 ] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
 
@@ -91,7 +101,7 @@ export type Action = {
 export const NUDGES_PER_ROUND = 2;
 export const RESUMES_PER_ROUND = 2;
 
-/** Whose trouble it is: a task's round, a slot, a run, or else the project itself. An adopted round also names the slot that it was. */
+/** Whose trouble it is: a task's round, a slot, a run, or else a host or the project itself. An adopted round also names the slot that it was. */
 export type About = {
   projectId: string;
   agent: AgentName | null;

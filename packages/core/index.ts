@@ -1,4 +1,5 @@
 export * from './account.ts';
+export * from './alarms.ts';
 export * from './attribution.ts';
 export * from './board.ts';
 export * from './brief.ts';

@@ -5,3 +5,5 @@ export const cardPath = (project: { name: string }, cardId: string): string => `
 
 export const fleetPath = (sessionId: string | null = null): string =>
   sessionId ? `/fleet?session=${sessionId}` : '/fleet';
+
+export const RUNNERS_PATH = '/runners';

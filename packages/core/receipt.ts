@@ -1,4 +1,5 @@
 /** A digest's receipt: what Steward fixed, what stalls cost, and when nobody was watching. */
+import { HOST_KINDS } from './alarms.ts';
 import type { Incident, IncidentKind } from './incident.ts';
 import { type Instant, minutes } from './time.ts';
 
@@ -9,8 +10,16 @@ export type Period = { from: Instant; to: Instant };
 export const LAPSE_CAUSES = ['not_running', 'asleep', 'tmux_silent', 'unreported'] as const;
 export type Lapse = Period & { cause: (typeof LAPSE_CAUSES)[number] };
 
-/** In these the agent is working, or has a question, or was stopped on purpose. */
-const NO_STALLS: IncidentKind[] = ['trailer', 'background', 'question', 'budget', 'breaker', 'violation'];
+/** In these the agent is working, or has a question, or was stopped on purpose, or the trouble is no session's. */
+const NO_STALLS: IncidentKind[] = [
+  'trailer',
+  'background',
+  'question',
+  'budget',
+  'breaker',
+  'violation',
+  ...HOST_KINDS,
+];
 
 export function clip<P extends Period>(periods: P[], { from, to }: Period): P[] {
   return periods

@@ -1,6 +1,7 @@
 /** The sentences that Steward writes for people: what happened, what it did, what is left for you. */
 
 import type { Hold } from './account.ts';
+import { DISK_BYTES, GB, SILENT_MS, STEADY_MS } from './alarms.ts';
 import type { Verb } from './board.ts';
 import { BREAKERS } from './govern/breakers.ts';
 import {
@@ -31,6 +32,7 @@ import {
   type TaskChange,
   type TaskStatus,
 } from './task.ts';
+import { minutes } from './time.ts';
 
 const GIST_CHARS = 200;
 
@@ -53,6 +55,8 @@ export const KIND_WORDS: Record<IncidentKind, string> = {
   budget: 'budget',
   breaker: 'breaker',
   violation: 'violation',
+  runner_silent: 'runner silent',
+  low_disk: 'low disk',
   unknown: 'unknown',
 };
 
@@ -92,6 +96,9 @@ const REASON_WORDS: Record<Reason, string> = {
   budget_spent: 'the project’s daily budget is spent',
   ceiling_spent: 'the daily ceiling across all projects is spent',
   unpriced: 'a model has no price, so the dollar limit cannot count it',
+  unheard: `nothing was heard for ${SILENT_MS / minutes(1)} min, so its sessions are unwatched`,
+  flapping: `it keeps losing touch, and this stays until it has been steady for ${STEADY_MS / minutes(1)} min`,
+  disk_low: `under ${DISK_BYTES.low / GB} GB is free, so make room or close cards`,
   iterations: 'its iterations are used up',
   no_progress: 'it is making no progress',
   run_budget: 'its budget is spent',
@@ -145,6 +152,11 @@ const RESOLUTION_WORDS: Record<Resolution, string> = {
   session_over: 'the session is over',
   adopted: 'it became a card',
   within_budget: 'it is within the budget again',
+  runner_back: 'it is back',
+  may_sleep: 'it is a laptop, which may sleep',
+  runner_revoked: 'it was revoked',
+  runner_left: 'it no longer works for this project',
+  room_made: 'there is room again',
 };
 
 export const describeResolution = ({ resolution }: Pick<Incident, 'resolution'>): string =>

@@ -2,6 +2,7 @@ import type { Prisma } from '@steward/db';
 import type { ActivityView } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { inProjects, readableProjects } from '../access/roles.ts';
+import { oncePerAlarm } from '../alarms/copies.ts';
 import type { Control } from '../control.ts';
 import { NEWEST_FIRST, olderThan, type PageRequest, pageOf } from '../paging.ts';
 import { CARD_REF, containing, iso, PROJECT_REF } from '../store.ts';
@@ -29,10 +30,12 @@ export async function listActivity(
   });
   const { rows, next } = pageOf(fetched, limit);
   return {
-    entries: rows.map(({ id, at, card, sessionId, sessionName, ...row }) => ({
-      ...{ ...row, id: String(id), at: iso(at), task: card },
-      session: sessionId === null ? null : { id: sessionId, name: sessionName ?? sessionId },
-    })),
+    entries: oncePerAlarm(rows, ({ incidentId, event }) => [incidentId, event]).map(
+      ({ id, at, card, sessionId, sessionName, ...row }) => ({
+        ...{ ...row, id: String(id), at: iso(at), task: card },
+        session: sessionId === null ? null : { id: sessionId, name: sessionName ?? sessionId },
+      }),
+    ),
     next,
   };
 }

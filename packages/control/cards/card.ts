@@ -12,6 +12,7 @@ import {
   type Slot,
   statusOf,
   type Task,
+  type Unwatched,
 } from '@steward/core';
 import type { Prisma } from '@steward/db';
 import {
@@ -28,6 +29,7 @@ import {
   taskRecord,
 } from '@steward/protocol';
 import { noSuchCard, type ProjectRef } from '../access/roles.ts';
+import { unwatchedOn, WATCH_FACTS } from '../alarms/unwatched.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import { settingsOf } from '../projects/settings.ts';
 import type { Store } from '../store.ts';
@@ -48,6 +50,8 @@ export type Card = {
   chosen: RunnerRef | null;
   /** Why its runner starts no round. */
   runnerIs: 'revoked' | 'drained' | null;
+  /** Only while it has a session, or waits for one. */
+  unwatched: Unwatched | null;
   /** As the runner last reported it, with an empty brief. */
   task: Task | null;
   /** A draft's own, or its task's. */
@@ -83,7 +87,7 @@ const FACTS = {
   omit: { brief: true },
   include: {
     project: { select: { id: true, name: true, settings: true, checkouts: true, incidents: PROJECTS_OWN } },
-    runner: { select: { id: true, name: true, accounts: true, draining: true, revokedAt: true } },
+    runner: { select: { ...WATCH_FACTS, accounts: true, draining: true } },
     chosen: { select: { id: true, name: true } },
     incidents: { where: { live: true }, orderBy: { openedAt: 'desc' }, select: { record: true } },
     commands: { where: { handledAt: null }, orderBy: { seq: 'asc' } },
@@ -131,6 +135,7 @@ function readCard(row: Row, slots: Slot[]): Card {
     project: { id: row.project.id, name: row.project.name },
     runner: runner && { id: runner.id, name: runner.name },
     chosen: row.chosen,
+    unwatched: runner && task && (isQueued || liveRound(task)) ? unwatchedOn(runner) : null,
     runnerIs: runner?.revokedAt ? 'revoked' : runner?.draining ? 'drained' : null,
     issue: task ? task.forge.issue : issueRecord.nullable().parse(row.issue),
     ...hostingOf(row),

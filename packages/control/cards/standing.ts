@@ -28,6 +28,7 @@ import {
   verbsFor,
 } from '@steward/core';
 import { verbOf } from '@steward/protocol';
+import { unlessUnwatched } from '../alarms/unwatched.ts';
 import { slotChip } from '../sessions/chips.ts';
 import type { Card } from './card.ts';
 
@@ -90,9 +91,11 @@ function needOf({ task, incident, hindrance }: Card): Need | null {
   return statusOf(task) === 'blocked' ? blockedNeed(task) : null;
 }
 
+const isMoving = ({ pending }: Card): boolean => pending.some(({ order }) => order.verb === 'move');
+
 function waitingChip(card: Card): Chip | null {
   const { id, task, pending, agent, hindrance, halt, hold, taskRemote, runner, runnerIs } = card;
-  if (pending.some(({ order }) => order.verb === 'move')) return { text: 'Moving to another runner', tone: 'neutral' };
+  if (isMoving(card)) return { text: 'Moving to another runner', tone: 'neutral' };
   if (task && !task.closed && runnerIs === 'revoked') return { text: `${runner?.name} is revoked`, tone: 'neutral' };
   if (taskRemote?.trouble?.holdsUp.includes(id)) return { text: 'Waits for the task remote', tone: 'steward' };
   if (!task && pending.some(({ order }) => order.verb === 'adopt')) return { text: 'Adopting', tone: 'neutral' };
@@ -117,10 +120,11 @@ function sessionChip({ task, incident, slot }: Card): Chip | null {
 export function standingOf(card: Card): Standing {
   const { incident } = card;
   const task = card.task ?? expectedTask(card);
+  const chip = waitingChip(card) ?? sessionChip(card) ?? chipOf(task, incident);
   return {
     status: statusOf(task),
     column: columnOf(task, incident),
-    chip: waitingChip(card) ?? sessionChip(card) ?? chipOf(task, incident),
+    chip: unlessUnwatched(chip, isMoving(card) ? null : card.unwatched),
     need: needOf(card),
     verbs: verbsFor(task, incident).filter((verb) => verb !== 'open_pull_request' || card.forge?.problem === null),
   };

@@ -3,6 +3,7 @@ import type { Prisma } from '@steward/db';
 import { type CardDetail, type CardView, type RoundView, verbOf } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { enterCard, inProjects, type Membership, operatesIn, readableProjects } from '../access/roles.ts';
+import { viewUnwatched } from '../alarms/unwatched.ts';
 import type { Control } from '../control.ts';
 import { viewForge, viewForgeWork } from '../github/views.ts';
 import { viewIncidents } from '../incidents/views.ts';
@@ -20,6 +21,7 @@ export function viewCard(card: Card, mayOperate: boolean): CardView {
   return {
     ...{ id, number, project, ...card.fields, ...standing, position, refusal },
     need: need && { text: need.text, since: iso(need.since) },
+    unwatched: viewUnwatched(card.unwatched),
     onPrompt: card.incident?.kind === 'permission_prompt',
     pausedTree: (card.task && openPause(card.task)?.tree) ?? null,
     verbs: mayOperate ? verbs : [],

@@ -37,10 +37,18 @@ function lineAbout(card: { id: string; number: number; title: string }, text: st
   return { taskId: card.id, number: card.number, sessionId: null, title: card.title, text, at: iso(at) };
 }
 
-function lineAboutIncident({ task, sessionId, subject }: KnownIncident, text: string, at: Instant): Line {
+function lineAboutIncident({ task, sessionId, subject, incident }: KnownIncident, text: string, at: Instant): Line {
   return task
     ? lineAbout(task, text, at)
-    : { taskId: null, number: null, sessionId, title: subject || 'The project', text, at: iso(at) };
+    : {
+        taskId: null,
+        number: null,
+        sessionId,
+        title: subject || 'The project',
+        text,
+        at: iso(at),
+        kind: incident.kind,
+      };
 }
 
 /** One line for each card: the last thing that happened to it. One that was sent back or cancelled since is not done. */

@@ -1,11 +1,11 @@
 /** What is known of when each runner was watching: the lapses that it reported, and when it was last in touch. */
-import { type Instant, type Lapse, type Period, seconds } from '@steward/core';
+import { type Instant, type Lapse, type Period, SILENT_MS, seconds } from '@steward/core';
 import { lapseRecord } from '@steward/protocol';
 import type { Control } from '../control.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import { iso, type Store } from '../store.ts';
 
-const NOTE_CONTACT_EVERY_MS = seconds(30);
+const NOTE_CONTACT_EVERY_MS = seconds(20);
 /** A server that died could not say that its sockets had closed. */
 const CONTACT_LASTS_MS = seconds(60);
 
@@ -21,11 +21,16 @@ export async function applyLapses(tx: Store, runnerId: string, lapses: Lapse[]):
   }
 }
 
-/** Cheap to call often: it writes only a change, or twice a minute. */
-export async function noteContact(store: Store, runnerId: string, open: boolean): Promise<void> {
+/**
+ * Cheap to call often: it writes only a change, or about twice a minute. An open socket says nothing of a runner that is
+ * frozen, so what counts is `heardAt`, when the last message or pong came.
+ */
+export async function noteContact(store: Store, runnerId: string, open: boolean, heardAt: Instant): Promise<void> {
   const known = await store.contact.findUnique({ where: { runnerId } });
-  if (open && known?.open && Date.now() - known.at.getTime() < NOTE_CONTACT_EVERY_MS) return;
-  const contact = { at: new Date(), open };
+  const gapMs = Math.abs(heardAt - (known?.at.getTime() ?? 0));
+  if (open && known?.open && gapMs < NOTE_CONTACT_EVERY_MS) return;
+  const at = new Date(heardAt);
+  const contact = { at, open, since: gapMs >= SILENT_MS ? at : undefined };
   await store.contact.upsert({ where: { runnerId }, create: { runnerId, ...contact }, update: contact });
 }
 

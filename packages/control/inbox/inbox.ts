@@ -68,6 +68,7 @@ async function cardlessItems(
       ...{ since: iso(incident.escalatedAt ?? incident.since), text: describeTrouble(incident) },
     };
     if (incident.kind === 'budget' && incident.taskId === null) return [{ ...wait, type: 'budget' }];
+    if (known.hostId) return [{ ...wait, type: 'runner' }];
     const session = sessions.find(({ id }) => id === sessionId);
     return session ? [{ ...wait, type: 'session', session }] : [];
   });

@@ -14,9 +14,15 @@ const UNKNOWN = 'There is no such incident in your projects. Check the list of i
 const A_SLOT = 'Skipped: it is a slot, and Steward never types into one. Continue it in its terminal, or adopt it.';
 const A_RUN = 'Skipped: it is a run, which takes no input. Start it again once it has ended.';
 const A_BUDGET = 'Skipped: it is about a budget, not a session. Raise the limit, or wait for the day to turn.';
+const A_HOST = 'Skipped: it is about a host, not a session. It ends by itself once the host is well.';
 const OVER = 'Skipped: that incident is over.';
 
-async function carryOn(tx: Store, caller: Caller, { incident, task }: KnownIncident): ReturnType<Target['command']> {
+async function carryOn(
+  tx: Store,
+  caller: Caller,
+  { incident, task, hostId }: KnownIncident,
+): ReturnType<Target['command']> {
+  if (hostId) throw new Refusal('CONFLICT', A_HOST);
   if (incident.kind === 'budget') throw new Refusal('CONFLICT', A_BUDGET);
   if (incident.taskId === null) throw new Refusal('CONFLICT', incident.runId === null ? A_SLOT : A_RUN);
   const card = task && (await loadCard(tx, task.id));

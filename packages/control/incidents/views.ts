@@ -3,9 +3,10 @@ import type { Prisma } from '@steward/db';
 import { type IncidentView, incidentRecord } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { inProjects, type ProjectRef, readableProjects } from '../access/roles.ts';
+import { oncePerAlarm } from '../alarms/copies.ts';
 import type { Control } from '../control.ts';
 import { settingsOf } from '../projects/settings.ts';
-import { CARD_REF, iso, isoOrNull, type Store } from '../store.ts';
+import { CARD_REF, iso, isoOrNull, RUNNER_REF, type Store } from '../store.ts';
 
 const LISTED_INCIDENTS = 1000;
 
@@ -16,29 +17,30 @@ export type KnownIncident = {
   task: IncidentView['task'];
   /** The slot or run that it is about, if it is about no card. */
   sessionId: string | null;
-  /** The name of its card, slot or run, or else of its project. */
+  hostId: string | null;
+  /** The name of its card, slot, run or host, or else of its project. */
   subject: string;
 };
 
-/** Newest first. */
+/** Newest first, and an alarm about a host once. */
 export async function loadIncidents(
   store: Store,
   where: Prisma.IncidentWhereInput,
   take?: number,
 ): Promise<KnownIncident[]> {
-  const include = { project: true, card: CARD_REF };
-  const rows = await store.incident.findMany({ where, include, orderBy: { openedAt: 'desc' }, take });
-  return rows.map(({ project, card, record, sessionId, sessionName }) => {
+  const include = { project: true, card: CARD_REF, host: RUNNER_REF };
+  const rows = await store.incident.findMany({ where, include, orderBy: [{ openedAt: 'desc' }, { id: 'asc' }], take });
+  return oncePerAlarm(rows, ({ id }) => [id]).map(({ project, card, host, record, sessionId, sessionName }) => {
     const incident = incidentRecord.parse(record);
     return {
-      ...{ incident, sessionId, task: card, settings: settingsOf(project) },
+      ...{ incident, sessionId, task: card, hostId: host?.id ?? null, settings: settingsOf(project) },
       project: { id: project.id, name: project.name },
-      subject: card?.title ?? sessionName ?? (subjectOf(incident) || project.name),
+      subject: card?.title ?? host?.name ?? sessionName ?? (subjectOf(incident) || project.name),
     };
   });
 }
 
-/** The escalated incidents of a project's slots and runs, and of the project itself. */
+/** The escalated incidents of a project's slots, runs and hosts, and of the project itself. */
 export async function sessionsInNeed(store: Store, projectId: string): Promise<KnownIncident[]> {
   const OR = [{ sessionId: { not: null } }, { runnerId: null }];
   const live = await loadIncidents(store, { projectId, live: true, OR });
@@ -53,10 +55,10 @@ export function offerOn(incident: Incident, settings: Settings): IncidentView['o
   return nudgesAreSpent && !settings.continueAfterOutage ? 'continueAfterOutage' : null;
 }
 
-export function viewIncident({ incident, project, settings, task, subject }: KnownIncident): IncidentView {
+export function viewIncident({ incident, project, settings, task, hostId, subject }: KnownIncident): IncidentView {
   const { id, taskId, round, slotId, runId, agent, kind, status, reason, evidence, note, excerpt } = incident;
   return {
-    ...{ id, project, taskId, task, round, slotId, runId, subject, agent, kind, status, reason, note, excerpt },
+    ...{ id, project, taskId, task, round, slotId, runId, hostId, subject, agent, kind, status, reason, note, excerpt },
     summary: describeTrouble(incident),
     earlier: incident.earlier.map((trouble) => ({ summary: describeTrouble(trouble), since: iso(trouble.since) })),
     openedAt: iso(incident.openedAt),

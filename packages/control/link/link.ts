@@ -7,6 +7,7 @@
 import { seconds } from '@steward/core';
 import { encodeJson, type FromRunner, fromRunner, LINK_VERSION, type ToRunner, toRunner } from '@steward/protocol';
 import { hashSecret } from '../access/secrets.ts';
+import { reviewHosts } from '../alarms/review.ts';
 import { reconcile, type Sent } from '../commands/reconcile.ts';
 import type { Control } from '../control.ts';
 import { noteContact } from '../digest/watch.ts';
@@ -34,6 +35,8 @@ export type Link = Pick<Requests, 'ask'> &
 type ServedLink = Link & {
   /** Resolves once the message is dealt with. Never rejects. */
   receive(json: string): Promise<void>;
+  /** The runner has answered a ping. */
+  hear(): void;
 };
 
 export async function runnerWithToken({ prisma }: Control, token: string): Promise<string | null> {
@@ -55,6 +58,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
   const streams = openStreams(send);
   const sent: Sent = { settings: null, seq: 0 };
   let journal: Journal | null = null;
+  let heardAt = Date.now();
   let turn = Promise.resolve();
   let closing: Promise<void> | null = null;
   let stopReconciling = async (): Promise<void> => {};
@@ -78,7 +82,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
   async function catchUp(): Promise<void> {
     if (await isReplaced()) return void close(CONNECTED_AGAIN);
     if (journal) await sendTerms(journal);
-    await noteContact(prisma, runnerId, true);
+    await noteContact(prisma, runnerId, true, heardAt);
     await reconcile(prisma, runnerId, sent, send);
   }
 
@@ -101,6 +105,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
     };
     log.info({ runnerId }, 'A runner connected');
     await catchUp();
+    await reviewHosts(control, Date.now(), runnerId);
     await announceConnections(control, [runnerId]);
   }
 
@@ -147,7 +152,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
     requests.abandon();
     streams.abandon();
     await Promise.all([turn, stopReconciling()]);
-    if (wasConnected && !links.has(runnerId)) await noteContact(prisma, runnerId, false);
+    if (wasConnected && !links.has(runnerId)) await noteContact(prisma, runnerId, false, heardAt);
     if (wasConnected) await announceConnections(control, [runnerId]);
   }
 
@@ -158,13 +163,18 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
     return closing;
   }
 
+  function hear(): void {
+    heardAt = Date.now();
+  }
+
   /** A stream stores nothing, so it waits for no turn. */
   async function receive(json: string): Promise<void> {
+    hear();
     const message = readMessage(json);
     if (message?.type === 'stream') streams.deliver(message.streamId, message.message);
     else await inTurn(() => handle(message));
   }
 
-  const link: ServedLink = { ask: requests.ask, openStream: streams.openStream, receive, close };
+  const link: ServedLink = { ask: requests.ask, openStream: streams.openStream, receive, hear, close };
   return link;
 }

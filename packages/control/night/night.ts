@@ -32,7 +32,7 @@ function finishedIn(sessions: NightSession[], { from, to }: Window): NightView['
 async function nightIn(control: Control, projects: ProjectRef[], window: Window): Promise<Omit<NightView, 'zone'>> {
   const { prisma } = control;
   const incidents = await loadIncidents(prisma, {
-    ...{ ...inProjects(projects), openedAt: { lt: new Date(window.to) } },
+    ...{ ...inProjects(projects), hostId: null, openedAt: { lt: new Date(window.to) } },
     OR: [{ live: true }, { recordedAt: { gte: new Date(window.from) } }],
   });
   const watchers = await watchersOf(prisma, control, inProjects(projects).projectId.in);

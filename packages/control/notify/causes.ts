@@ -10,10 +10,10 @@ const CAUSE_WORDS = {
 
 /**
  * `scope` says among whom it is shared: an agent's sessions; for a discovery, one project's on one runner; for a budget,
- * its project; and for the ceiling, everyone.
+ * its project; for the ceiling, everyone; and for a host, the copies of one alarm.
  */
 export type Cause = {
-  name: keyof typeof CAUSE_WORDS | 'discovery' | 'budget' | 'ceiling';
+  name: keyof typeof CAUSE_WORDS | 'discovery' | 'budget' | 'ceiling' | 'host';
   scope: string;
   resetsAt: Instant | null;
 };

@@ -17,11 +17,12 @@ export type About = { projectId: string; cardId: string | null; incidentId?: str
 
 /**
  * Which notifications of a cause take another concern. A limit lasts for hours, so it has no window. But a slot can show
- * one for days after it has reset, and the next limit must not hide behind that. A spent budget lasts too.
+ * one for days after it has reset, and the next limit must not hide behind that. A spent budget lasts too,
+ * as does trouble with a host.
  */
 function openTo({ name, resetsAt }: Cause, now: Date): Prisma.NotificationWhereInput {
   const unsettled = { concerns: { some: { settled: false } } };
-  if (isAboutSpend(name)) return unsettled;
+  if (isAboutSpend(name) || name === 'host') return unsettled;
   if (name !== 'limit') return { ...unsettled, joinedAt: { gte: new Date(now.getTime() - JOIN_MS) } };
   if (resetsAt !== null && resetsAt <= now.getTime()) return unsettled;
   const path = ['resetsAt'];

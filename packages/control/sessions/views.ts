@@ -4,6 +4,7 @@ import type { Prisma } from '@steward/db';
 import { runRecord, type SessionView, slotRecord } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { inProjects, type Membership, operatesIn, readableProjects } from '../access/roles.ts';
+import { unlessUnwatched, unwatchedOn, viewUnwatched, WATCH_FACTS } from '../alarms/unwatched.ts';
 import { type Card, holdsSlot, loadCards, UNFINISHED } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
 import type { Control } from '../control.ts';
@@ -11,14 +12,16 @@ import { type KnownIncident, loadIncidents, viewIncident } from '../incidents/vi
 import { viewRunner } from '../link/runners.ts';
 import { settingsOf } from '../projects/settings.ts';
 import { type Spent, spendOfSessions } from '../spend/totals.ts';
-import { iso, isoOrNull, PROJECT_REF, RUNNER_REF } from '../store.ts';
+import { iso, isoOrNull, PROJECT_REF } from '../store.ts';
 import { runChip, slotChip } from './chips.ts';
 
 const RECENT_MS = hours(24);
 const LISTED_RUNS = 1000;
 
-const SLOT_FACTS = { include: { project: true, runner: RUNNER_REF } } satisfies Prisma.SlotDefaultArgs;
-const RUN_FACTS = { include: { project: PROJECT_REF, runner: RUNNER_REF } } satisfies Prisma.RunDefaultArgs;
+const SLOT_FACTS = { include: { project: true, runner: { select: WATCH_FACTS } } } satisfies Prisma.SlotDefaultArgs;
+const RUN_FACTS = {
+  include: { project: PROJECT_REF, runner: { select: WATCH_FACTS } },
+} satisfies Prisma.RunDefaultArgs;
 
 type Fleet = {
   control: Control;
@@ -51,6 +54,7 @@ function viewRound({ control, slots, incidents, spent }: Fleet, card: Card): Ses
     ...{ name: fields.title, startedAt: iso(round.startedAt), ...viewSpend(spent(id, round.number)) },
     task: { id, number, title: fields.title },
     pane: slot ? paneOf(slot) : null,
+    unwatched: viewUnwatched(card.unwatched),
     incident: live ? viewIncident(live) : null,
   };
   return [view];
@@ -62,12 +66,14 @@ function viewSlot(fleet: Fleet, { project, runner, record }: Prisma.SlotGetPaylo
   const adopter = fleet.cards.find((card) => holdsSlot(card, id));
   if (slot.taskId || adopter?.task) return [];
   const live = fleet.incidents.find(({ sessionId }) => sessionId === id);
+  const unwatched = endedAt === null ? unwatchedOn(runner) : null;
   const orchestrated = belongsToOrchestrator(slot, settingsOf(project));
   const view: SessionView = {
     ...{ ...PLAIN, id, type: 'slot', agent, state, orchestrated, name: slot.target, pane: paneOf(slot) },
     ...{ project: { id: project.id, name: project.name }, runner: viewRunner(fleet.control, runner) },
     ...{ startedAt: iso(slot.foundAt), endedAt: isoOrNull(endedAt), ...viewSpend(fleet.spent(id)) },
-    chip: slotChip(slot, live?.incident),
+    chip: unlessUnwatched(slotChip(slot, live?.incident), unwatched),
+    unwatched: viewUnwatched(unwatched),
     incident: live ? viewIncident(live) : null,
     adoptable: endedAt === null && !orchestrated && !adopter && operatesIn(fleet.projects, project.id),
   };
@@ -77,11 +83,13 @@ function viewSlot(fleet: Fleet, { project, runner, record }: Prisma.SlotGetPaylo
 function viewRun(fleet: Fleet, { project, runner, record }: Prisma.RunGetPayload<typeof RUN_FACTS>): SessionView {
   const run = runRecord.parse(record);
   const { id, agent, program, exitCode, signal } = run;
+  const unwatched = run.endedAt === null ? unwatchedOn(runner) : null;
   const live = fleet.incidents.find(({ sessionId }) => sessionId === id);
   return {
     ...{ ...PLAIN, id, type: 'run', project, runner: viewRunner(fleet.control, runner), agent, name: run.kind },
     ...{ startedAt: iso(run.startedAt), endedAt: isoOrNull(run.endedAt), ...viewSpend(fleet.spent(id)) },
-    chip: runChip(run, live?.incident),
+    chip: unlessUnwatched(runChip(run, live?.incident), unwatched),
+    unwatched: viewUnwatched(unwatched),
     run: { program, exitCode, signal },
     incident: live ? viewIncident(live) : null,
   };

@@ -17,7 +17,7 @@ async function hasNothingToReview(store: Store, now: Instant): Promise<boolean> 
   const projects = await store.project.findMany({ select: { settings: true } });
   const limits = [(await loadToday(store, now)).ceiling, ...projects.map((row) => budgetOf(settingsOf(row)))];
   if (limits.some(isLimited)) return false;
-  const projectsOwn = await store.incident.count({ where: { live: true, runnerId: null } });
+  const projectsOwn = await store.incident.count({ where: { live: true, runnerId: null, hostId: null } });
   return projectsOwn === 0 && (await store.concern.count({ where: { subject: NOTICES, settled: false } })) === 0;
 }
 

@@ -13,6 +13,8 @@ const digestLine = z.object({
   title: z.string(),
   text: z.string(),
   at: isoTime,
+  /** Of the incident that it tells of, if it is about no card. */
+  kind: z.enum(INCIDENT_KINDS).optional(),
 });
 
 const receipt = z.object({

@@ -27,6 +27,8 @@ const inboxItem = z.discriminatedUnion('type', [
   }),
   wait.extend({ type: z.literal('session'), session: sessionView, incident: incidentView }),
   wait.extend({ type: z.literal('budget'), incident: incidentView }),
+  /** A host that is silent or low on disk. It is listed once, under the first of the reader's projects there. */
+  wait.extend({ type: z.literal('runner'), incident: incidentView }),
   /** `cards` is how many wait behind it. */
   wait.extend({ type: z.literal('hindrance'), cards: z.number() }),
 ]);

@@ -19,6 +19,7 @@ import {
   STATES,
   TASK_STATUSES,
   TONES,
+  UNWATCHED_CAUSES,
   VERBS,
   WORKTREE_STATES,
 } from '@steward/core';
@@ -36,6 +37,8 @@ const role = z.enum(ROLES);
 const runnerRef = z.object({ id, name: z.string(), connected: z.boolean() });
 const chip = z.object({ text: z.string(), tone: z.enum(TONES) });
 const agent = z.enum(AGENT_NAMES);
+/** Set while its runner is out of touch, so that what it shows may no longer be true. `runner` is a name. */
+const unwatched = z.object({ cause: z.enum(UNWATCHED_CAUSES), runner: z.string(), since: isoTime }).nullable();
 
 export const meView = z.object({
   id,
@@ -105,7 +108,9 @@ export const incidentView = z.object({
   round: z.number().nullable(),
   slotId: id.nullable(),
   runId: id.nullable(),
-  /** The card's title, the slot's tmux target, or the run's kind. */
+  /** The runner, for trouble with a host itself. */
+  hostId: id.nullable(),
+  /** The card's title, the slot's tmux target, the run's kind, or the runner's name. */
   subject: z.string(),
   agent: agent.nullable(),
   kind: z.enum(INCIDENT_KINDS),
@@ -154,6 +159,7 @@ export const sessionView = z.object({
   /** The card's title, the slot's tmux target, or the run's kind. */
   name: z.string(),
   chip,
+  unwatched,
   /** A slot's latest reading. */
   state: z.enum(STATES).nullable(),
   startedAt: isoTime,
@@ -206,6 +212,7 @@ export const cardView = cardFields.omit({ brief: true }).extend({
   /** Cards are listed by rising position. */
   position: z.number(),
   chip: chip.nullable(),
+  unwatched,
   /** What the card waits on a person for: the open question, the incident, or the failure. */
   need: z.object({ text: z.string(), since: isoTime }).nullable(),
   /** Whether it is stuck on a permission prompt, which `GET /tasks/{id}/prompt` then shows. */

@@ -11,7 +11,9 @@ import { BudgetBanner } from '../spend/needs.tsx';
 /** A project's count in the navigation includes its slots, runs and budget, which its board has no column for. */
 export function StuckBanner({ project }: { project: ProjectView }): ReactNode {
   const { data: incidents = [] } = useQuery(api.incidents.list.queryOptions({ input: { project: project.id } }));
-  const cardless = incidents.filter(({ taskId, status }) => taskId === null && status === 'escalated');
+  const cardless = incidents.filter(
+    ({ taskId, hostId, status }) => taskId === null && hostId === null && status === 'escalated',
+  );
   const budgets = cardless.filter(({ kind }) => kind === 'budget');
   return (
     <>

@@ -63,6 +63,8 @@ export function nameOf(item: InboxItem): string {
       return item.session.name;
     case 'hindrance':
       return `Cards cannot start in ${item.project.name}`;
+    case 'runner':
+      return `Runner ${item.incident.subject}`;
     case 'budget':
       return `${item.incident.reason === 'unpriced' ? 'Unpriced usage' : 'No new work starts'} in ${item.project.name}`;
   }

@@ -1,6 +1,16 @@
+import { RUNNERS_PATH } from '@steward/core';
 import type { InboxItem } from '@steward/protocol';
 import { clsx } from 'clsx';
-import { Check, LoaderCircle, type LucideIcon, SquareTerminal, TriangleAlert, Wallet, Workflow } from 'lucide-react';
+import {
+  Check,
+  LoaderCircle,
+  type LucideIcon,
+  Server,
+  SquareTerminal,
+  TriangleAlert,
+  Wallet,
+  Workflow,
+} from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { boardPath, changeQuery, fleetPath, withQuery } from '../../ui/address.tsx';
@@ -27,6 +37,7 @@ function Mark({ item }: { item: InboxItem }): ReactNode {
   const icons: Record<typeof item.type, LucideIcon> = {
     session: isRun ? Workflow : SquareTerminal,
     budget: Wallet,
+    runner: Server,
     hindrance: TriangleAlert,
   };
   const Icon = icons[item.type];
@@ -52,6 +63,7 @@ function Reason({ item }: { item: InboxItem }): ReactNode {
 function placeOf(item: InboxItem): { label: string; path: string } | null {
   if (item.type === 'session') return { label: 'Open on Fleet', path: fleetPath(item.session.id) };
   if (item.type === 'hindrance') return { label: 'Open the board', path: boardPath(item.project) };
+  if (item.type === 'runner') return { label: 'Open Runners', path: RUNNERS_PATH };
   if (item.type === 'card') return null;
   return { label: 'Open Spend', path: `/spend${withQuery('', { project: item.project.name })}` };
 }

@@ -1,6 +1,7 @@
 /** The few that have waited longest. The rest, and every action, are in the inbox. */
+import { RUNNERS_PATH } from '@steward/core';
 import type { InboxItem } from '@steward/protocol';
-import { ArrowRight, SquareTerminal, TriangleAlert, Workflow } from 'lucide-react';
+import { ArrowRight, Server, SquareTerminal, TriangleAlert, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { boardPath, cardPath, fleetPath } from '../../ui/address.tsx';
@@ -26,6 +27,9 @@ function subjectOf(item: Exclude<InboxItem, { type: 'budget' }>): Subject {
   if (item.type === 'hindrance') {
     const icon = <TriangleAlert className="text-need" />;
     return { href: boardPath(project), icon, name: `Cards cannot start in ${project.name}` };
+  }
+  if (item.type === 'runner') {
+    return { href: RUNNERS_PATH, icon: <Server className="text-need" />, name: `Runner ${item.incident.subject}` };
   }
   const { id, type, name, chip } = item.session;
   const Icon = type === 'run' ? Workflow : SquareTerminal;

@@ -1,0 +1,2 @@
+export { reviewHosts } from './review.ts';
+export { keepVigil } from './vigil.ts';
