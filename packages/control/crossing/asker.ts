@@ -2,7 +2,7 @@
 import { seconds } from '@steward/core';
 import { newId } from '../ids.ts';
 import type { Link } from '../link/link.ts';
-import { openRequests, type Requests, unanswered } from '../link/requests.ts';
+import { openRequests, type Requests } from '../link/requests.ts';
 import { Refusal } from '../refusal.ts';
 import { openStreams, RUNNER_AWAY, type Streams } from '../terminal/streams.ts';
 import type { ToAsker, ToHolder } from './messages.ts';
@@ -10,6 +10,12 @@ import { openWaits } from './patience.ts';
 import type { Post } from './wire.ts';
 
 const CLOSE_MS = seconds(3);
+
+const outOfReach = (): Refusal =>
+  new Refusal(
+    'SERVICE_UNAVAILABLE',
+    'The runner is on a server that cannot be reached. Try again, and if it lasts, check that server and Redis.',
+  );
 
 type FarLink = { requests: Requests; streams: Streams };
 
@@ -29,7 +35,7 @@ export function openAsker(post: Post): Asker {
   function open(holder: string, runnerId: string): FarLink {
     const requests = openRequests(async (message) => {
       if (await send(holder, { ...message, runnerId })) return;
-      await requests.answer(message.requestId, unanswered('is on a server that cannot be reached'));
+      await requests.answer(message.requestId, outOfReach());
     });
     const streams = openStreams(async (message) => {
       if (!(await send(holder, { ...message, runnerId }))) streams.deliver(message.streamId, RUNNER_AWAY);
@@ -70,7 +76,7 @@ export function openAsker(post: Post): Asker {
     const links = byHolder.get(holder)?.values() ?? [];
     byHolder.delete(holder);
     for (const { requests, streams } of links) {
-      requests.abandon();
+      requests.abandon(outOfReach());
       streams.abandon();
     }
   }

@@ -6,7 +6,7 @@ import { openAsker } from './asker.ts';
 import { openHolder } from './holder.ts';
 import type { Letter, Presence } from './messages.ts';
 import { atMost } from './patience.ts';
-import { Roll, SILENT_BEATS } from './roll.ts';
+import { Roll } from './roll.ts';
 import { openWire, type Post, type WireOptions } from './wire.ts';
 
 const BEAT_MS = seconds(1);
@@ -35,7 +35,6 @@ export function openCrossing({ held, site, onDrift, beatMs = BEAT_MS, ...options
   const post: Post = (peer, letter) => wire.post(peer, letter);
   const [roll, asker, holder] = [new Roll(), openAsker(post), openHolder(held, post)];
   const wire = openWire(options, { hear, whole, broken });
-  let unechoed = 0;
   let wasCutOff = false;
   let expected = Number.POSITIVE_INFINITY;
   let isJoining = true;
@@ -50,7 +49,6 @@ export function openCrossing({ held, site, onDrift, beatMs = BEAT_MS, ...options
   }
 
   async function whole(): Promise<void> {
-    unechoed = 0;
     if (wasCutOff) options.log.info('Redis can be reached again');
     expected = (await sayHere(true)) - 1;
     if (roll.size >= expected) allHeard();
@@ -88,8 +86,7 @@ export function openCrossing({ held, site, onDrift, beatMs = BEAT_MS, ...options
   }
 
   function hear(peer: string, { to, message }: Letter): void {
-    if (peer === wire.self) unechoed = 0;
-    else if (to === 'holder') holder.hear(peer, message);
+    if (to === 'holder') holder.hear(peer, message);
     else if (to === 'asker') asker.hear(peer, message);
     else if (message.type === 'here') greet(peer, message);
     else lose(peer);
@@ -97,8 +94,7 @@ export function openCrossing({ held, site, onDrift, beatMs = BEAT_MS, ...options
 
   const timer = setInterval(() => {
     for (const peer of roll.beat()) lose(peer);
-    // We hear ourselves too, which shows that both connections carry.
-    if (++unechoed % (2 * SILENT_BEATS) === 0) wire.redial();
+    wire.check();
     void sayHere();
   }, beatMs);
 

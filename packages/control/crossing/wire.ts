@@ -16,6 +16,8 @@ import { atMost } from './patience.ts';
 
 /** By default Redis drops a subscriber that is 32 MB behind. */
 const LETTER_BYTES = 24 * 1024 * 1024;
+/** What goes to everyone comes back to us, at every beat. Without that, what does arrive has been held up somewhere. */
+const ECHO_MS = seconds(5);
 const FAREWELL_MS = seconds(1);
 
 const NEVER_LATE = {
@@ -36,10 +38,9 @@ type Listener = { hear(from: string, letter: Letter): void; whole(): void; broke
 export type Post = (peer: string | null, letter: Letter) => Promise<number>;
 
 export type Wire = {
-  self: string;
   post: Post;
-  /** For connections that look open and carry nothing. */
-  redial(): void;
+  /** Dials again if the connections look open and carry nothing. */
+  check(): void;
   close(farewell: Letter): Promise<void>;
 };
 
@@ -52,6 +53,7 @@ export function openWire({ redisUrl, namespace, secret, log }: WireOptions, list
   const warn = warnOnceAMinute(log);
   let isWhole = false;
   let isClosed = false;
+  let echoedAt = performance.now();
 
   const away = (error: unknown): void =>
     warn('Redis cannot be reached, so runners on other servers cannot be either', error);
@@ -68,8 +70,10 @@ export function openWire({ redisUrl, namespace, secret, log }: WireOptions, list
   }
 
   function hear(_channel: string, sealed: string): void {
-    const heard = isWhole && read(sealed);
-    if (heard) listener.hear(heard.from, heard.letter);
+    check();
+    const heard = isWhole ? read(sealed) : null;
+    if (heard?.from === self) echoedAt = performance.now();
+    else if (heard) listener.hear(heard.from, heard.letter);
   }
 
   const areReady = (): boolean => connections.every(({ status }) => status === 'ready');
@@ -79,6 +83,7 @@ export function openWire({ redisUrl, namespace, secret, log }: WireOptions, list
     await subscriber.subscribe(channelOf(null), channelOf(self));
     if (isWhole || isClosed || !areReady()) return;
     isWhole = true;
+    echoedAt = performance.now();
     listener.whole();
   }
 
@@ -93,14 +98,21 @@ export function openWire({ redisUrl, namespace, secret, log }: WireOptions, list
     for (const connection of connections) connection.stream?.destroy();
   }
 
+  function check(): void {
+    if (performance.now() - echoedAt < ECHO_MS) return;
+    echoedAt = performance.now();
+    away(new Error('Nothing came back for 5 seconds'));
+    redial();
+  }
+
   const post: Post = async (peer, letter) => {
     if (!isWhole) return 0;
     const sealed = seal(key, encodeJson(envelope, { version: CROSSING_VERSION, from: self, letter }));
     if (sealed.length > LETTER_BYTES) return 0;
     return publisher.publish(channelOf(peer), sealed).catch((error: unknown) => {
-      away(error);
+      if (isWhole) away(error);
       // It would leave a gap. What goes to everyone is said again at the next beat.
-      if (peer && isWhole) redial();
+      if (isWhole && peer) redial();
       return 0;
     });
   };
@@ -112,9 +124,8 @@ export function openWire({ redisUrl, namespace, secret, log }: WireOptions, list
   }
 
   return {
-    self,
     post,
-    redial,
+    check,
     async close(farewell): Promise<void> {
       isClosed = true;
       await atMost(FAREWELL_MS, post(null, farewell));

@@ -11,7 +11,7 @@ export type Requests = {
   /** `use` runs in the link's turn, whichever server holds it, so what it stores is there before the runner's next report is applied. */
   ask<Request extends RunnerRequest, T>(request: Request, use: (reply: ReplyTo<Request>) => Promise<T>): Promise<T>;
   answer(requestId: string, reply: RunnerReply | Refusal): Promise<void>;
-  abandon(): void;
+  abandon(why?: Refusal): void;
 };
 
 export const unanswered = (why: string): Refusal =>
@@ -46,8 +46,8 @@ export function openRequests(send: (message: Extract<ToRunner, { type: 'request'
   return {
     ask,
     answer: async (requestId, reply) => waiting.get(requestId)?.(reply),
-    abandon(): void {
-      for (const settle of waiting.values()) void settle(unanswered('disconnected before it answered'));
+    abandon(why = unanswered('disconnected before it answered')): void {
+      for (const settle of waiting.values()) void settle(why);
     },
   };
 }
