@@ -7,3 +7,6 @@ export const fleetPath = (sessionId: string | null = null): string =>
   sessionId ? `/fleet?session=${sessionId}` : '/fleet';
 
 export const RUNNERS_PATH = '/runners';
+
+export const runnersPath = (runnerId: string | null = null): string =>
+  runnerId ? `/runners?runner=${encodeURIComponent(runnerId)}` : '/runners';
