@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { AUTH_PATH, type Control, describeFault, keepVigil, type Log } from '@steward/control';
 import { createApi } from './api.ts';
 import { relayReloads } from './dev-pages.ts';
+import { isDownload, openDownloads } from './downloads.ts';
 import { addressOf, isAllowedHost, isSameOrigin, SECURITY_HEADERS } from './guard.ts';
 import { LIVE_PATH, livenessOf } from './health.ts';
 import { BODY_BYTES, OUR_FAULT, sendError, sendJson, TOO_LARGE } from './http.ts';
@@ -23,6 +24,8 @@ export type ServerOptions = {
   port: number;
   /** The built web app. Without it there is only the API. */
   webDir?: string;
+  /** The runner's archive and its install script, as compiled. */
+  downloadsDir?: string;
   /** Where Next's dev server listens on loopback. It then serves the pages, in place of `webDir`. */
   devPort?: number;
   log: Log;
@@ -56,6 +59,8 @@ export async function startServer({ control, host, port, webDir, log, ...options
   const allowed = control.publicUrl ? [...named, new URL(control.publicUrl).hostname] : named;
   const proxies = readProxies(options.trustedProxies ?? process.env.STEWARD_TRUSTED_PROXIES);
   const metrics = await openMetrics(control, options.metricsToken ?? process.env.STEWARD_METRICS_TOKEN);
+  const downloads = openDownloads(control, options.downloadsDir);
+  control.runnerArchive = downloads.sha256;
   const server = createServer().listen(port, host);
   await once(server, 'listening');
   const serveApi = createApi(control, log);
@@ -82,6 +87,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
       if (control.links.size > 0) return sendJson(response, 200, { ok: true });
       return sendError(response, 503, 'No runner is connected. Wait a moment, or see Steward’s log.');
     }
+    if (isDownload(url.pathname)) return downloads.serve(url.pathname, request, response);
     const sender = senderOf(request, proxies);
     if (url.pathname.startsWith(`${AUTH_PATH}/`)) return serveSessions(control, sender, url, request, response);
     if (url.pathname.startsWith('/api/')) return serveApi(sender, url, request, response);

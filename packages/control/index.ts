@@ -24,6 +24,7 @@ export {
 export { getMe, setPassword, updateMe } from './access/me.ts';
 export { listMembers, removeMember, setRole } from './access/members.ts';
 export { fingerprintOf, rekeyer } from './access/rekey.ts';
+export { standingOfToken } from './access/runner-standing.ts';
 export { makeOwnerLink, makeSignInLink, redeemSignInLink, SIGN_IN_LINK_PATH } from './access/sign-in-links.ts';
 export { createToken, listTokens, revokeToken } from './access/tokens.ts';
 export { listActivity } from './activity/list.ts';

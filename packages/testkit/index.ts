@@ -6,5 +6,6 @@ export * from './model.ts';
 export * from './push.ts';
 export * from './sandbox.ts';
 export * from './steps.ts';
+export * from './supervisors/index.ts';
 export * from './telegram.ts';
 export * from './webhook.ts';

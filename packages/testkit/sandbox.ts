@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { installStandInGh } from './github-cli.ts';
+import { installStandInSupervisors } from './supervisors/index.ts';
 
 const PINNED = fileURLToPath(new URL('../../.cache/agents/node_modules/.bin', import.meta.url));
 const AGENT_CLIS = ['claude', 'codex'];
@@ -62,6 +63,7 @@ function buildPath(root: string): string {
   fs.mkdirSync(bin);
   for (const [name, target] of links) fs.symlinkSync(target, path.join(bin, name));
   installStandInGh(bin);
+  installStandInSupervisors(bin, null);
   return [bin, ...safe].join(path.delimiter);
 }
 

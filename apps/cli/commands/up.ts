@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import { keepOption } from '../host/commands.ts';
+import { Problem } from '../problem.ts';
+import { installUp } from '../service/up.ts';
 import type { UpOptions } from '../up/up.ts';
 import { define, wholeNumberFrom } from './define.ts';
 
@@ -14,7 +17,11 @@ export function addUpCommand(program: Command): void {
     )
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--no-open', 'do not open the sign-in link in a browser')
-    .action(async (options: UpOptions) => {
+    .option('--install', 'run it as a service, which outlasts this terminal and starts again by itself')
+    .addOption(keepOption())
+    .action(async (options: UpOptions & { install?: boolean; keep?: string[] }) => {
+      if (options.install) return installUp(options);
+      if (options.keep) throw new Problem('--keep is for a service. Add --install, or leave it out.');
       const { up } = await import('../up/up.ts');
       await up(options);
     });

@@ -35,7 +35,8 @@ export async function addControl({ log, lifetime }: Process, options: Omit<Contr
 export async function addServer({ env, log, lifetime }: Process, control: Control, at: Address): Promise<string> {
   const devPort = Number(env.STEWARD_DEV_PORT) || undefined;
   const { host, port } = at;
-  const server = await startServer({ control, host, port, webDir: inPackage('apps/web'), devPort, log });
+  const folders = { webDir: inPackage('apps/web'), downloadsDir: inPackage('dist/downloads') };
+  const server = await startServer({ control, host, port, ...folders, devPort, log });
   lifetime.add('the server', () => server.stop());
   return server.url;
 }

@@ -1,9 +1,11 @@
 import { type Demo, describeFault } from '@steward/control';
 import { offerSignIn } from '../browser.ts';
 import { forgetAccess, stewardHome } from '../home.ts';
+import { refusePaired } from '../host/pairing.ts';
 import { Lifetime } from '../lifetime.ts';
 import { openLogFile } from '../log.ts';
 import { type Format, remark } from '../output.ts';
+import { asService, serviceKind } from '../service/inside.ts';
 import { checkAddress, checkPrograms, checkRedis, claimHome } from './checks.ts';
 import { offerDemo } from './demo-button.ts';
 import { collectStrays } from './log.ts';
@@ -27,6 +29,7 @@ export async function start(
   const home = stewardHome();
 
   const warning = await checkPrograms(env);
+  refusePaired(home);
   lifetime.add('the lock', (await claimHome(home)).release);
   forgetAccess(home);
   await checkAddress(host, port);
@@ -39,17 +42,20 @@ export async function start(
   const demo = inside ?? offerDemo(env, lifetime);
   const access = await startServices({ home, host, port, env, log, lifetime, demo });
   log.info({ url: access.url }, 'Steward is up');
-  remark(
-    `\nSteward is running at ${access.url}, and logs to ${path}.\nCtrl-C stops it and leaves the agents running.\n`,
-  );
+  const next = serviceKind()
+    ? '`steward login` prints a sign-in link'
+    : 'Ctrl-C stops it and leaves the agents running';
+  remark(`\nSteward is running at ${access.url}, and logs to ${path}.\n${next}.\n`);
   return access;
 }
 
 /** Runs until it is signalled. A part that would not stop may still hold handles, so the caller ends the process. */
-export async function up(options: UpOptions): Promise<void> {
+async function run(options: UpOptions): Promise<void> {
   const lifetime = new Lifetime();
   try {
-    await offerSignIn(options, await start(options, lifetime), process.env);
+    const access = await start(options, lifetime);
+    // A service's output is a log, where no link may go.
+    if (!serviceKind()) await offerSignIn(options, access, process.env);
     await lifetime.stopAsked;
     remark('\nStopping. The agents keep running, and the next start picks them up.');
   } catch (error) {
@@ -58,3 +64,5 @@ export async function up(options: UpOptions): Promise<void> {
     await lifetime.stop((name, error) => remark(`Could not stop ${name} in order: ${describeFault(error).fault}`));
   }
 }
+
+export const up = (options: UpOptions): Promise<void> => asService(stewardHome(), () => run(options));
