@@ -9,6 +9,7 @@ import { demoHandlers } from './routes/demo.ts';
 import { diffHandlers } from './routes/diff.ts';
 import { digestHandlers } from './routes/digests.ts';
 import { githubHandlers } from './routes/github.ts';
+import { heartbeatHandlers } from './routes/heartbeat.ts';
 import { inboxHandlers } from './routes/inbox.ts';
 import { movingHandlers } from './routes/moving.ts';
 import { nightHandlers } from './routes/night.ts';
@@ -114,6 +115,7 @@ export const router = anyone.router({
   ...diffHandlers,
   ...approvalHandlers,
   ...inboxHandlers,
+  heartbeat: heartbeatHandlers,
   overview: signedIn.overview.handler(returning(features.getOverview)),
   live: signedIn.live.handler(({ context: { control, caller }, signal }) =>
     features.streamChanges(control, caller, signal),

@@ -11,8 +11,11 @@ import {
   sweepDigests,
 } from '@steward/control';
 import { hours, minutes } from '@steward/core';
+import { watchHosts } from './alarms.ts';
 
 const SWEEP_MS = minutes(1);
+/** With no sweep that has got to its end in this long, Steward is not working. */
+const STALLED_MS = minutes(5);
 const PRUNE_MS = hours(1);
 
 export type Worker = { /** Resolves once the sweep under way, if any, has ended. */ stop(): Promise<void> };
@@ -24,6 +27,7 @@ export type Worker = { /** Resolves once the sweep under way, if any, has ended.
 export function startWorker({ control, log }: { control: Control; log: Log }): Worker {
   let timer: NodeJS.Timeout | undefined;
   let prunedAt = 0;
+  let sweptAt = Date.now();
   const retention = readRetention(process.env.STEWARD_RETENTION);
   const stopping = new AbortController();
 
@@ -37,6 +41,7 @@ export function startWorker({ control, log }: { control: Control; log: Log }): W
         prunedAt = now;
       }
       await sweepBills(control, now, stopping.signal);
+      sweptAt = Date.now();
     } catch (error) {
       log.error(describeFault(error), 'The sweep failed; the next one is in a minute');
     }
@@ -52,11 +57,12 @@ export function startWorker({ control, log }: { control: Control; log: Log }): W
 
   const telegram = startTelegram(control);
   const outbox = startOutbox(control);
+  const hosts = watchHosts(control, () => Date.now() - sweptAt < STALLED_MS, stopping.signal);
   let sweeping = sweep();
   return {
     async stop(): Promise<void> {
       stopping.abort();
-      await Promise.all([telegram.stop(), outbox.stop()]);
+      await Promise.all([telegram.stop(), outbox.stop(), hosts]);
       await sweeping;
       clearTimeout(timer);
     },

@@ -6,6 +6,7 @@ export * from './api/demo.ts';
 export * from './api/diff.ts';
 export * from './api/digests.ts';
 export * from './api/github.ts';
+export * from './api/heartbeat.ts';
 export * from './api/inbox.ts';
 export * from './api/night.ts';
 export * from './api/push.ts';

@@ -8,6 +8,7 @@ import { demoRoles } from './roles/demo.fixture.ts';
 import { diffRoles } from './roles/diff.fixture.ts';
 import { digestRoles } from './roles/digests.fixture.ts';
 import { githubRoles } from './roles/github.fixture.ts';
+import { heartbeatRoles } from './roles/heartbeat.fixture.ts';
 import { inboxRoles } from './roles/inbox.fixture.ts';
 import { nightRoles } from './roles/night.fixture.ts';
 import {
@@ -106,6 +107,7 @@ const ROUTES = {
   ...nightRoles(steward, { here }),
   ...channelRoles(steward, { here, draft }),
   ...billRoles,
+  ...heartbeatRoles(steward),
   ...runnerRoles(steward, { here }),
   ...demoRoles,
   ...digestRoles(steward, { here, draft }),

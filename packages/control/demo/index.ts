@@ -23,6 +23,7 @@ const REACHING_OUT = [
   'channels.addWebhook',
   'telegram.setBot',
   'push.subscribe',
+  'heartbeat.set',
   'bills.setKey',
   'bills.check',
 ];

@@ -3,6 +3,7 @@ import { type AgentName, describeMinutes, gistOf, NOT_ON_GITHUB, seconds, wholeM
 import { type Check, checkoutRecord, type InboxItem } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { inProjects, type Membership, membershipsOf, type ProjectRef } from '../access/roles.ts';
+import { checkHeartbeat } from '../alarms/heartbeat.ts';
 import { loadCards, UNFINISHED } from '../cards/card.ts';
 import type { Control } from '../control.ts';
 import { inboxOf } from '../inbox/inbox.ts';
@@ -148,6 +149,7 @@ export async function runChecks(control: Control, caller: Caller): Promise<Check
     checkSwitches(prisma, projects),
     budgetsLeft(control, caller),
     checkChannels(control, caller),
+    checkHeartbeat(control, caller),
     checkForges(prisma, projects),
     checkWaiting(control, projects),
   ]);

@@ -17,6 +17,7 @@ import { demoRoutes } from './demo.ts';
 import { diffRoutes } from './diff.ts';
 import { digestRoutes, digestView } from './digests.ts';
 import { githubRoutes } from './github.ts';
+import { heartbeatRoutes } from './heartbeat.ts';
 import { inboxRoutes } from './inbox.ts';
 import { movingRoutes } from './moving.ts';
 import { nightRoutes } from './night.ts';
@@ -248,6 +249,7 @@ export const contract = {
   ...digestRoutes,
   ...spendRoutes,
   bills: billRoutes,
+  heartbeat: heartbeatRoutes,
   ...githubRoutes,
   ...movingRoutes,
   ...runnerRoutes,

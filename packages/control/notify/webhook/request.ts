@@ -1,4 +1,4 @@
-/** One signed POST, and what its answer means. Only the status and headers are read, and no redirect is followed. */
+/** One signed POST or bare GET, and what its answer means. Only the status and headers are read, and no redirect is followed. */
 import { createHmac } from 'node:crypto';
 import { lookup } from 'node:dns/promises';
 import { request as http } from 'node:http';
@@ -48,18 +48,18 @@ export function outcomeOf({ status, retryAfter }: Answer, host: string, receipt:
 }
 
 /** An error's own message can quote the URL, so only its code is shown. */
-function outcomeOfError(error: unknown, host: string): Outcome {
+function outcomeOfError(error: unknown, host: string): Outcome & { problem: string } {
   if (error instanceof OffLimits) return { result: 'broken', problem: `${host} ${OFF_LIMITS}. Add another URL.` };
   const code = error instanceof Error && 'code' in error ? String(error.code) : 'unknown error';
   const what = code === 'ABORT_ERR' ? 'did not answer in time' : `could not be reached (${code})`;
   return { result: 'failed', problem: `${host} ${what}. Check that it is up; Steward keeps trying.` };
 }
 
-function exchange(url: URL, { headers, body }: Payload, signal: AbortSignal): Promise<Answer> {
+function exchange(method: 'GET' | 'POST', url: URL, { headers, body }: Payload, signal: AbortSignal): Promise<Answer> {
   return new Promise((resolve, reject) => {
     if (isOffLimits(url.hostname)) throw new OffLimits();
     const options = {
-      ...{ method: 'POST', agent: false, signal },
+      ...{ method, agent: false, signal },
       headers: { ...headers, 'user-agent': 'Steward', 'content-length': Buffer.byteLength(body) },
       lookup: guardedLookup((host) => lookup(host, { all: true })),
     };
@@ -77,7 +77,20 @@ function exchange(url: URL, { headers, body }: Payload, signal: AbortSignal): Pr
 }
 
 export const post = (url: URL, payload: Payload, receipt: string, signal: AbortSignal): Promise<Outcome> =>
-  exchange(url, payload, signal).then(
+  exchange('POST', url, payload, signal).then(
     (answer) => outcomeOf(answer, url.host, receipt, Date.now()),
     (error: unknown) => outcomeOfError(error, url.host),
   );
+
+/** Null when it answered well, or else what went wrong. */
+export async function ping(url: URL, signal: AbortSignal): Promise<string | null> {
+  const { host } = url;
+  try {
+    const { status } = await exchange('GET', url, { headers: {}, body: '' }, signal);
+    if (status >= 200 && status < 300) return null;
+    const isRedirect = status >= 300 && status < 400;
+    return `${host} answered ${status}${isRedirect ? ', a redirect, which Steward never follows. Give the final URL.' : '. Check the URL.'}`;
+  } catch (error) {
+    return outcomeOfError(error, host).problem;
+  }
+}
