@@ -24,6 +24,7 @@ import {
   type Snapshot,
   type ToRunner,
   toRunner,
+  type Vitals,
 } from '@steward/protocol';
 import { type WebSocket, WebSocketServer } from 'ws';
 
@@ -45,6 +46,10 @@ export class RecordingControlPlane {
   readonly runs = new Map<string, Run>();
   readonly accounts = new Map<string, Account>();
   applied: number | null = null;
+  /** The last that came. None do until `takesVitals` is set, which saves each test the asking for versions. */
+  vitals: Vitals | null = null;
+  takesVitals = false;
+  draining = false;
   reachable = true;
   socket: WebSocket | null = null;
   readonly server = new WebSocketServer({ host: '127.0.0.1', port: 0, verifyClient: () => this.reachable });
@@ -70,6 +75,7 @@ export class RecordingControlPlane {
     this.send({
       type: 'settings',
       projects: [{ projectId: 'shop', settings: Object.assign(this.settings, settings) }],
+      draining: this.draining,
     });
   }
 
@@ -101,12 +107,14 @@ export class RecordingControlPlane {
   private receive(json: string): void {
     this.wire.push(json);
     const message = decodeJson(fromRunner, json);
-    if (message.type === 'stream' || message.type === 'vitals') return;
-    if (message.type === 'reply') {
+    if (message.type === 'stream') return;
+    if (message.type === 'vitals') {
+      this.vitals = message.vitals;
+    } else if (message.type === 'reply') {
       this.replies.set(message.requestId, message.reply);
     } else if (message.type === 'hello') {
       this.set({});
-      this.send({ type: 'welcome', runnerId: 'local', applied: this.applied });
+      this.send({ type: 'welcome', runnerId: 'local', applied: this.applied, takesVitals: this.takesVitals });
     } else {
       if (message.type === 'snapshot') this.takeSnapshot(message.snapshot);
       else for (const { event } of message.entries) this.take(event);

@@ -12,13 +12,14 @@ import { type Found, findSlot } from './find-slot.ts';
 const DISCOVERY_MS = seconds(8);
 const LOOK_EVERY_MS = 400;
 
-type Options = Format & { project?: string };
+type Options = Format & { project?: string; runner?: string };
 /** `id` is null where the name fitted no one slot. */
 type Outcome = Omit<OutcomesView[number], 'id'> & { id: string | null };
 
-async function findAll(names: string[], project: string | undefined): Promise<[string, Found][]> {
+async function findAll(names: string[], { project, runner }: Options): Promise<[string, Found][]> {
   for (const until = Date.now() + DISCOVERY_MS; ; await sleep(LOOK_EVERY_MS)) {
-    const sessions = await api.sessions.list({ project });
+    const all = await api.sessions.list({ project });
+    const sessions = all.filter((one) => runner === undefined || [one.runner.id, one.runner.name].includes(runner));
     const found = names.map((name): [string, Found] => [name, findSlot(name, sessions)]);
     if (Date.now() >= until || !found.some(([, one]) => 'refusal' in one && one.mayAppear)) return found;
   }
@@ -27,15 +28,15 @@ async function findAll(names: string[], project: string | undefined): Promise<[s
 const describeOutcome = ({ name, task, refusal }: Outcome): string =>
   oneLine(refusal ? `${name} was not adopted. ${refusal}` : `${name} is now card #${task?.number} (${task?.id})`);
 
-async function adopt(names: string[], { project, ...format }: Options): Promise<void> {
+async function adopt(names: string[], options: Options): Promise<void> {
   if (names.length > LIMITS.sessionsAtOnce) throw new Problem(`Name at most ${LIMITS.sessionsAtOnce} panes at once.`);
-  const found = await findAll([...new Set(names)], project);
+  const found = await findAll([...new Set(names)], options);
   const ids = [...new Set(found.flatMap(([, one]) => ('session' in one ? one.session.id : [])))];
   const outcomes: Outcome[] = [
     ...(ids.length > 0 ? await api.sessions.adopt({ ids }) : []),
     ...found.flatMap(([name, one]) => ('refusal' in one ? { id: null, name, task: null, refusal: one.refusal } : [])),
   ];
-  print(format, outcomes, () => outcomes.map(describeOutcome).join('\n'));
+  print(options, outcomes, () => outcomes.map(describeOutcome).join('\n'));
   if (outcomes.some(({ refusal }) => refusal)) process.exitCode = 1;
 }
 
@@ -47,5 +48,6 @@ export function addAdoptCommand(program: Command): void {
     'steward adopt %3 work:1.0 review',
   )
     .option('--project <name>', 'look only among this project’s')
+    .option('--runner <name>', 'look only on this runner’s host')
     .action(adopt);
 }

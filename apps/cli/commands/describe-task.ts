@@ -17,6 +17,9 @@ export const describeTasks = (cards: CardView[]): string =>
       id: ({ id }) => id,
       task: ({ project, number }) => `${project.name} #${number}`,
       status: ({ status }) => status,
+      ...(new Set(cards.flatMap(({ runnerName }) => runnerName ?? [])).size > 1 && {
+        runner: ({ runnerName }: CardView) => runnerName,
+      }),
       title: ({ title }) => title,
       state: stateOf,
     },
@@ -105,7 +108,10 @@ export function describeTask(card: CardDetail): string {
       Agent: card.agent,
       Model: card.model,
       'Permission mode': card.permissionMode,
-      Runner: card.runner && `${card.runner.name}${card.runner.connected ? '' : ' (not connected)'}`,
+      Runner:
+        card.status === 'draft'
+          ? card.chosenRunner?.name
+          : card.runner && `${card.runner.name}${card.runner.connected ? '' : ' (not connected)'}`,
       'Task remote': card.moving.taskRemote?.problem && `failing · ${card.moving.taskRemote.problem}`,
       Spend: card.spend.totalTokens > 0 ? describeSpend(card.spend) : null,
       Branch: card.branch,

@@ -14,7 +14,10 @@ const NAMINGS: ((session: SessionView) => string | undefined)[] = [
 ];
 
 function list(sessions: SessionView[]): string {
-  const shown = sessions.slice(0, LISTED_CANDIDATES).map(({ id, pane }) => `${pane?.target} (${pane?.id}, id ${id})`);
+  const isSpread = new Set(sessions.map(({ runner }) => runner.id)).size > 1;
+  const shown = sessions
+    .slice(0, LISTED_CANDIDATES)
+    .map(({ id, pane, runner }) => `${pane?.target}${isSpread ? ` on ${runner.name}` : ''} (${pane?.id}, id ${id})`);
   const more = sessions.length - shown.length;
   return `${shown.join(', ')}${more > 0 ? ` and ${more} more in \`steward sessions\`` : ''}`;
 }

@@ -3,7 +3,7 @@ import type { CardView } from '@steward/protocol';
 import { type Command, Option } from 'commander';
 import { api } from '../api.ts';
 import { explain } from '../explain.ts';
-import { type Format, print } from '../output.ts';
+import { type Format, print, remark } from '../output.ts';
 import { Problem } from '../problem.ts';
 import { readTextFile } from '../text-file.ts';
 import { attach } from './attach.ts';
@@ -15,11 +15,10 @@ import { addMoveCommand } from './task-move.ts';
 import { addProvingCommands } from './task-proving.ts';
 
 type TaskOptions = Format & { project?: string };
-type CardOptions = Partial<CardFields> & { briefFile?: string };
+type CardOptions = Partial<CardFields> & { briefFile?: string; runner?: string | null };
 type AddOptions = Format & CardOptions & { project: string; issue?: string; draft?: boolean; propose?: boolean };
 
 const PLAIN_VERBS = [
-  ['run', 'Run a draft'],
   ['stop', 'End the round and keep the work'],
   ['continue', 'Tell a stuck session to carry on'],
   ['confirm', 'Let a proposed task run'],
@@ -32,8 +31,11 @@ const SPOKEN_VERBS = [
   ['feedback', 'Start a new round in the same conversation', 'Add a test for the empty cart'],
 ] as const;
 
+const RUNNER_OPTION = ['--runner <name>', 'the runner that is to have it, or any (the default)'] as const;
+
 const withCardOptions = (command: Command): Command =>
   command
+    .option(...RUNNER_OPTION)
     .addOption(new Option('--brief <text>', 'what the agent is to do').conflicts('briefFile'))
     .option('--brief-file <file>', 'a text file that holds the brief; - reads standard input')
     .option('--agent <name>', `${AGENT_NAMES.join(', ')}, or inherit`)
@@ -44,7 +46,9 @@ const withCardOptions = (command: Command): Command =>
 const orInherit = <T extends string>(choice: T | null | undefined): T | null | undefined =>
   typeof choice === 'string' && meansUnset(choice) ? null : choice;
 
-async function readCardFields(options: CardOptions): Promise<Partial<CardFields>> {
+const orAny = (runner: CardOptions['runner']): CardOptions['runner'] => (runner === 'any' ? null : orInherit(runner));
+
+async function readCardFields(options: CardOptions): Promise<Omit<CardOptions, 'briefFile'>> {
   const { title, priority, brief, briefFile } = options;
   return {
     title,
@@ -53,6 +57,7 @@ async function readCardFields(options: CardOptions): Promise<Partial<CardFields>
     agent: orInherit(options.agent),
     model: orInherit(options.model),
     permissionMode: orInherit(options.permissionMode),
+    runner: orAny(options.runner),
   };
 }
 
@@ -72,6 +77,14 @@ function addCardCommands(task: Command): void {
       }
       const card = await api.tasks.create({ ...(await readCardFields(options)), project, issue, draft, propose });
       print(options, card, summarizeTask);
+      if (card.refusal) remark(`It stays a draft: ${card.refusal}`);
+    });
+
+  defineOnTask(task, 'run <task>', 'Run a draft', 'steward task run 12')
+    .option(...RUNNER_OPTION)
+    .action(async (reference: string, options: TaskOptions & Pick<CardOptions, 'runner'>) => {
+      const id = await findTaskId(reference, options.project);
+      print(options, await api.tasks.run({ id, runner: orAny(options.runner) }), summarizeTask);
     });
 
   define(task, 'list', 'List cards in board order', 'steward task list --project shop --status review')

@@ -17,7 +17,7 @@ import { Refusal } from '../refusal.ts';
 import { reachRunner } from '../runners/find.ts';
 import { noteCheckout, vitalsOf } from '../runners/vitals.ts';
 import { lockProjects, type Store, toJson, transact } from '../store.ts';
-import { projectToJoin } from './joining.ts';
+import { projectToJoin, remotesOf } from './joining.ts';
 import { freeName } from './names.ts';
 import { getProject } from './projects.ts';
 
@@ -30,6 +30,9 @@ type Chosen = { name: string } & Pick<Settings, 'agent' | 'shipContent' | 'publi
 
 const takenNames = async (store: Store): Promise<string[]> =>
   (await store.project.findMany({ select: { name: true } })).map(({ name }) => name);
+
+const nameIsTaken = (name: string): Refusal =>
+  new Refusal('CONFLICT', `There is a project called ${name} already. Choose another name.`);
 
 export async function suggestRepositories(
   control: Control,
@@ -86,8 +89,7 @@ async function storeCheckout(
       throw new Refusal('CONFLICT', `${path} is already added as ${known.name}. Use that project.`);
     }
     // A runner's word does not get it into a project: the repository must be that project's.
-    const remotes = known.checkouts.map(({ record }) => checkoutRecord.parse(record).remote);
-    if (remotes.length > 0 && !remotes.some((remote) => isSameRemote(remote, checkout.remote))) {
+    if (known.checkouts.length > 0 && !remotesOf(known).some((remote) => isSameRemote(remote, checkout.remote))) {
       throw new Refusal(
         'CONFLICT',
         `runner.yaml on ${runner.name} has ${path} as a checkout of ${known.name}, whose remote is another. Add it with --project ${known.name}, or take it out of that file.`,
@@ -108,13 +110,16 @@ export async function addProject(control: Control, caller: Caller, addition: Add
   requireOwner(caller);
   const { prisma } = control;
   const { path, install, copy = null, shipContent, publish = 'branch' } = addition;
+  // A project that has no remote is joined only when it is asked for, so its name is simply taken.
+  const namesake =
+    addition.name &&
+    (await prisma.project.findUnique({ where: { name: addition.name }, include: { checkouts: true } }));
+  if (namesake && !addition.project && remotesOf(namesake).length === 0) throw nameIsTaken(namesake.name);
   const proposal = await inspectRepository(control, caller, addition);
   const wanted = addition.project ?? proposal.joins?.id;
   const joined = wanted === undefined ? null : await enterProject(prisma, caller, wanted, 'administrator');
   const name = addition.name ?? proposal.name;
-  if (!joined && (await takenNames(prisma)).includes(name)) {
-    throw new Refusal('CONFLICT', `There is a project called ${name} already. Choose another name.`);
-  }
+  if (!joined && (await takenNames(prisma)).includes(name)) throw nameIsTaken(name);
   const problem = proposal.forge ? proposal.forge.problem : NOT_ON_GITHUB;
   if (!joined && publish === 'pull_request' && problem) throw new Refusal('CONFLICT', problem);
 

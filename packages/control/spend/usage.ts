@@ -10,7 +10,7 @@ import { loadPriceList } from './price-list.ts';
  * A minute that is reported again replaces the one before, unless another runner reported that. A runner's usage counts
  * on its own sessions, and on a card that it had before a move. One statement, since a snapshot can hold thousands.
  */
-export async function applyUsage(tx: Store, usage: Usage[], journalId = '', runnerId = ''): Promise<void> {
+export async function applyUsage(tx: Store, usage: Usage[], journalId: string, runnerId: string): Promise<void> {
   if (usage.length === 0) return;
   const latest = new Map<string, object>();
   for (const { projectId, minute, subjectId, round, model, tokens, subscription = false } of usage) {
@@ -20,7 +20,7 @@ export async function applyUsage(tx: Store, usage: Usage[], journalId = '', runn
   await tx.$executeRaw`
     INSERT INTO "Usage"
     SELECT * FROM jsonb_populate_recordset(NULL::"Usage", ${JSON.stringify([...latest.values()])}::jsonb) AS fresh
-    WHERE ${runnerId} = '' OR NOT ${belongsToAnother(Prisma.sql`fresh."subjectId"`, runnerId)}
+    WHERE NOT ${belongsToAnother(Prisma.sql`fresh."subjectId"`, runnerId)}
       OR EXISTS (SELECT FROM "Command" WHERE "cardId" = fresh."subjectId" AND "runnerId" = ${runnerId})
     ON CONFLICT ("projectId", minute, "subjectId", round, model) DO UPDATE
     SET (input, output, "cacheRead", "cacheWrite5m", "cacheWrite1h", subscription, "journalId") =
