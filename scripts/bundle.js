@@ -1,10 +1,11 @@
 /**
- * Bundles everything but the web app into dist/. Each program is one file that is swapped in whole,
+ * Bundles everything but the web app into dist/, and packs the runner's archive from that. Each program is one file that is swapped in whole,
  * so a Steward that is running never meets half of a new build.
  */
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import { build } from 'esbuild';
+import { downloadsOf } from './archive/pack.js';
 
 /** What the command imports only when it needs to, as it is written there and as it is named in dist/. */
 const LOADED_LATE = new Map([
@@ -53,26 +54,28 @@ const common = {
 };
 
 const results = await Promise.all([
-  // With its libraries inside, the command starts several times faster.
+  // With its libraries inside, the command starts several times faster, and a work host needs nothing else.
   build({
     ...common,
     entryPoints: {
       cli: 'apps/cli/main.ts',
+      runner: 'runner/index.ts',
       'demo-host': 'apps/cli/demo/host.ts',
       'demo-agent': 'apps/cli/demo/agent/main.ts',
     },
-    // It runs a script that lies beside its own files.
-    external: ['open'],
+    // They run programs that lie beside their own files.
+    external: ['open', 'node-pty'],
     plugins: [loadLate],
   }),
   build({
     ...common,
-    entryPoints: { up: 'apps/cli/up/up.ts', runner: 'runner/index.ts', database: 'packages/db/embedded/main.ts' },
+    entryPoints: { up: 'apps/cli/up/up.ts', database: 'packages/db/embedded/main.ts' },
     plugins: [leaveOtherLibraries],
   }),
 ]).catch(() => process.exit(1));
 
-for (const { path, contents } of results.flatMap(({ outputFiles }) => outputFiles ?? [])) {
+const programs = results.flatMap(({ outputFiles }) => outputFiles ?? []);
+for (const { path, contents } of [...programs, ...downloadsOf(programs)]) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(`${path}.new`, contents);
   renameSync(`${path}.new`, path);

@@ -43,7 +43,12 @@ export async function checkPushes(home: string, inherited: NodeJS.ProcessEnv, fo
   const here = await new Git(folder, env).ask(['rev-parse', '--show-toplevel']);
   if (here && !checkouts.some(({ path }) => path === here)) repositories.push(new Repository(new Git(here, env)));
   if (repositories.length === 0) return [found(true, NO_CHECKOUT)];
-  return pLimit(AT_ONCE).map(repositories, (repository) =>
-    checkPush(repository).catch((error: unknown) => found(false, `${repository.git.folder}: ${messageOf(error)}`)),
+  const inTurn = pLimit(AT_ONCE);
+  return Promise.all(
+    repositories.map((repository) =>
+      inTurn(checkPush, repository).catch((error: unknown) =>
+        found(false, `${repository.git.folder}: ${messageOf(error)}`),
+      ),
+    ),
   );
 }

@@ -1,4 +1,3 @@
 export type { Installation } from './installation.ts';
 export { journalIdIn } from './known-as.ts';
-export { fetchVersion } from './upgrades.ts';
 export { archiveIn, Versions } from './versions.ts';

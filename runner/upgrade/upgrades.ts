@@ -48,7 +48,7 @@ async function download(url: URL, signal: AbortSignal): Promise<Buffer> {
 }
 
 /** The folder of the control plane's version, or null if that is the one that is installed. */
-export async function fetchVersion({ home, url, env, installation }: UpgradeSetting): Promise<string | null> {
+async function fetchVersion({ home, url, env, installation }: UpgradeSetting): Promise<string | null> {
   if (installation.kind !== 'archive') throw new RunnerProblem(UPGRADED_ELSEHOW[installation.kind]);
   const signal = AbortSignal.timeout(DOWNLOAD_MS);
   const [sha256] = String(await download(new URL(CHECKSUM_PATH, url), signal)).split(' ');

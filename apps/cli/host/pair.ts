@@ -33,7 +33,7 @@ function checkOwner(home: string, url: string, before: Pairing | null): void {
   if (before && before.url !== url) {
     throw new Problem(`${home} is paired with ${before.url}. ${ANOTHER_HOME}; to move this one, add --replace.`);
   }
-  if (!before && existsSync(join(home, 'runner/identity.json'))) {
+  if (!before && ['secret', 'database'].some((name) => existsSync(join(home, name)))) {
     throw new Problem(
       `${home} holds the runner of \`steward up\`. ${ANOTHER_HOME}; if that Steward has moved to ${url}, add --replace.`,
     );
@@ -53,12 +53,13 @@ async function checkFree(home: string): Promise<void> {
   }
 }
 
-/** A host whose token still works stays as it is. */
+/** A host whose token still works stays as it is. `prepare` is the caller's own last chance to fail. */
 export async function pair(
   home: string,
   address: string,
   code: string,
   { name, laptop, replace }: PairOptions,
+  prepare?: () => Promise<unknown>,
 ): Promise<{ pairing: Pairing; isNew: boolean }> {
   const url = originOf(address);
   await checkPrograms();
@@ -72,6 +73,7 @@ export async function pair(
   }
   await checkFree(home);
   if (!replace) checkOwner(home, url, before);
+  await prepare?.();
   const { journalIdIn } = await import('@steward/runner');
   const wish = { code, name: name ?? hostname().replace(/\.local$/, ''), laptop, journalId: journalIdIn(home) };
   return { pairing: await spendCode(home, url, wish), isNew: true };

@@ -60,3 +60,12 @@ export async function spendCode(
   keepFile(pairingPath(home), JSON.stringify(pairing));
   return pairing;
 }
+
+/** Its journal and tasks are that runner's, and `up` would report them as its own. */
+export function refusePaired(home: string): void {
+  const url = readPairing(home)?.url;
+  if (!url) return;
+  throw new Problem(
+    `${home} is a runner of ${url}. Set another STEWARD_HOME, or give that up with \`steward uninstall\`.`,
+  );
+}

@@ -1,0 +1,29 @@
+/** `steward up --install`. The service shows nobody a sign-in link, so the first is asked for here, as `steward login` does. */
+import { api, stewardUrl } from '../api.ts';
+import { offerSignIn } from '../browser.ts';
+import { describeChecks } from '../commands/doctor.ts';
+import { stewardHome } from '../home.ts';
+import { lockHome } from '../home-lock.ts';
+import { checkRunner } from '../host/check.ts';
+import { checkPrograms } from '../host/pair.ts';
+import { refusePaired } from '../host/pairing.ts';
+import { paragraphs, remark } from '../output.ts';
+import type { UpOptions } from '../up/up.ts';
+import { installService, mustFindSupervisor } from './install.ts';
+
+export async function installUp({ host, port, keep, ...options }: UpOptions & { keep?: string[] }): Promise<void> {
+  const home = stewardHome();
+  await checkPrograms();
+  refusePaired(home);
+  const supervisor = await mustFindSupervisor('steward up');
+  (await lockHome(home))?.release();
+  await installService(home, supervisor, { role: 'up', args: ['up', '--host', host, '--port', String(port)], keep });
+
+  // These would lead to some other Steward.
+  delete process.env.STEWARD_URL;
+  delete process.env.STEWARD_TOKEN;
+  const url = stewardUrl();
+  const advice = `Steward is running at ${url}. \`steward login\` prints a new link, and \`steward uninstall\` undoes this.`;
+  remark(`\n${paragraphs(describeChecks(await checkRunner(home)), advice)}\n`);
+  await offerSignIn(options, { url, signInUrl: (await api.me.signInLink({})).url }, process.env);
+}
