@@ -6,9 +6,11 @@ import { openCrossing } from './crossing/crossing.ts';
 import { namespaceOf } from './crossing/namespace.ts';
 import type { Demo } from './demo/index.ts';
 import { describeFault, type Log } from './faults.ts';
+import { type Intake, openIntake } from './link/intake.ts';
 import { Links } from './link/links.ts';
 import { announceConnections } from './link/runners.ts';
 import { type Changes, listenForChanges } from './live/changes.ts';
+import { paceSpend, type SpendPace } from './spend/pace.ts';
 
 export type ControlOptions = {
   /** Migrated already. It stays the caller's to close, after `control.close()`. */
@@ -51,6 +53,8 @@ export type Control = {
   queues: Queues;
   changes: Changes;
   links: Links;
+  intake: Intake;
+  spendPace: SpendPace;
   /** Call it after the server and the worker have stopped. */
   close(): Promise<void>;
 };
@@ -81,8 +85,10 @@ export async function openControl(options: ControlOptions): Promise<Control> {
     queues,
     changes,
     links,
+    intake: openIntake(prisma),
+    spendPace: paceSpend({ prisma, links, log }),
     async close(): Promise<void> {
-      await Promise.all([changes.close(), queues.close(), links.crossing?.close()]);
+      await Promise.all([changes.close(), queues.close(), links.crossing?.close(), control.spendPace.close()]);
     },
   };
   if (!redis) return control;

@@ -12,8 +12,11 @@ export type Store = Prisma.TransactionClient;
 export const transact = <T>(prisma: PrismaClient, work: (tx: Store) => Promise<T>): Promise<T> =>
   prisma.$transaction(work, { maxWait: 30_000, timeout: 120_000 });
 
-export async function lockProjects(tx: Store, ids: string[]): Promise<void> {
-  await tx.$queryRaw`SELECT id FROM "Project" WHERE id = ANY(${ids}::text[]) ORDER BY id FOR NO KEY UPDATE`;
+/** Returns those that exist. */
+export async function lockProjects(tx: Store, ids: string[]): Promise<string[]> {
+  const locked = await tx.$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Project" WHERE id = ANY(${ids}::text[]) ORDER BY id FOR NO KEY UPDATE`;
+  return locked.map(({ id }) => id);
 }
 
 /**

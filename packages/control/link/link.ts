@@ -13,10 +13,10 @@ import type { Control } from '../control.ts';
 import { noteContact } from '../digest/watch.ts';
 import { describeFault } from '../faults.ts';
 import { applyVitals } from '../runners/vitals.ts';
-import { reviewBudgets } from '../spend/review.ts';
 import { termsSender } from '../spend/terms.ts';
 import { openStreams, type Streams } from '../terminal/streams.ts';
-import { appliedFrom, ingestEntries, ingestSnapshot, type Journal } from './ingest.ts';
+import type { Journal } from './batches.ts';
+import { appliedFrom, ingestSnapshot } from './ingest.ts';
 import { CONNECTED_AGAIN } from './links.ts';
 import { openRequests, type Requests } from './requests.ts';
 import { announceConnections } from './runners.ts';
@@ -78,7 +78,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
   const isReplaced = async (): Promise<boolean> =>
     journal !== null && (await prisma.runner.count({ where: { id: runnerId, connections: journal.connection } })) === 0;
 
-  const sendTerms = termsSender(prisma, send);
+  const sendTerms = termsSender(control, send);
   async function catchUp(): Promise<void> {
     if (await isReplaced()) return void close(CONNECTED_AGAIN);
     if (journal) await sendTerms(journal);
@@ -127,8 +127,8 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
       case 'reply':
         return requests.answer(message.requestId, message.reply);
       case 'entries': {
-        const applied = await ingestEntries(prisma, journal, message.entries);
-        if (message.entries.some(({ event }) => event.type === 'usage')) await reviewBudgets(control);
+        const applied = await control.intake(journal, message.entries);
+        if (message.entries.some(({ event }) => event.type === 'usage')) await control.spendPace.review();
         send({ type: 'ack', applied });
         // A card that has arrived may bring commands that its old runner never carried out.
         return message.entries.some(({ event }) => event.type === 'task' && event.task.change.kind === 'moved')
@@ -141,7 +141,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
         sent.seq = 0;
         // Until now the runner kept the settings of projects that we did not name.
         sent.settings = null;
-        await reviewBudgets(control);
+        await control.spendPace.review();
         return catchUp();
     }
   }

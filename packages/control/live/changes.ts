@@ -25,9 +25,13 @@ export type Changes = {
 
 type Listener = (payload: string, change: Change) => void;
 
-export async function announce(store: Store, change: Change): Promise<void> {
-  await store.$executeRaw`SELECT pg_notify(${CHANNEL}, ${JSON.stringify(change)})`;
+export async function announceAll(store: Store, changes: Change[]): Promise<void> {
+  const payloads = [...new Set(changes.map((change) => JSON.stringify(change)))];
+  if (payloads.length === 0) return;
+  await store.$executeRaw`SELECT pg_notify(${CHANNEL}, payload) FROM unnest(${payloads}::text[]) AS payload`;
 }
+
+export const announce = (store: Store, change: Change): Promise<void> => announceAll(store, [change]);
 
 function openWatch(listeners: Set<Listener>, wanted: (change: Change) => boolean, signal?: AbortSignal): Watch {
   const heard = new Map<string, Change>();

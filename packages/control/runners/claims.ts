@@ -4,7 +4,7 @@ import { Prisma } from '@steward/db';
 import type { Store } from '../store.ts';
 
 /** Whether `id` names a slot or a run of another runner, or a card that is not this one's. */
-export const belongsToAnother = (id: Prisma.Sql, runnerId: string): Prisma.Sql => Prisma.sql`(
+export const belongsToAnother = (id: Prisma.Sql, runnerId: string | Prisma.Sql): Prisma.Sql => Prisma.sql`(
   EXISTS (SELECT FROM "Card" WHERE id = ${id} AND "runnerId" IS DISTINCT FROM ${runnerId})
   OR EXISTS (SELECT FROM "Slot" WHERE id = ${id} AND "runnerId" <> ${runnerId})
   OR EXISTS (SELECT FROM "Run" WHERE id = ${id} AND "runnerId" <> ${runnerId}))`;

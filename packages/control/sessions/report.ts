@@ -17,6 +17,7 @@ export async function applySlot(tx: Store, runnerId: string, slot: Slot): Promis
   const copy = { projectId, record: toJson(slotRecord, slot), endedAt: dateOf(slot.endedAt) };
   await tx.slot.upsert({ where: { id }, create: { id, runnerId, ...copy }, update: copy });
   await noteSpell(tx, known, slot);
+  if (known?.target === target) return;
   await tx.incident.updateMany({
     where: { projectId, runnerId, live: true, sessionId: id },
     data: { sessionName: target },

@@ -21,12 +21,16 @@ async function hasNothingToReview(store: Store, now: Instant): Promise<boolean> 
   return projectsOwn === 0 && (await store.concern.count({ where: { subject: NOTICES, settled: false } })) === 0;
 }
 
-export async function reviewBudgets({ prisma }: Control, now: Instant = Date.now()): Promise<void> {
+export async function reviewBudgets({ prisma }: Pick<Control, 'prisma'>, now: Instant = Date.now()): Promise<void> {
   if (await hasNothingToReview(prisma, now)) return;
   await transact(prisma, async (tx) => {
-    const ids = (await tx.project.findMany({ select: { id: true } })).map(({ id }) => id);
-    await lockProjects(tx, ids);
+    // Reviews take turns, so none tells of an older ledger than the last. Reading it is slow, and locks no project.
+    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('steward budgets'))`;
     const ledger = await loadLedger(tx, now);
+    const ids = await lockProjects(
+      tx,
+      ledger.projects.map(({ project }) => project.id),
+    );
     for (const own of ledger.projects.filter(({ project }) => ids.includes(project.id))) {
       await tellOfLedger(tx, ledger, own, now);
     }

@@ -1,19 +1,20 @@
 import { addSpend, type Instant, type Used } from '@steward/core';
 import type { BudgetTerms, ToRunner } from '@steward/protocol';
-import type { Journal } from '../link/ingest.ts';
-import type { Store } from '../store.ts';
+import type { Control } from '../control.ts';
+import type { Journal } from '../link/batches.ts';
 import { loadToday } from './ledger.ts';
 import { ownersPrices } from './price-list.ts';
-import { type Item, loadItems } from './usage.ts';
+import type { Item } from './usage.ts';
 
 function usedBy(items: Item[]): Used {
   const { totalTokens, pricedMicroUsd } = addSpend(items);
   return { totalTokens, pricedMicroUsd };
 }
 
-async function termsFor(store: Store, { runnerId, journalId }: Journal, now: Instant): Promise<BudgetTerms> {
+async function termsFor(control: Control, { runnerId, journalId }: Journal, now: Instant): Promise<BudgetTerms> {
+  const store = control.prisma;
   const { zone, day, bounds, ceiling } = await loadToday(store, now);
-  const items = await loadItems(store, { bounds, exceptJournal: journalId });
+  const items = await control.spendPace.usedElsewhere(journalId, bounds);
   const checkouts = await store.checkout.findMany({
     where: { runnerId },
     select: { projectId: true },
@@ -28,10 +29,10 @@ async function termsFor(store: Store, { runnerId, journalId }: Journal, now: Ins
 }
 
 /** For one socket. Each call sends its runner the terms, if they have changed since the last. */
-export function termsSender(store: Store, send: (message: ToRunner) => void): (journal: Journal) => Promise<void> {
+export function termsSender(control: Control, send: (message: ToRunner) => void): (journal: Journal) => Promise<void> {
   let sent = '';
   return async (journal) => {
-    const terms = await termsFor(store, journal, Date.now());
+    const terms = await termsFor(control, journal, Date.now());
     if (JSON.stringify(terms) !== sent) send({ type: 'budgets', terms });
     sent = JSON.stringify(terms);
   };

@@ -1,0 +1,62 @@
+/**
+ * Reviewing budgets, and telling a runner what was spent elsewhere, each read all of today's usage. For a few runners
+ * that is done whenever it is asked for. A fleet would ask hundreds of times a second, so it shares one of each every
+ * 10 seconds.
+ */
+import { type Instant, seconds } from '@steward/core';
+import type { Control } from '../control.ts';
+import { describeFault } from '../faults.ts';
+import { reviewBudgets } from './review.ts';
+import { type Item, loadItems } from './usage.ts';
+
+export const FEW_RUNNERS = 4;
+export const PACE_MS = seconds(10);
+
+export type SpendPace = {
+  /** Usage has come. For a few runners, this resolves once budgets are reviewed. */
+  review(): Promise<void>;
+  /** What other journals have reported within these bounds. */
+  usedElsewhere(journalId: string, bounds: Instant[]): Promise<Item[]>;
+  /** A review that was still to come is left to the worker's next sweep. */
+  close(): Promise<void>;
+};
+
+export function paceSpend(control: Pick<Control, 'prisma' | 'links' | 'log'>): SpendPace {
+  const { prisma, links, log } = control;
+  const isFleet = (): boolean => links.held.size > FEW_RUNNERS;
+  let due: NodeJS.Timeout | undefined;
+  let reviewing = Promise.resolve();
+  let shared: { day: string; at: Instant; items: Promise<Item[]> } | undefined;
+
+  function reviewNow(): void {
+    reviewing = reviewing
+      .then(() => {
+        due = undefined;
+        return reviewBudgets(control);
+      })
+      .catch((error: unknown) => log.warn(describeFault(error), 'Budgets were not reviewed'));
+  }
+
+  return {
+    async review(): Promise<void> {
+      if (isFleet()) due ??= setTimeout(reviewNow, PACE_MS);
+      else await reviewBudgets(control);
+    },
+    async usedElsewhere(journalId, bounds): Promise<Item[]> {
+      if (!isFleet()) return loadItems(prisma, { bounds, exceptJournal: journalId });
+      const [day, at] = [bounds.join(), performance.now()];
+      if (shared?.day !== day || at - shared.at >= PACE_MS) {
+        const items = loadItems(prisma, { bounds, byJournal: true });
+        shared = { day, at, items };
+        items.catch(() => {
+          shared = undefined;
+        });
+      }
+      return (await shared.items).filter((item) => item.journalId !== journalId);
+    },
+    async close(): Promise<void> {
+      clearTimeout(due);
+      await reviewing;
+    },
+  };
+}
