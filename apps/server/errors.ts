@@ -1,8 +1,8 @@
 /** Every error leaves as one plain line, which the web app and the CLI show as it is. */
 import { ORPCError, ValidationError } from '@orpc/server';
-import { describeFault, type Log, Refusal } from '@steward/control';
+import { describeFault, isDatabaseAway, type Log, Refusal } from '@steward/control';
 import type { z } from 'zod';
-import { NOT_JSON, OUR_FAULT, TOO_LARGE } from './http.ts';
+import { NO_DATABASE, NOT_JSON, OUR_FAULT, TOO_LARGE } from './http.ts';
 
 const FIELDS_NAMED = 3;
 const NAME_CHARS = 64;
@@ -60,5 +60,6 @@ export function toApiError(error: unknown, log: Log): ORPCError<string, unknown>
     return new ORPCError(error.code, { message: describeIssues(error.cause.issues as z.core.$ZodIssue[]) });
   }
   log.error(describeFault(error), 'A request failed');
+  if (isDatabaseAway(error)) return new ORPCError('SERVICE_UNAVAILABLE', { message: NO_DATABASE });
   return new ORPCError('INTERNAL_SERVER_ERROR', { message: OUR_FAULT });
 }

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Control } from '@steward/control';
 import { seconds } from '@steward/core';
 import { addressOf } from './guard.ts';
-import { sendError, sendJson } from './http.ts';
+import { NO_DATABASE, sendError, sendJson } from './http.ts';
 
 export const LIVE_PATH = '/livez';
 const ANSWER_MS = seconds(3);
@@ -21,7 +21,7 @@ export function livenessOf({ prisma }: Control): (response: ServerResponse) => P
         query = undefined;
       });
     if (await Promise.race([query, sleep(ANSWER_MS, false, { ref: false })])) sendJson(response, 200, { ok: true });
-    else sendError(response, 503, 'The database does not answer. Check that it runs, and DATABASE_URL.');
+    else sendError(response, 503, NO_DATABASE);
   };
 }
 

@@ -4,6 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 export const BODY_BYTES = 1024 * 1024;
 export const TOO_LARGE = 'The request is larger than 1 MB. Send less.';
 export const NOT_JSON = 'The request’s body is not valid JSON. Check its quoting.';
+export const NO_DATABASE = 'Steward cannot reach its database. Try again in a moment, and check that it runs.';
 export const OUR_FAULT = 'Steward failed at this. Try again; if it fails again, its log has the cause.';
 
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { AUTH_PATH, type Control, describeFault, keepVigil, type Log } from '@steward/control';
+import { AUTH_PATH, type Control, describeFault, isDatabaseAway, keepVigil, type Log } from '@steward/control';
 import { createApi } from './api.ts';
 import { relayReloads } from './dev-pages.ts';
 import { isDownload, openDownloads } from './downloads.ts';
 import { addressOf, isAllowedHost, isSameOrigin, SECURITY_HEADERS } from './guard.ts';
 import { LIVE_PATH, livenessOf } from './health.ts';
-import { BODY_BYTES, OUR_FAULT, sendError, sendJson, TOO_LARGE } from './http.ts';
+import { BODY_BYTES, NO_DATABASE, OUR_FAULT, sendError, sendJson, TOO_LARGE } from './http.ts';
 import { METRICS_PATH, openMetrics } from './metrics.ts';
 import { openPages } from './pages.ts';
 import { readProxies, senderOf } from './proxies.ts';
@@ -99,6 +99,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
       if (request.socket.destroyed) return;
       log.error(describeFault(error), 'A request failed');
       if (response.headersSent) response.destroy();
+      else if (isDatabaseAway(error)) sendError(response, 503, NO_DATABASE);
       else sendError(response, 500, OUR_FAULT);
     }),
   );
@@ -110,7 +111,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
     if (options.devPort && relayReloads(options.devPort, request, socket, head, stopping.signal)) return;
     sockets.accept(request, socket, head).catch((error: unknown) => {
       log.error(describeFault(error), 'A socket could not be let in');
-      refuseUpgrade(socket, 500);
+      refuseUpgrade(socket, isDatabaseAway(error) ? 503 : 500);
     });
   });
 

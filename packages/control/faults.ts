@@ -27,3 +27,9 @@ export function warnOnceAMinute(log: Log): (message: string, error?: unknown) =>
     log.warn(error === undefined ? {} : { fault: describeFault(error).fault }, message);
   };
 }
+
+/** Prisma's codes for a database that cannot be reached, took too long or hung up. */
+const DATABASE_AWAY = ['P1001', 'P1002', 'P1008', 'P1017'];
+
+export const isDatabaseAway = (error: unknown): boolean =>
+  error instanceof Error && 'code' in error && DATABASE_AWAY.includes(String(error.code));

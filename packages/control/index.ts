@@ -39,7 +39,7 @@ export { type Control, type ControlOptions, openControl } from './control.ts';
 export * from './demo/index.ts';
 export * from './diff/index.ts';
 export * from './digest/index.ts';
-export { describeFault, type Log } from './faults.ts';
+export { describeFault, isDatabaseAway, type Log } from './faults.ts';
 export { readFigures } from './figures.ts';
 export * from './github/index.ts';
 export * from './inbox/index.ts';

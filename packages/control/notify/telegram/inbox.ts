@@ -7,7 +7,7 @@ import type { Update } from 'grammy/types';
 import { COMMAND_MENU } from '../../chat/commands.ts';
 import type { Control } from '../../control.ts';
 import { describeFault } from '../../faults.ts';
-import { transact } from '../../store.ts';
+import { type Store, transact } from '../../store.ts';
 import type { Line } from '../message.ts';
 import { queueAnswer } from './answers.ts';
 import type { Bot } from './client.ts';
