@@ -44,6 +44,7 @@ async function viewRunners(control: Control, caller: Caller, where: Prisma.Runne
       ...{ id, name, state: runnerStateOf({ ...facts, revoked }), ...facts, local: isLocal(control, row) },
       pairedAt: iso(row.createdAt),
       heardAt: isoOrNull(row.contact?.at ?? null),
+      silentSince: isoOrNull(row.silentSince),
       revokedAt: isoOrNull(row.revokedAt),
       vitals,
       checkouts: row.checkouts.map(({ project, record }) => ({ project, path: checkoutRecord.parse(record).path })),

@@ -24,6 +24,8 @@ const runnerView = z.object({
   pairedAt: isoTime,
   /** Null until it has connected once. */
   heardAt: isoTime.nullable(),
+  /** When it was last heard, once that is long enough ago for an alarm. */
+  silentSince: isoTime.nullable(),
   revokedAt: isoTime.nullable(),
   /** The last that it sent. */
   vitals: vitals.omit({ projectIds: true }).extend({ at: isoTime }).nullable(),
