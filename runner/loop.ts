@@ -4,6 +4,7 @@
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Instant, minutes, seconds } from '@steward/core';
+import { Awake } from './awake/awake.ts';
 import { messageOf } from './host/problem.ts';
 import type { Parts } from './parts.ts';
 import { Merges } from './publish/merges.ts';
@@ -27,6 +28,7 @@ export class Loop {
   private readonly refreshedAt = new Map<string, Instant>();
   /** Tasks whose files changed while they were busy. */
   private readonly stirred = new Set<string>();
+  private readonly awake: Awake;
   private readonly merges: Merges;
   private readonly screens: Screens;
   private nap = new AbortController();
@@ -40,6 +42,7 @@ export class Loop {
     private readonly parts: Parts,
     private readonly onProblem: (line: string) => void,
   ) {
+    this.awake = new Awake(parts, onProblem);
     this.merges = new Merges(parts);
     this.screens = new Screens(parts.tmux);
     parts.tasks.onChange = (task) => {
@@ -56,7 +59,7 @@ export class Loop {
   async stop(): Promise<void> {
     this.stopped = true;
     this.wake();
-    await this.finished;
+    await Promise.all([this.finished, this.awake.stop()]);
     await this.attempt('lapses', async () => this.parts.lapses.settle());
     for (const reconciler of this.reconcilers.values()) reconciler.stop();
     this.parts.slots.close();
@@ -71,6 +74,7 @@ export class Loop {
       this.tendCheckouts();
       this.start('queue', () => startQueued(this.parts));
       this.start('tmux', () => this.stepTasks());
+      this.start('awake', () => this.awake.step());
       this.start('runs', () => this.parts.runs.step());
       await this.attempt('slots', async () => this.tendSlots());
       await sleep(SHORTEST_TICK_MS);

@@ -33,6 +33,8 @@ import { afterTrouble, onScreen, overTime, PATIENCE_MS, unlessTyping } from './t
 export const NUDGE_GAP_MS = minutes(2);
 /** How long an action has to show its effect. */
 export const CONFIRM_MS = seconds(10);
+/** After a reboot every round is dead at once, and an agent's start is its heaviest moment. */
+export const RESUME_PACE = { rounds: 3, everyMs: seconds(15) };
 
 export type Subject = History & {
   round: Round;
@@ -179,10 +181,22 @@ export function asksInProse(round: Round, { reading, progress, pulse, typing }: 
   return reading.state === 'idle' && pulse.steadyMs >= seconds(1) && progress.endsWithQuestion && isNewTurn;
 }
 
+/** Whether a task must wait its turn to be resumed. `incidents` are those of the whole host. */
+export function awaitsItsTurn(taskId: string, incidents: Iterable<Incident>, now: Instant): boolean {
+  const isStarting = ({ actions }: Incident): boolean =>
+    made(actions, 'resume').some(({ at }) => Math.abs(now - at) < RESUME_PACE.everyMs);
+  const starting = new Set([...incidents].filter(isStarting).map((incident) => incident.taskId));
+  starting.delete(taskId);
+  return starting.size >= RESUME_PACE.rounds;
+}
+
+/** `held` by a person in a browser, or `queued` behind other resumes, it waits. That is no attempt. */
+type Death = { interrupted: boolean; worktreeExists: boolean; held?: boolean; queued?: boolean };
+
 /** A dead session is resumed twice in a round, unless it was a person's own, or interrupted, or its worktree is gone. */
 export function afterDeath(
   { actions, round, spent }: Subject,
-  { interrupted, worktreeExists, held }: { interrupted: boolean; worktreeExists: boolean; held?: boolean },
+  { interrupted, worktreeExists, held, queued }: Death,
   settings: Settings,
 ): Decision {
   if (!settings.enabled) return CARRY_ON;
@@ -192,7 +206,7 @@ export function afterDeath(
   if (!worktreeExists) return escalate(trouble, 'worktree_gone');
   if (!settings.resume) return escalate(trouble, 'action_off');
   if (made(actions, 'resume').length >= RESUMES_PER_ROUND) return escalate(trouble, 'limit_reached');
-  return spent ? escalate(trouble, spent) : unlessHeld(act(trouble, 'resume', settings), held);
+  return spent ? escalate(trouble, spent) : unlessHeld(act(trouble, 'resume', settings), held || queued);
 }
 
 /** A push with attribution is held. An agent that was told and finishes with it again goes to a person. */

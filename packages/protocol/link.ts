@@ -102,7 +102,8 @@ export const runnerEvent = z.discriminatedUnion('type', [
 ]);
 export type RunnerEvent = z.output<typeof runnerEvent>;
 
-export const journalEntry = z.object({ seq: count, at: instant, event: runnerEvent });
+/** `outdated` is set as a backlog is sent: a later entry has overtaken this one's news, so nobody is told of it. */
+export const journalEntry = z.object({ seq: count, at: instant, event: runnerEvent, outdated: z.boolean().optional() });
 export type JournalEntry = z.output<typeof journalEntry>;
 
 /** A checkout in `runner.yaml`, with its project's name and settings if the runner has ever heard them. */
@@ -188,7 +189,12 @@ export const toRunner = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('ack'), applied: count }),
   /** Every project of this runner, whole, before any command that needs it. While `draining` it starts no round. */
-  z.object({ type: z.literal('settings'), projects: projectSettings, draining: z.boolean().optional() }),
+  z.object({
+    type: z.literal('settings'),
+    projects: projectSettings,
+    draining: z.boolean().optional(),
+    laptop: z.boolean().optional(),
+  }),
   z.object({ type: z.literal('budgets'), terms: budgetTerms }),
   z.object({ type: z.literal('command'), command }),
   z.object({ type: z.literal('request'), requestId: id, request: runnerRequest }),

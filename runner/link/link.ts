@@ -23,6 +23,7 @@ import type { Parts } from '../parts.ts';
 import { handleCommand } from '../tasks/commands.ts';
 import { Terminals } from '../terminal/terminals.ts';
 import { VitalsSender } from '../vitals/vitals.ts';
+import { outdatedIn } from './backlog.ts';
 import { withholdContent } from './withhold.ts';
 
 const FIRST_REDIAL_MS = 250;
@@ -43,6 +44,8 @@ export class Link {
   private applied: number | null = null;
   /** False until the welcome, and while a batch waits for its acknowledgement. */
   private maySend = false;
+  /** Of what was waiting at the welcome. */
+  private outdated = new Set<number>();
   private readonly commandsInOrder = pLimit(1);
   /** A move waits for the task remote, and must not keep a Stop waiting too. */
   private readonly movesInOrder = pLimit(1);
@@ -116,6 +119,7 @@ export class Link {
         this.runnerId = message.runnerId;
         if (message.takesVitals) this.vitals.start();
         this.onState('connected');
+        this.outdated = outdatedIn(this.parts.journal.after(message.applied ?? -1) ?? []);
         return this.continueFrom(message.applied);
       case 'ack':
         this.redialMs = FIRST_REDIAL_MS;
@@ -123,6 +127,7 @@ export class Link {
         return this.continueFrom(message.applied);
       case 'settings':
         this.parts.settings.setDraining(message.draining ?? false);
+        this.parts.settings.setLaptop(message.laptop ?? false);
         // A control plane that has yet to read our snapshot may have lost its projects, and be about to rebuild them.
         if (this.applied === null) this.parts.settings.merge(message.projects);
         else this.parts.settings.replace(message.projects);
@@ -161,7 +166,10 @@ export class Link {
     const entries = this.applied === null ? null : this.parts.journal.after(this.applied);
     if (entries?.length === 0) return;
     this.maySend = false;
-    if (entries) this.send({ type: 'entries', entries: entries.slice(0, ENTRIES_PER_BATCH) });
+    const batch = entries
+      ?.slice(0, ENTRIES_PER_BATCH)
+      .map((entry) => (this.outdated.has(entry.seq) ? { ...entry, outdated: true } : entry));
+    if (batch) this.send({ type: 'entries', entries: batch });
     else this.send({ type: 'snapshot', snapshot: this.snapshot() });
   }
 

@@ -4,17 +4,24 @@ import { z } from 'zod';
 import { replaceFile } from '../host/files.ts';
 import { readStored } from '../host/stored.ts';
 
-const schema = z.object({ version: z.literal(1), projects: projectSettings, draining: z.boolean().default(false) });
+const schema = z.object({
+  version: z.literal(1),
+  projects: projectSettings,
+  draining: z.boolean().default(false),
+  laptop: z.boolean().default(false),
+});
 
 /** The projects' settings as last heard, kept on disk so that a runner that is cut off still obeys them. */
 export class SettingsCache {
   private projects: ProjectSettings;
   private drained: boolean;
+  private portable: boolean;
 
   constructor(private readonly path: string) {
     const stored = readStored(path, schema);
     this.projects = stored?.projects ?? [];
     this.drained = stored?.draining ?? false;
+    this.portable = stored?.laptop ?? false;
   }
 
   /** While it is, no round starts. */
@@ -25,6 +32,16 @@ export class SettingsCache {
   setDraining(draining: boolean): void {
     if (draining === this.drained) return;
     this.drained = draining;
+    this.save();
+  }
+
+  get laptop(): boolean {
+    return this.portable;
+  }
+
+  setLaptop(laptop: boolean): void {
+    if (laptop === this.portable) return;
+    this.portable = laptop;
     this.save();
   }
 
@@ -50,6 +67,7 @@ export class SettingsCache {
   }
 
   private save(): void {
-    replaceFile(this.path, JSON.stringify({ version: 1, projects: this.projects, draining: this.drained }));
+    const { projects, draining, laptop } = this;
+    replaceFile(this.path, JSON.stringify({ version: 1, projects, draining, laptop }));
   }
 }

@@ -1,6 +1,7 @@
 /** What follows when a live round's agent is gone: a clean exit ends the round, and a death may be resumed. */
 import {
   afterDeath,
+  awaitsItsTurn,
   changeRound,
   describeReason,
   ended,
@@ -54,11 +55,13 @@ export async function afterSessionEnded(
   }
 
   const held = Boolean(parts.sessions.get(task.id)?.holder);
-  const facts = { interrupted: progress.interrupted, worktreeExists: worktreeExists(task), held };
+  // Nothing is awaited from here to the record, so no two rounds take the same turn.
+  const queued = awaitsItsTurn(task.id, parts.journal.state.incidents.values(), Date.now());
+  const facts = { interrupted: progress.interrupted, worktreeExists: worktreeExists(task), held, queued };
   const subject = parts.incidents.subject(task, round, parts.budgets.spentIn(task.projectId));
   const decision = afterDeath(subject, facts, parts.settings.of(task.projectId));
   parts.incidents.record(aboutRound(task, round), decision, details);
-  // The round stays live, and is resumed once its terminal is released, or there is budget again.
+  // The round stays live, and is resumed once it is its turn, its terminal is released, or there is budget again.
   if (decision.verdict === 'wait') return;
   if (decision.verdict === 'escalate' && isSpendHalt(decision.trouble.reason)) return;
   if (decision.verdict !== 'act') {

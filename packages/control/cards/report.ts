@@ -50,7 +50,8 @@ export async function copyTask(tx: Store, runner: RunnerRef, task: Task): Promis
   return true;
 }
 
-export async function applyTask(tx: Store, runner: RunnerRef, task: Task): Promise<void> {
+/** With `quiet`, what was told before still settles, and nothing new is told. */
+export async function applyTask(tx: Store, runner: RunnerRef, task: Task, quiet = false): Promise<void> {
   if (!(await copyTask(tx, runner, task))) return;
   const { id, projectId, change } = task;
   const text = describeChange(task);
@@ -65,7 +66,8 @@ export async function applyTask(tx: Store, runner: RunnerRef, task: Task): Promi
       at: change.at,
     });
   }
-  await tell(tx, { projectId, cardId: id, subject: `card:${id}` }, concernsOfTask(task, runner.name));
+  const concerns = concernsOfTask(task, runner.name).map((concern) => ({ ...concern, quiet }));
+  await tell(tx, { projectId, cardId: id, subject: `card:${id}` }, concerns);
 }
 
 /**

@@ -21,8 +21,9 @@ export async function reconcile(
   const rows = await store.project.findMany({ where: { checkouts: { some: { runnerId } } }, orderBy: { id: 'asc' } });
 
   const projects = rows.map((row) => ({ projectId: row.id, name: row.name, settings: settingsOf(row) }));
-  const { draining } = await store.runner.findUniqueOrThrow({ where: { id: runnerId }, select: { draining: true } });
-  const message = { type: 'settings', projects, ...(draining && { draining }) } as const;
+  const select = { draining: true, laptop: true };
+  const { draining, laptop } = await store.runner.findUniqueOrThrow({ where: { id: runnerId }, select });
+  const message = { type: 'settings', projects, ...(draining && { draining }), ...(laptop && { laptop }) } as const;
   const settings = JSON.stringify(message);
   if (settings !== sent.settings) send(message);
   sent.settings = settings;

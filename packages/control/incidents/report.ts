@@ -14,8 +14,8 @@ import { type Store, toJson } from '../store.ts';
 import { newsOfChange, newsSince } from './news.ts';
 
 /** The journal's account of what changed. A snapshot has none. */
-type Entry = { change: IncidentChange; at: Instant };
-type Copied = { about: About; escalation: Concern; wasEscalated: boolean };
+type Entry = { change: IncidentChange; at: Instant; outdated?: boolean };
+type Copied = { about: About; escalation: Concern };
 
 /** Brings the row and Activity up to date. Null if there is nothing new, or the incident is another's. */
 async function copyIncident(tx: Store, runner: RunnerRef, incident: Incident, entry?: Entry): Promise<Copied | null> {
@@ -60,7 +60,6 @@ async function copyIncident(tx: Store, runner: RunnerRef, incident: Incident, en
   return {
     about: { projectId, cardId, incidentId: id, subject: `incident:${id}` },
     escalation: { ...escalationOf(incident, card?.title ?? sessionName ?? subjectOf(incident), runner.name), cause },
-    wasEscalated,
   };
 }
 
@@ -68,7 +67,7 @@ export async function applyIncident(tx: Store, runner: RunnerRef, incident: Inci
   const copied = await copyIncident(tx, runner, incident, entry);
   if (!copied) return;
   // An escalated incident can change while Steward deals with something else in it, which is no news.
-  const quiet = entry.change !== 'escalated';
+  const quiet = entry.change !== 'escalated' || entry.outdated;
   await tell(tx, copied.about, incident.status === 'escalated' ? [{ ...copied.escalation, quiet }] : []);
 }
 
@@ -96,15 +95,9 @@ export async function replaceIncidents(
     over.push({ ...incident, status: 'resolved', resolvedAt: Date.now(), resolution });
   }
 
-  // Those that began and ended inside the gap are told too, and settle last, so that one cause is still one notification.
-  const bygone: About[] = [];
   for (const incident of [...over, ...present]) {
     const copied = await copyIncident(tx, runner, incident);
     if (!copied || rebuilt.has(incident.projectId)) continue;
-    const isEscalated = incident.status === 'escalated';
-    const wasMissed = !isEscalated && !copied.wasEscalated && incident.escalatedAt !== null;
-    if (wasMissed) bygone.push(copied.about);
-    await tell(tx, copied.about, isEscalated || wasMissed ? [copied.escalation] : []);
+    await tell(tx, copied.about, incident.status === 'escalated' ? [copied.escalation] : []);
   }
-  for (const about of bygone) await tell(tx, about, []);
 }

@@ -28,17 +28,17 @@ async function applyCheckout({ tx, runner, touched, hindered }: Batch, checkout:
   hindered.add(projectId);
 }
 
-async function applyEntry(batch: Batch, { event, at }: JournalEntry): Promise<void> {
+async function applyEntry(batch: Batch, { event, at, outdated }: JournalEntry): Promise<void> {
   const { tx, runner, owns, touched } = batch;
   switch (event.type) {
     case 'task':
       if (!owns(event.task)) return;
       touched.add(event.task.projectId);
-      return applyTask(tx, runner, event.task);
+      return applyTask(tx, runner, event.task, outdated);
     case 'incident':
       if (!owns(event.incident)) return;
       touched.add(event.incident.projectId);
-      return applyIncident(tx, runner, event.incident, { change: event.change, at });
+      return applyIncident(tx, runner, event.incident, { change: event.change, at, outdated });
     case 'slot':
       if (!owns(event.slot)) return;
       touched.add(event.slot.projectId);
@@ -54,7 +54,7 @@ async function applyEntry(batch: Batch, { event, at }: JournalEntry): Promise<vo
       batch.usage = batch.usage.concat(event.usage.filter(owns));
       return;
     case 'checkout':
-      return owns(event.checkout) ? applyCheckout(batch, event.checkout) : undefined;
+      return owns(event.checkout) && !outdated ? applyCheckout(batch, event.checkout) : undefined;
     case 'lapse':
       return applyLapses(tx, runner.id, [event.lapse]);
     case 'command_handled': {

@@ -59,6 +59,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
   const sent: Sent = { settings: null, seq: 0 };
   let journal: Journal | null = null;
   let heardAt = Date.now();
+  let sendsVitals = false;
   let turn = Promise.resolve();
   let closing: Promise<void> | null = null;
   let stopReconciling = async (): Promise<void> => {};
@@ -163,14 +164,16 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
     return closing;
   }
 
+  /** A proxy may answer pings for a runner that is frozen. So they count only for one that has no regular word of its own. */
   function hear(): void {
-    heardAt = Date.now();
+    if (!sendsVitals) heardAt = Date.now();
   }
 
   /** A stream stores nothing, so it waits for no turn. */
   async function receive(json: string): Promise<void> {
-    hear();
+    heardAt = Date.now();
     const message = readMessage(json);
+    sendsVitals ||= message?.type === 'vitals';
     if (message?.type === 'stream') streams.deliver(message.streamId, message.message);
     else await inTurn(() => handle(message));
   }
