@@ -7,12 +7,16 @@ type Older = { OR?: [{ at: { lt: Date } }, { at: Date; id: { lt: bigint } }] };
 
 export const NEWEST_FIRST = [{ at: 'desc' as const }, { id: 'desc' as const }];
 
-export function olderThan(cursor: string | undefined): Older {
-  if (!cursor) return {};
+export function readCursor(cursor: string): Dated {
   const [, ms, id] = /^(\d{1,14})-(\d{1,18})$/.exec(cursor) ?? [];
   if (!ms || !id) throw new Refusal('BAD_REQUEST', 'before is not a cursor. Pass the `next` of the previous page.');
-  const at = new Date(Number(ms));
-  return { OR: [{ at: { lt: at } }, { at, id: { lt: BigInt(id) } }] };
+  return { at: new Date(Number(ms)), id: BigInt(id) };
+}
+
+export function olderThan(cursor: string | undefined): Older {
+  if (!cursor) return {};
+  const { at, id } = readCursor(cursor);
+  return { OR: [{ at: { lt: at } }, { at, id: { lt: id } }] };
 }
 
 /** Takes one row more than `limit`, which tells whether another page follows. */

@@ -1,32 +1,24 @@
-import type { Prisma } from '@steward/db';
 import type { ActivityView } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
-import { inProjects, readableProjects } from '../access/roles.ts';
+import { readableProjects } from '../access/roles.ts';
 import { oncePerAlarm } from '../alarms/copies.ts';
 import type { Control } from '../control.ts';
-import { NEWEST_FIRST, olderThan, type PageRequest, pageOf } from '../paging.ts';
-import { CARD_REF, containing, iso, PROJECT_REF } from '../store.ts';
-
-type Filters = { project?: string; taskId?: string; type?: ActivityView['type']; event?: string; search?: string };
-
-function mentioning(search: string | undefined): Prisma.ActivityWhereInput {
-  if (!search) return {};
-  const words = containing(search);
-  return { OR: [{ text: words }, { by: words }, { sessionName: words }, { card: { title: words } }] };
-}
+import { NEWEST_FIRST, type PageRequest, pageOf } from '../paging.ts';
+import { CARD_REF, iso, PROJECT_REF } from '../store.ts';
+import { type Filters, findActivity } from './find.ts';
 
 export async function listActivity(
   { prisma }: Control,
   caller: Caller,
-  { project, taskId, type, event, search, before, limit }: Filters & PageRequest,
+  { project, limit, ...filters }: Filters & PageRequest & { project?: string },
 ): Promise<{ entries: ActivityView[]; next: string | null }> {
-  const projects = await readableProjects(prisma, caller, project);
+  const projectIds = (await readableProjects(prisma, caller, project)).map(({ id }) => id);
+  const ids = await findActivity(prisma, { ...filters, projectIds, count: limit + 1 });
   const fetched = await prisma.activity.findMany({
-    where: { ...inProjects(projects), cardId: taskId, type, event, AND: [mentioning(search), olderThan(before)] },
+    where: { id: { in: ids } },
     include: { project: PROJECT_REF, card: CARD_REF },
     omit: { projectId: true, cardId: true, recordedAt: true },
     orderBy: NEWEST_FIRST,
-    take: limit + 1,
   });
   const { rows, next } = pageOf(fetched, limit);
   return {

@@ -19,7 +19,6 @@ import {
   accountRecord,
   type CheckoutRecord,
   cardFields,
-  checkoutRecord,
   type ForgeRecord,
   incidentRecord,
   issueRecord,
@@ -29,10 +28,10 @@ import {
   taskRecord,
 } from '@steward/protocol';
 import { noSuchCard, type ProjectRef } from '../access/roles.ts';
-import { unwatchedOn, WATCH_FACTS } from '../alarms/unwatched.ts';
+import { unwatchedOn } from '../alarms/unwatched.ts';
 import type { RunnerRef } from '../link/runners.ts';
-import { settingsOf } from '../projects/settings.ts';
 import type { Store } from '../store.ts';
+import { type Surroundings, withSurroundings } from './surroundings.ts';
 
 export type PendingCommand = { id: string; runnerId: string; by: string; createdAt: Date; order: Order };
 
@@ -81,33 +80,30 @@ export const UNFINISHED = { status: { notIn: ['done', 'cancelled'] } } satisfies
 /** Only these can need a person, and a long backlog is none of them. */
 export const UNDER_WAY = { status: { notIn: ['draft', 'done', 'cancelled'] } } satisfies Prisma.CardWhereInput;
 
-const PROJECTS_OWN = { where: { live: true, runnerId: null }, select: { record: true } } as const;
-
+/** In one statement with the card, so that a command is never answered before its task is there. */
 const FACTS = {
   omit: { brief: true },
   include: {
-    project: { select: { id: true, name: true, settings: true, checkouts: true, incidents: PROJECTS_OWN } },
-    runner: { select: { ...WATCH_FACTS, accounts: true, draining: true } },
     chosen: { select: { id: true, name: true } },
     incidents: { where: { live: true }, orderBy: { openedAt: 'desc' }, select: { record: true } },
     commands: { where: { handledAt: null }, orderBy: { seq: 'asc' } },
   },
 } satisfies Prisma.CardDefaultArgs;
-type Row = Prisma.CardGetPayload<typeof FACTS>;
+type Row = Prisma.CardGetPayload<typeof FACTS> & Surroundings;
 
 const fieldsBesideBrief = cardFields.omit({ brief: true });
 
 function hindranceOn({ project, runnerId, runner }: Row, agent: AgentName): Card['hindrance'] {
   const checkout = project.checkouts.find((each) => each.runnerId === runnerId);
   if (!checkout) return null;
-  const { hindrances, path } = checkoutRecord.parse(checkout.record);
+  const { hindrances, path } = checkout.record;
   const hindrance = hindrances.find((each) => each.agent === agent);
   return hindrance ? { ...hindrance, path, on: (project.checkouts.length > 1 && runner?.name) || null } : null;
 }
 
 function hostingOf({ project, runnerId, chosenRunnerId }: Row): Pick<Card, 'forge' | 'taskRemote'> {
   const checkout = project.checkouts.find((each) => each.runnerId === (runnerId ?? chosenRunnerId ?? each.runnerId));
-  const record = checkout && checkoutRecord.parse(checkout.record);
+  const record = checkout?.record;
   return { forge: record?.forge ?? null, taskRemote: record?.taskRemote };
 }
 
@@ -125,7 +121,7 @@ function haltOf({ project }: Row, { paused }: Settings): Halt | null {
 function readCard(row: Row, slots: Slot[]): Card {
   const { id, number, position, runner, refusal, createdAt, updatedAt } = row;
   const fields = fieldsBesideBrief.parse(row);
-  const settings = settingsOf(row.project);
+  const { settings } = row.project;
   const agent = fields.agent ?? settings.agent;
   const task = taskRecord.nullable().parse(row.task);
   const incidents = row.incidents.map(({ record }) => incidentRecord.parse(record));
@@ -160,7 +156,7 @@ export async function loadCards(store: Store, where: Prisma.CardWhereInput): Pro
   const slotIds = rows.flatMap(({ slotId, status }) => (status === 'running' && slotId) || []);
   const adopted = slotIds.length > 0 ? await store.slot.findMany({ where: { id: { in: slotIds } } }) : [];
   const slots = adopted.map(({ record }) => slotRecord.parse(record));
-  return rows.map((row) => readCard(row, slots));
+  return (await withSurroundings(store, rows)).map((row) => readCard(row, slots));
 }
 
 export async function loadCard(store: Store, id: string): Promise<Card> {

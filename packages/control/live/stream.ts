@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { seconds } from '@steward/core';
 import type { LiveEvent } from '@steward/protocol';
 import { type Caller, isStillSignedIn } from '../access/caller.ts';
@@ -5,6 +6,8 @@ import { membershipsOf } from '../access/roles.ts';
 import type { Control } from '../control.ts';
 
 const PING_MS = seconds(15);
+/** Each batch costs two queries, and a browser fetches no more often than this anyway. */
+const BATCH_GAP_MS = 100;
 
 /** Membership and the credential are checked again before each batch, since either can end while the stream is open. */
 export async function* streamChanges(
@@ -19,14 +22,17 @@ export async function* streamChanges(
     let pingAt = Date.now() + PING_MS;
     while (!signal?.aborted) {
       const changes = await watch.next(pingAt - Date.now());
+      const gapEndsAt = performance.now() + BATCH_GAP_MS;
       if (signal?.aborted || !(await isStillSignedIn(control, caller))) return;
       const mine = new Set((await membershipsOf(control.prisma, caller)).map(({ id }) => id));
       for (const { topic, projectId } of changes) {
         if (projectId === null || mine.has(projectId)) yield { topic, projectId };
       }
-      if (Date.now() < pingAt) continue;
-      pingAt = Date.now() + PING_MS;
-      yield { topic: 'ping', projectId: null };
+      if (Date.now() >= pingAt) {
+        pingAt = Date.now() + PING_MS;
+        yield { topic: 'ping', projectId: null };
+      }
+      await sleep(Math.max(gapEndsAt - performance.now(), 0));
     }
   } finally {
     watch.end();
