@@ -4,6 +4,7 @@ import { COLUMNS, hasRole } from '@steward/core';
 import type { ProjectView } from '@steward/protocol';
 import { useQuery } from '@tanstack/react-query';
 import { EyeOff, Plus, TriangleAlert } from 'lucide-react';
+import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
@@ -15,10 +16,12 @@ import { Sentence } from '../../ui/text.tsx';
 import { CardSheet } from '../card/sheet.tsx';
 import { StuckBanner } from '../fleet/stuck-banner.tsx';
 import { ProjectPage } from '../projects/project-page.tsx';
+import { settingsPath } from '../settings/parts.ts';
 import { COLUMN_FRAME, COLUMNS_FRAME } from './column.tsx';
 import { Columns } from './columns.tsx';
 import { FilterBar, useFilters } from './filter-bar.tsx';
 import { PauseButton, PausedBanner } from './pause.tsx';
+import { SeveralRunners } from './tile.tsx';
 
 const mayOperate = (project: ProjectView): boolean => hasRole(project.role, 'operator');
 
@@ -42,20 +45,39 @@ const LOADING = (
   </div>
 );
 
+function HindranceBanner({ project }: { project: ProjectView }): ReactNode {
+  const { checkouts } = project;
+  const [first, ...others] = checkouts.filter(({ hindrance }) => hindrance);
+  if (checkouts.length > 0 && !first) return null;
+  const more = (words: string): ReactNode => (
+    <Link href={settingsPath(project, 'Agent')} className="font-medium underline">
+      {words}
+    </Link>
+  );
+  if (!first?.hindrance) {
+    return (
+      <Banner tone="neutral" icon={TriangleAlert}>
+        No runner has a checkout of this project, so its cards cannot run. {more('See its checkouts')}
+      </Banner>
+    );
+  }
+  return (
+    <Banner tone="needs_you" icon={TriangleAlert}>
+      {checkouts.length > 1 && <b className="font-medium">On {first.runner.name}: </b>}
+      <Sentence text={first.hindrance.instruction} /> {others.length > 0 && more(`And on ${others.length} more`)}
+    </Banner>
+  );
+}
+
 function ProjectBoard({ project }: { project: ProjectView }): ReactNode {
   const params = useSearchParams();
   const cardId = params.get('card');
   const filters = useFilters();
   const cards = useQuery(api.tasks.list.queryOptions({ input: { project: project.id } }));
-  const hindrance = project.checkouts.find((checkout) => checkout.hindrance)?.hindrance;
 
   return (
     <>
-      {hindrance && (
-        <Banner tone="needs_you" icon={TriangleAlert}>
-          <Sentence text={hindrance.instruction} />
-        </Banner>
-      )}
+      <HindranceBanner project={project} />
       <StuckBanner project={project} />
       <PausedBanner project={project} />
       {!project.settings.enabled && (
@@ -66,7 +88,10 @@ function ProjectBoard({ project }: { project: ProjectView }): ReactNode {
       <FilterBar filters={filters}>{mayOperate(project) && <PauseButton project={project} />}</FilterBar>
       <Loaded query={cards} what="the board" loading={LOADING}>
         {(saved) => (
-          <Columns saved={saved} filters={filters} agent={project.settings.agent} movable={mayOperate(project)} />
+          <SeveralRunners value={project.checkouts.length > 1}>
+            {' '}
+            <Columns saved={saved} filters={filters} agent={project.settings.agent} movable={mayOperate(project)} />
+          </SeveralRunners>
         )}
       </Loaded>
       {cardId && <CardSheet key={cardId} id={cardId} project={project} />}

@@ -2,8 +2,8 @@ import { useSortable } from '@dnd-kit/sortable';
 import { CSS } from '@dnd-kit/utilities';
 import type { CardView } from '@steward/protocol';
 import { clsx } from 'clsx';
-import { ArrowDown, ArrowUp, Play } from 'lucide-react';
-import { memo, type ReactNode, useLayoutEffect } from 'react';
+import { ArrowDown, ArrowUp, Play, Server } from 'lucide-react';
+import { createContext, memo, type ReactNode, use, useLayoutEffect } from 'react';
 import { QueryLink } from '../../ui/address.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
@@ -28,6 +28,21 @@ function Priority({ priority }: { priority: number }): ReactNode {
   );
 }
 
+/** Whether the project has several runners, so that it matters which has a card. */
+export const SeveralRunners = createContext(false);
+
+function Where({ card }: { card: CardView }): ReactNode {
+  const name = card.runnerName ?? card.chosenRunner?.name;
+  if (!use(SeveralRunners) || !name) return null;
+  return (
+    <span className="flex min-w-0 items-center gap-1">
+      <Server className="size-3!" />
+      <span className="sr-only">{card.runnerName ? 'On' : 'For'} runner </span>
+      <span className="truncate">{name}</span>
+    </span>
+  );
+}
+
 function Face({ card, title, action }: { card: CardView; title: ReactNode; action?: ReactNode }): ReactNode {
   const need = card.column === 'needs_you' && card.need?.text !== card.chip?.text ? card.need : null;
   return (
@@ -35,6 +50,7 @@ function Face({ card, title, action }: { card: CardView; title: ReactNode; actio
       <div className="flex h-5 items-center gap-2 text-faint text-xs">
         #{card.number}
         <Priority priority={card.priority} />
+        <Where card={card} />
         <span className="ml-auto flex">
           {action ?? <Time at={card.need?.since ?? card.updatedAt} className="relative" />}
         </span>

@@ -36,10 +36,10 @@ export function Pending({ verb }: { verb: Verb }): ReactNode {
 }
 
 /** The end of a row in a list that spans projects. */
-export function WhereAndWhen({ project, at }: { project: { name: string }; at: string }): ReactNode {
+export function WhereAndWhen({ project, at }: { project: { name: string } | null; at: string }): ReactNode {
   return (
     <span className="flex gap-3">
-      <span className="max-w-32 truncate">{project.name}</span>
+      {project && <span className="max-w-32 truncate">{project.name}</span>}
       <Time at={at} className="relative sm:w-13 sm:text-right" />
     </span>
   );

@@ -13,6 +13,7 @@ import { useDraft } from '../../ui/draft.ts';
 import { Select } from '../../ui/fields.tsx';
 import { Form, FormError, useCheck } from '../../ui/form.tsx';
 import { counted } from '../../ui/text.tsx';
+import { RunnerChoice } from '../runners/choice.tsx';
 import { useAddressedProject } from '../shell/viewer.ts';
 import { CardOptions, CardText, parsedCard, type TypedCard } from './card-fields.tsx';
 import { BODY, FOOT, FORM } from './card-forms.tsx';
@@ -20,8 +21,8 @@ import { IssueBox } from './issue.tsx';
 import { checkList, ListPreview } from './list-preview.tsx';
 import { asOneCard } from './pasted-list.ts';
 
-/** One draft follows the person from page to page. Its `issue` holds only in the project that it was found in. */
-type Draft = TypedCard & { list?: string; issue?: Issue & { projectId: string } };
+/** One draft follows the person from page to page. Its `issue` and `runner` hold only in a project that has them. */
+type Draft = TypedCard & { list?: string; runner?: string | null; issue?: Issue & { projectId: string } };
 
 const BLANK: Draft = { title: '', brief: '', priority: '0', agent: null, model: null, permissionMode: null };
 const options = cardFields.omit({ title: true, brief: true });
@@ -37,7 +38,8 @@ function Filing({ project, onClose }: { project: ProjectView; onClose: () => voi
   const [draft, setDraft] = useDraft<Draft>('new');
   const [reference, setReference] = useDraft<string>('issue:new');
   const values = draft ?? BLANK;
-  const { list, issue: found, ...typed } = values;
+  const { list, issue: found, runner: wished, ...typed } = values;
+  const runner = project.checkouts.find((checkout) => checkout.runner.id === wished)?.runner.id ?? null;
   const change = (changes: Partial<Draft>): void => setDraft({ ...values, ...changes });
   // What is typed while GitHub answers must survive its answer.
   const latest = useRef(values);
@@ -74,7 +76,7 @@ function Filing({ project, onClose }: { project: ProjectView; onClose: () => voi
   });
 
   function send(asDraft: boolean): void {
-    const where = { project: project.id, draft: asDraft };
+    const where = { project: project.id, draft: asDraft, runner };
     const issue = linked?.number ?? ((repository && reference?.trim()) || undefined);
     if (!listed) {
       one.ifValid((fields) => create.mutate(async () => [await client.tasks.create({ ...fields, ...where, issue })]));
@@ -115,6 +117,7 @@ function Filing({ project, onClose }: { project: ProjectView; onClose: () => voi
             settings={project.settings}
             onChange={change}
           />
+          <RunnerChoice project={project} value={runner} onValue={(id) => change({ runner: id })} />
           <FormError error={create.error} />
         </div>
         <div className={`${FOOT} flex-wrap`}>

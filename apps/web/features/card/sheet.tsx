@@ -102,7 +102,7 @@ export function CardSheet({ id, project }: { id: string; project: ProjectView })
           {messageOf(error)}
         </Banner>
       )}
-      {card && editing && <EditCard card={card} settings={project.settings} onDone={() => setEditing(false)} />}
+      {card && editing && <EditCard card={card} project={project} onDone={() => setEditing(false)} />}
       {card && !editing && <CardTabs card={card} project={project} tab={tab} />}
     </Modal>
   );

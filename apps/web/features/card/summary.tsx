@@ -11,6 +11,7 @@ import { Facts, Section } from '../../ui/section.tsx';
 import { Code, Sentence } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { PermissionPrompt } from '../approval/prompt.tsx';
+import { RunnerLink, Unwatched } from '../runners/marks.tsx';
 import { MODE_WORDS } from '../settings/words.tsx';
 import { Incidents } from './incidents.tsx';
 import { CardIssue } from './issue.tsx';
@@ -64,7 +65,11 @@ function Details({ card }: { card: CardDetail }): ReactNode {
           Branch: card.branch && <Code>{card.branch}</Code>,
           Base: card.base && <Code>{`${card.base.branch} @ ${card.base.commit.slice(0, 7)}`}</Code>,
           [card.worktree?.state === 'adopted' ? 'Folder' : 'Worktree']: describeWorktree(card),
-          Runner: card.runner && `${card.runner.name}${card.runner.connected ? '' : ' (disconnected)'}`,
+          Runner: card.runner ? (
+            <RunnerLink runner={card.runner} />
+          ) : (
+            card.chosenRunner && `${card.chosenRunner.name} (chosen)`
+          ),
           Priority: String(card.priority),
           Agent: card.agent && AGENT_WORDS[card.agent],
           Model: card.model,
@@ -109,6 +114,7 @@ export function Summary({ card, settings, onEdit, onGone }: SummaryProps): React
           </Banner>
         )}
         {card.status === 'done' && card.closingNote && <p className="wrap-anywhere text-soft">{card.closingNote}</p>}
+        <Unwatched of={card} />
         <TaskRemoteTrouble card={card} />
         <Need card={card} />
         <PermissionPrompt card={card} />

@@ -9,6 +9,7 @@ import { Facts, ROWS } from '../../ui/section.tsx';
 import { Code } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { Incident } from '../card/incidents.tsx';
+import { RunnerLink, Unwatched } from '../runners/marks.tsx';
 import { SessionTerminal } from '../terminal/terminal.tsx';
 import { attachCommand } from './sessions.ts';
 
@@ -52,6 +53,7 @@ export function Details({ session }: { session: SessionView }): ReactNode {
         </ol>
       )}
       <div className="flex min-w-0 max-w-xl flex-col gap-3">
+        <Unwatched of={session} />
         {type === 'slot' && <OnlyWatched session={session} />}
         {pane && !session.endedAt && <Copyable label="Attach command" text={attachCommand(pane)} />}
         <Facts
@@ -60,7 +62,7 @@ export function Details({ session }: { session: SessionView }): ReactNode {
             Folder: pane && <Code>{pane.folder}</Code>,
             Program: run && <Code>{run.program}</Code>,
             Agent: agent && AGENT_WORDS[agent],
-            Runner: `${runner.name}${runner.connected ? '' : ' (disconnected)'}`,
+            Runner: <RunnerLink runner={runner} />,
             [type === 'slot' ? 'Found' : 'Started']: <Time at={session.startedAt} />,
             Ended: describeEnd(session),
             Used: spend.totalTokens > 0 && describeSpend(spend),

@@ -1,4 +1,3 @@
-import { RUNNERS_PATH } from '@steward/core';
 import type { InboxItem } from '@steward/protocol';
 import { clsx } from 'clsx';
 import {
@@ -13,7 +12,7 @@ import {
 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { boardPath, changeQuery, fleetPath, withQuery } from '../../ui/address.tsx';
+import { boardPath, changeQuery, fleetPath, runnersPath, withQuery } from '../../ui/address.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Copyable } from '../../ui/copyable.tsx';
 import { Markdown } from '../../ui/markdown.tsx';
@@ -63,7 +62,7 @@ function Reason({ item }: { item: InboxItem }): ReactNode {
 function placeOf(item: InboxItem): { label: string; path: string } | null {
   if (item.type === 'session') return { label: 'Open on Fleet', path: fleetPath(item.session.id) };
   if (item.type === 'hindrance') return { label: 'Open the board', path: boardPath(item.project) };
-  if (item.type === 'runner') return { label: 'Open Runners', path: RUNNERS_PATH };
+  if (item.type === 'runner') return { label: 'Open on Runners', path: runnersPath(item.incident.hostId) };
   if (item.type === 'card') return null;
   return { label: 'Open Spend', path: `/spend${withQuery('', { project: item.project.name })}` };
 }
@@ -154,7 +153,7 @@ export function InboxRow(props: InboxRowProps): ReactNode {
           <p className="flex min-h-5 flex-wrap items-center gap-x-3 gap-y-1 self-start text-faint text-xs">
             {!over && chip && <Chip {...chip} text={chip.text.replace(' · needs you', '')} />}
             {!over && card?.pending && <Pending verb={card.pending} />}
-            <WhereAndWhen project={item.project} at={item.since} />
+            <WhereAndWhen project={item.type === 'runner' ? null : item.project} at={item.since} />
           </p>
         </div>
         {over ? (

@@ -1,5 +1,5 @@
 /** A row in words: its bands and marks, one after another. */
-import { BAND_STATES, type BandState, cardPath, fleetPath, type Period } from '@steward/core';
+import { BAND_STATES, type BandState, cardPath, fleetPath, type Period, runnersPath } from '@steward/core';
 import type { NightRow } from '@steward/protocol';
 import { capitalized, counted } from '../../ui/text.tsx';
 import { type Axis, describeLength } from './axis.ts';
@@ -57,4 +57,4 @@ export function summarize({ totalMs, marks, ending }: NightRow): string {
 }
 
 export const pathOf = ({ type, id, project }: NightRow): string =>
-  type === 'round' && project ? cardPath(project, id) : fleetPath(type === 'runner' ? null : id);
+  type === 'round' && project ? cardPath(project, id) : type === 'runner' ? runnersPath(id) : fleetPath(id);

@@ -1,14 +1,14 @@
 /** The few that have waited longest. The rest, and every action, are in the inbox. */
-import { RUNNERS_PATH } from '@steward/core';
 import type { InboxItem } from '@steward/protocol';
 import { ArrowRight, Server, SquareTerminal, TriangleAlert, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { boardPath, cardPath, fleetPath } from '../../ui/address.tsx';
+import { boardPath, cardPath, fleetPath, runnersPath } from '../../ui/address.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { ROWS } from '../../ui/section.tsx';
 import { capitalized, Sentence } from '../../ui/text.tsx';
 import { CardName, ColumnIcon, WhereAndWhen } from '../card/marks.tsx';
+import { nameOf } from '../inbox/actions.ts';
 import { INBOX_PATH } from '../inbox/use-inbox.ts';
 import { BudgetNeed } from '../spend/needs.tsx';
 
@@ -29,7 +29,7 @@ function subjectOf(item: Exclude<InboxItem, { type: 'budget' }>): Subject {
     return { href: boardPath(project), icon, name: `Cards cannot start in ${project.name}` };
   }
   if (item.type === 'runner') {
-    return { href: RUNNERS_PATH, icon: <Server className="text-need" />, name: `Runner ${item.incident.subject}` };
+    return { href: runnersPath(item.incident.hostId), icon: <Server className="text-need" />, name: nameOf(item) };
   }
   const { id, type, name, chip } = item.session;
   const Icon = type === 'run' ? Workflow : SquareTerminal;
@@ -57,7 +57,7 @@ function Need({ item }: { item: InboxItem }): ReactNode {
           </div>
           <p className="flex flex-wrap items-center gap-x-3 gap-y-1 self-start text-faint text-xs">
             {chip && <Chip {...chip} />}
-            <WhereAndWhen project={item.project} at={item.since} />
+            <WhereAndWhen project={item.type === 'runner' ? null : item.project} at={item.since} />
           </p>
         </div>
       </Link>

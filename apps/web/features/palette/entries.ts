@@ -21,6 +21,7 @@ import { boardPath, changeQuery } from '../../ui/address.tsx';
 import { leave } from '../account/leave.ts';
 import { VERB_WORDS } from '../card/words.ts';
 import { consequenceOf, targetOf } from '../inbox/actions.ts';
+import { ADD_RUNNER_PATH } from '../runners/use-runners.ts';
 import { PARTS, settingsPath } from '../settings/parts.ts';
 import { OTHER_PLACES, PLACES } from '../shell/places.ts';
 import { useAddressedProject, useViewer } from '../shell/viewer.ts';
@@ -116,6 +117,7 @@ function usePlaceEntries(): Entry[] {
   return [
     ...projects.map((project) => place('Projects', project.name, SquareKanban, boardPath(project))),
     ...(me.isOwner ? [place('Projects', 'New project', Plus, '/projects/new', true)] : []),
+    ...(me.isOwner ? [place('Pages', 'Runners › Add', Plus, ADD_RUNNER_PATH, true)] : []),
     ...[...PLACES, ...OTHER_PLACES].map(({ name, icon, href }) => place('Pages', name, icon, href)),
     ...projects.flatMap((project) =>
       PARTS.map((part) =>

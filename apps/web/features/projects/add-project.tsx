@@ -1,129 +1,68 @@
 'use client';
 
-import { describeHindrance, PULL_REQUEST_MODE_WORDS } from '@steward/core';
-import { hostPath, type Proposal, projectName } from '@steward/protocol';
+import { hostPath, type ProjectView, type RunnerView } from '@steward/protocol';
 import { useMutation } from '@tanstack/react-query';
-import { Lock, TriangleAlert, Users } from 'lucide-react';
-import { useRouter } from 'next/navigation';
+import { Lock, Users } from 'lucide-react';
+import Link from 'next/link';
+import { useSearchParams } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { z } from 'zod';
 import { ERROR_IN_FORM } from '../../api/cache.ts';
 import { api } from '../../api/client.ts';
-import { boardPath } from '../../ui/address.tsx';
-import { Banner } from '../../ui/banner.tsx';
-import { Button } from '../../ui/button.tsx';
-import { Checkbox, TextField } from '../../ui/fields.tsx';
+import { changeQuery } from '../../ui/address.tsx';
+import { Button, buttonClass } from '../../ui/button.tsx';
+import { SelectField, TextField } from '../../ui/fields.tsx';
 import { Form, FormError, useCheck } from '../../ui/form.tsx';
-import { Facts, ROWS } from '../../ui/section.tsx';
-import { Empty } from '../../ui/states.tsx';
-import { Code, Sentence } from '../../ui/text.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
 import { DemoOffer } from '../demo/offer.tsx';
-import { describeRemote, SHIP_CONTENT_WORDS } from '../settings/words.tsx';
+import { FirstRunner } from '../runners/first-runner.tsx';
+import { byName, labelOf } from '../runners/standing.ts';
+import { ADD_RUNNER_PATH, useRunners } from '../runners/use-runners.ts';
 import { OverviewLink } from '../shell/dead-end.tsx';
 import { Page, Reading } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
+import { ProposalForm } from './proposal.tsx';
 import { Suggestions } from './suggestions.tsx';
 
 const withPath = z.object({ path: hostPath });
-const withName = z.object({ name: projectName });
 
-function ProposalForm({ proposal }: { proposal: Proposal }): ReactNode {
-  const router = useRouter();
-  const [name, setName] = useState(proposal.name);
-  const [install, setInstall] = useState(true);
-  const [copy, setCopy] = useState(proposal.copy);
-  const [shipContent, setShipContent] = useState(false);
-  const [opensPulls, setOpensPulls] = useState(false);
-  const publish = opensPulls ? 'pull_request' : 'branch';
-  const { problems, ifValid } = useCheck(withName, { name });
-  const add = useMutation(
-    api.projects.add.mutationOptions({ meta: ERROR_IN_FORM, onSuccess: (project) => router.push(boardPath(project)) }),
-  );
-  const busy = add.isPending || add.isSuccess;
+/** The children are for someone who has not chosen a repository yet. */
+type AddingProps = { into?: ProjectView; children?: ReactNode };
 
-  return (
-    <Form
-      aria-label="Proposal"
-      className={`animate-appear ${ROWS} *:p-4`}
-      busy={busy}
-      onSubmit={() => ifValid(() => add.mutate({ path: proposal.path, name, install, copy, shipContent, publish }))}
-    >
-      <div className="flex flex-col gap-4">
-        <TextField label="Project name" autoFocus value={name} problem={problems.name} onValue={setName} />
-        <Facts
-          facts={{
-            Repository: <Code>{proposal.path}</Code>,
-            'Base branch': <Code>{proposal.baseBranch}</Code>,
-            Remote: describeRemote(proposal.remote),
-          }}
-        />
-        {proposal.hindrance && (
-          <Banner inset tone="steward" icon={TriangleAlert}>
-            <Sentence text={describeHindrance(proposal.hindrance, proposal.path, proposal.agent)} />
-          </Banner>
-        )}
-      </div>
-      <div>
-        <fieldset className="flex min-w-0 flex-col gap-2">
-          <legend className="mb-2 font-medium">In each card’s worktree</legend>
-          {proposal.install && (
-            <Checkbox checked={install} onChecked={setInstall}>
-              Run <Code>{proposal.install}</Code>
-            </Checkbox>
-          )}
-          {proposal.copy.map((file) => (
-            <Checkbox
-              key={file}
-              checked={copy.includes(file)}
-              onChecked={(checked) => setCopy(checked ? [...copy, file] : copy.filter((other) => other !== file))}
-            >
-              Copy <Code>{file}</Code>
-            </Checkbox>
-          ))}
-          {!proposal.install && proposal.copy.length === 0 && (
-            <p className="text-soft">Nothing to set up: there is no lockfile, and no ignored file to copy.</p>
-          )}
-        </fieldset>
-      </div>
-      {proposal.forge?.problem === null && (
-        <Checkbox checked={opensPulls} onChecked={setOpensPulls} hint={PULL_REQUEST_MODE_WORDS}>
-          <span className="font-medium">Open pull requests in {proposal.forge.repository}</span>
-        </Checkbox>
-      )}
-      {proposal.forge?.problem && (
-        <p className="text-soft">
-          <Sentence text={`Steward cannot open pull requests here yet. ${proposal.forge.problem}`} />
-        </p>
-      )}
-      <Checkbox checked={shipContent} onChecked={setShipContent} hint={SHIP_CONTENT_WORDS}>
-        <span className="font-medium">Ship session content</span>
-      </Checkbox>
-      <div className="flex flex-col gap-3">
-        <FormError error={add.error} />
-        <Button type="submit" look="primary" className="self-end" busy={busy}>
-          Add project
-        </Button>
-      </div>
-    </Form>
-  );
-}
-
-function AddProject({ heading, about, children }: { heading: string; about: string; children?: ReactNode }): ReactNode {
+function Repository({ runners, into, children }: AddingProps & { runners: [RunnerView, ...RunnerView[]] }): ReactNode {
+  const wanted = useSearchParams().get('runner');
+  const connected = runners.filter((each) => each.connected);
+  // Chosen once, so that another host's coming or going cannot change it under a path that is being typed.
+  const [usual] = useState(connected.find(({ local }) => local) ?? connected[0]);
+  const runner = runners.find(({ id }) => id === (wanted ?? usual?.id)) ?? runners[0];
   const [path, setPath] = useState('');
   const { problems, ifValid } = useCheck(withPath, { path: path.trim() });
   const inspect = useMutation(api.projects.inspect.mutationOptions({ meta: ERROR_IN_FORM }));
+  const look = (found: string): void => inspect.mutate({ path: found, runner: runner.id });
 
   return (
-    <Reading>
-      <div className="sm:mt-4">
-        <h2 className="font-semibold text-xl">{heading}</h2>
-        <p className="mt-1 text-base text-soft">{about}</p>
-      </div>
+    <>
       <div className="flex flex-col gap-4">
-        <Form className="flex items-start gap-2" busy={inspect.isPending} onSubmit={() => ifValid(inspect.mutate)}>
+        <Form
+          className="flex flex-wrap items-start gap-x-2 gap-y-4"
+          busy={inspect.isPending}
+          onSubmit={() => ifValid((valid) => look(valid.path))}
+        >
+          {runners.length > 1 && (
+            <SelectField
+              label="Runner"
+              className="w-full sm:w-44"
+              options={runners.map((each) => [each.id, labelOf(each)] as const)}
+              value={runner.id}
+              onValue={(id) => {
+                changeQuery({ runner: id }, 'replaceState');
+                inspect.reset();
+              }}
+            />
+          )}
           <TextField
             label="Repository path"
-            hint="A Git repository on the host where Steward runs."
+            hint={`A Git repository on ${runner.local ? 'the host where Steward runs' : runner.name}.`}
             placeholder="~/code/shop"
             className="flex-1"
             autoFocus
@@ -141,17 +80,59 @@ function AddProject({ heading, about, children }: { heading: string; about: stri
           </Button>
         </Form>
         <FormError error={inspect.error} />
-        {inspect.data && <ProposalForm proposal={inspect.data} />}
+        {inspect.data && <ProposalForm proposal={inspect.data} into={into} />}
       </div>
-      {!inspect.data && (
+      {!inspect.data && !into && runner.connected && (
         <Suggestions
+          runnerId={runner.id}
           onChoose={(found) => {
             setPath(found);
-            inspect.mutate({ path: found });
+            look(found);
           }}
         />
       )}
       {!inspect.data && children}
+    </>
+  );
+}
+
+function AllHaveIt({ project }: { project: ProjectView }): ReactNode {
+  return (
+    <div className="flex flex-wrap items-center justify-between gap-3 rounded-lg bg-hover p-4">
+      <p>Every runner has a checkout of {project.name} already.</p>
+      <Link href={ADD_RUNNER_PATH} className={buttonClass('primary')}>
+        Add a runner
+      </Link>
+    </div>
+  );
+}
+
+function AddProject({ heading, about, into, children }: AddingProps & { heading: string; about: string }): ReactNode {
+  const isFree = ({ id, revokedAt }: RunnerView): boolean =>
+    !revokedAt && !into?.checkouts.some(({ runner }) => runner.id === id);
+  return (
+    <Reading>
+      <div className="sm:mt-4">
+        <h2 className="font-semibold text-xl">{heading}</h2>
+        <p className="mt-1 text-base text-soft">{about}</p>
+      </div>
+      <Loaded query={useRunners()} what="the runners">
+        {(all) => {
+          const [first, ...rest] = all.filter(isFree).sort(byName);
+          if (first)
+            return (
+              <Repository runners={[first, ...rest]} into={into}>
+                {children}
+              </Repository>
+            );
+          return (
+            <>
+              {into?.checkouts.length ? <AllHaveIt project={into} /> : <FirstRunner />}
+              {children}
+            </>
+          );
+        }}
+      </Loaded>
     </Reading>
   );
 }
@@ -179,11 +160,13 @@ export function FirstRun(): ReactNode {
 }
 
 export function NewProject(): ReactNode {
-  const { me } = useViewer();
+  const { me, projects } = useViewer();
+  const wanted = useSearchParams().get('project');
+  const into = projects.find(({ name }) => name === wanted);
   return (
-    <Page title="New project">
+    <Page title={into ? 'New checkout' : 'New project'}>
       {me.isOwner ? (
-        <AddProject heading="Add a project" about={PROMISE} />
+        <AddProject heading={into ? `Add a checkout of ${into.name}` : 'Add a project'} about={PROMISE} into={into} />
       ) : (
         <Empty icon={Lock} title="Only the owner can add a project" action={<OverviewLink />}>
           Adding one reaches into the host, so it is left to the person who runs this Steward.

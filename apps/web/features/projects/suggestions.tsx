@@ -10,8 +10,10 @@ import { counted } from '../../ui/text.tsx';
 const ASK_EVERY_MS = seconds(3);
 
 /** The repositories in which agents are running. They are a short cut, so with none, or no answer, nothing is shown. */
-export function Suggestions({ onChoose }: { onChoose: (path: string) => void }): ReactNode {
-  const { data: found = [] } = useQuery(api.projects.suggest.queryOptions({ refetchInterval: ASK_EVERY_MS }));
+export function Suggestions({ runnerId, onChoose }: { runnerId: string; onChoose: (path: string) => void }): ReactNode {
+  const { data: found = [] } = useQuery(
+    api.projects.suggest.queryOptions({ input: { runner: runnerId }, refetchInterval: ASK_EVERY_MS }),
+  );
   if (found.length === 0) return null;
   return (
     <Section

@@ -9,6 +9,7 @@ import {
   Radar,
   Receipt,
   Send,
+  Server,
   Tag,
   Wallet,
 } from 'lucide-react';
@@ -21,6 +22,7 @@ export const PLACES: Place[] = [
   { href: '/', icon: House, name: 'Overview' },
   { href: INBOX_PATH, icon: Inbox, name: 'Needs you' },
   { href: '/fleet', icon: Radar, name: 'Fleet' },
+  { href: '/runners', icon: Server, name: 'Runners' },
   { href: '/spend', icon: Wallet, name: 'Spend' },
   { href: '/notifications', icon: Bell, name: 'Notifications' },
   { href: '/activity', icon: Activity, name: 'Activity' },

@@ -1,7 +1,7 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import { Unplug, WifiOff } from 'lucide-react';
+import { WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { statusOf } from '../../api/failure.ts';
@@ -10,23 +10,9 @@ import { Banner } from '../../ui/banner.tsx';
 import { Logo } from '../../ui/logo.tsx';
 import { Failed } from '../../ui/states.tsx';
 import { ChannelBanner } from '../channels/channel-banner.tsx';
+import { RunnerBanner } from '../runners/banner.tsx';
 import { Navigation } from './navigation.tsx';
-import { useAddressedProject, useViewer, ViewerContext } from './viewer.ts';
-
-function RunnerBanner(): ReactNode {
-  const { projects } = useViewer();
-  const addressed = useAddressedProject();
-  const runners = (addressed ? [addressed] : projects).flatMap(({ checkouts }) =>
-    checkouts.map(({ runner }) => runner),
-  );
-  const away = new Set(runners.filter(({ connected }) => !connected).map(({ name }) => name));
-  return [...away].map((name) => (
-    <Banner key={name} tone="needs_you" icon={Unplug}>
-      <b className="font-medium">Runner {name} is disconnected.</b> Its cards may be out of date, and commands wait
-      until it is back.
-    </Banner>
-  ));
-}
+import { ViewerContext } from './viewer.ts';
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const { lost } = useLive();

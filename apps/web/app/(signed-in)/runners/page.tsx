@@ -1,0 +1,1 @@
+export { Runners as default } from '../../../features/runners/runners.tsx';
