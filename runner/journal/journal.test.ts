@@ -42,3 +42,17 @@ test('compaction keeps the state and every entry that is not acknowledged', () =
   expect(reopened.after(598).map(({ seq }) => seq)).toEqual([599, 600]);
   expect([reopened.after(597), reopened.after(600), reopened.after(601)]).toEqual([null, [], null]);
 });
+
+test('a journal that lost entries which were applied is not continued, even once it has as many again', () => {
+  const { path } = journalWith(3);
+  writeFileSync(path, readFileSync(path).subarray(0, -10));
+  const torn = new Journal(path);
+  torn.append(handled(8), handled(9));
+  expect([torn.resumeFrom(3), torn.resumeFrom(3)]).toEqual([null, null]);
+  torn.acknowledge(4);
+  expect(torn.resumeFrom(4)).toBe(4);
+
+  const whole = new Journal(path);
+  whole.append(handled(10));
+  expect([whole.resumeFrom(4), whole.resumeFrom(5)]).toEqual([4, 5]);
+});

@@ -9,7 +9,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, truncateSync, writeFileSync } from 'node:fs';
 import { decodeJson, encodeJson, type JournalEntry, journalEntry, type RunnerEvent } from '@steward/protocol';
 import { z } from 'zod';
-import { readIfPresent, replaceFile } from '../host/files.ts';
+import { readIfPresent, replaceFile, syncFile } from '../host/files.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import { JournalState, storedState } from './state.ts';
 
@@ -27,6 +27,8 @@ export class Journal {
   seq: number;
   onAppend: () => void = () => {};
   private entries: JournalEntry[] = [];
+  /** The newest entry that the control plane can have been sent. */
+  private mayBeSent: number;
 
   constructor(private readonly path: string) {
     const [first, ...rest] = this.readWholeLines();
@@ -35,7 +37,10 @@ export class Journal {
     this.seq = stored?.seq ?? 0;
     this.state = new JournalState(stored?.state);
     for (const [index, line] of rest.entries()) this.take(this.parse(journalEntry, line, index + 2));
-    if (!stored) this.rewrite([]);
+    this.mayBeSent = this.seq;
+    // A runner that was killed may have written entries and not synced them, and they are about to be reported.
+    if (stored) syncFile(path);
+    else this.rewrite([]);
   }
 
   /** Returns once the events are on disk. If it throws, none of them happened. */
@@ -65,7 +70,18 @@ export class Journal {
     return seq < beforeOldest || seq > this.seq ? null : this.entries.slice(seq - beforeOldest);
   }
 
+  /**
+   * Where to go on from, for a control plane that has applied this much. Null if that is more than it can have been sent:
+   * the file lost its end, as in a restore, and new entries have since taken numbers that were used.
+   */
+  resumeFrom(applied: number | null): number | null {
+    if (applied === null || applied > this.mayBeSent) return null;
+    this.mayBeSent = Number.POSITIVE_INFINITY;
+    return applied;
+  }
+
   acknowledge(seq: number): void {
+    this.mayBeSent = Number.POSITIVE_INFINITY;
     const unacknowledged = this.after(seq);
     if (unacknowledged && this.entries.length - unacknowledged.length >= COMPACT_AFTER_ENTRIES) {
       this.rewrite(unacknowledged);
