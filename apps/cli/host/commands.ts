@@ -12,7 +12,6 @@ import { describeOutcome, join } from './join.ts';
 import { describePairing, type PairOptions, pair } from './pair.ts';
 import { mustBePaired } from './pairing.ts';
 import { runRunner } from './run.ts';
-import { upgradeHere } from './upgrade.ts';
 
 export const keepOption = (): Option =>
   new Option(
@@ -70,7 +69,6 @@ export function addHostCommands(program: Command): Command {
   on('check', 'Check logins and git push from inside this host’s runner. Exits 1 if a check fails', 'check').action(
     check,
   );
-  on('upgrade', 'Upgrade this host’s runner to its control plane’s version', 'upgrade').action(upgradeHere);
 
   withPairOptions(
     runner.command('join <url> <code>', { hidden: true }).description('What the line from Runners › Add runs'),
