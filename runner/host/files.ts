@@ -12,8 +12,10 @@ function withFile(path: string, flags: string, mode: number, use: (descriptor: n
   }
 }
 
+export const syncFile = (path: string): void => withFile(path, 'r', 0, () => {});
+
 /** Makes a rename in the folder last. */
-export const syncFolder = (folder: string): void => withFile(folder, 'r', 0, () => {});
+export const syncFolder = (folder: string): void => syncFile(folder);
 
 /** After a crash at any moment, the file is whole: as it was, or as it is now. */
 export function replaceFile(path: string, content: string, mode = 0o600): void {
