@@ -133,7 +133,7 @@ test('what was stuck at discovery is one summary for each project and runner, an
   ]);
 });
 
-test('a snapshot tells a missed outage once, and a new limit apart from one that is over', async () => {
+test('a snapshot tells nobody of an outage that has healed, and tells a new limit apart from one that is over', async () => {
   const { runner, project } = steward;
   await stickSlot(LIMIT);
   const slots = ['a', 'b', 'c'].map((name) => slotOf(project, name));
@@ -143,7 +143,6 @@ test('a snapshot tells a missed outage once, and a new limit apart from one that
   await runner.snapshot({ slots, incidents });
   expect(await told()).toEqual([
     '(settled) api:0.0 · quota on build-2 · the usage limit is reached',
-    '(settled) API outage · 2 sessions on build-2',
     'c:0.0 · quota on build-2 · the usage limit is reached',
   ]);
 });

@@ -128,7 +128,7 @@ test('a hindrance is one instruction, given when a card is queued behind it', as
   expect((await owner.tasks.get(task)).chip.text).toBe('Queued');
 });
 
-test('a snapshot tells what was never told, and repeats nothing', async () => {
+test('a snapshot tells what still waits and was never told, and repeats nothing', async () => {
   const { runner, project } = steward;
   const [known, unheard, brief] = [
     await steward.startCard(project),
@@ -151,7 +151,6 @@ test('a snapshot tells what was never told, and repeats nothing', async () => {
     PROMPT,
     'C · question on build-2 · Port?',
     'B · API error on build-2 · it came back after 2 nudges',
-    '(settled) C · silent on build-2 · nothing has happened for too long',
   ]);
   expect(await stewardActivity()).toHaveLength(1 + 3 + 3);
 
