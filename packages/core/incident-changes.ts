@@ -32,6 +32,14 @@ const withPromptsKept = (incident: Incident): Incident =>
     ? incident
     : { ...incident, earlier: withStretchKept(incident) };
 
+/** After the clock is set back, what has happened must still come before what happens next, and in the same order. */
+function beforeNow(incident: Incident, now: Instant): Incident {
+  const { since, escalatedAt } = incident;
+  const aheadMs = Math.max(since, escalatedAt ?? since) - now;
+  if (aheadMs <= 0) return incident;
+  return { ...incident, since: since - aheadMs - 1, escalatedAt: escalatedAt && escalatedAt - aheadMs - 1 };
+}
+
 export function changesFor(
   decision: Decision,
   { incident: live, actions }: History,
@@ -46,7 +54,7 @@ export function changesFor(
 
   const { trouble } = decision;
   const changes: ChangedIncident[] = [];
-  let incident = live ?? open(seed, trouble, now);
+  let incident = live ? beforeNow(live, now) : open(seed, trouble, now);
   const newKind = incident.kind !== trouble.kind;
   if (!live) changes.push({ change: 'opened', incident });
   if (newKind) {

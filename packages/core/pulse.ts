@@ -35,7 +35,8 @@ export function takePulse(before: Pulse | null, { reading, progress, working }: 
   return {
     lookedAt: now,
     mark,
-    activeAt: active ? now : before.activeAt,
+    // After the clock is set back, old activity must not pass for new.
+    activeAt: active ? now : before.activeAt && Math.min(before.activeAt, now),
     quietMs: active || excused ? 0 : before.quietMs + awakeMs,
     meaning,
     steadyMs: meaning === before.meaning ? before.steadyMs + awakeMs : 0,

@@ -37,3 +37,12 @@ test('a Continue stands only until the session goes on', () => {
     standsAfter(withNoRecords().shows('loggedOut'), 'idle', { fingerprint: 'reply' }),
   ]).toEqual([true, true, false, false, false]);
 });
+
+test('a clock that is set back tells of each trouble once', () => {
+  const setBack = (round) => Object.assign(round, { now: round.now - minutes(60) });
+  const late = () => Object.assign(new WatchedRound(), { now: minutes(120) }).look();
+  expect(setBack(late().moves()).after(minutes(15)).told).toEqual(['silent no_activity']);
+
+  const nudged = late().endsTurn('error');
+  expect(setBack(nudged).endsTurn('loggedOut').after(minutes(1)).told).toEqual(['api_error login_needed']);
+});

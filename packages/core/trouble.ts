@@ -85,7 +85,9 @@ export function afterTrouble(incident: Incident, sight: Sight, restIsFine: boole
   const wasDenied = kind === 'permission_prompt' && status === 'escalated' && progress.interrupted && !restIsFine;
   if (wasDenied) return wait(troubleOf('silent', 'interrupted'));
   if (restsOnDenial(incident, sight)) return null;
-  if (isAfter(progress.movedAt, since) || recoveredOnScreen(incident, sight)) return resolve('moved');
+  // Movement that is dated later than this look is from before the clock was set back.
+  const hasMoved = isAfter(progress.movedAt, since) && !isAfter(progress.movedAt, pulse.lookedAt);
+  if (hasMoved || recoveredOnScreen(incident, sight)) return resolve('moved');
   if (kind !== 'silent' && !OBSTACLES.includes(kind)) return null;
 
   const atWork = reading.state === 'working' && (kind !== 'silent' || isAfter(pulse.activeAt, since));

@@ -44,6 +44,8 @@ export class Link {
   private applied: number | null = null;
   /** False until the welcome, and while a batch waits for its acknowledgement. */
   private maySend = false;
+  /** Nothing is reported before them, since a project may have stopped shipping content while the link was down. */
+  private hasFreshSettings = false;
   /** Of what was waiting at the welcome. */
   private outdated = new Set<number>();
   private readonly commandsInOrder = pLimit(1);
@@ -99,6 +101,7 @@ export class Link {
       this.terminals.closeAll();
       this.vitals.stop();
       this.maySend = false;
+      this.hasFreshSettings = false;
       if (this.stopped) return;
       this.redial = setTimeout(() => this.dial(), this.redialMs);
       this.redialMs = Math.min(this.redialMs * 2, LONGEST_REDIAL_MS);
@@ -120,7 +123,7 @@ export class Link {
         if (message.takesVitals) this.vitals.start();
         this.onState('connected');
         this.outdated = outdatedIn(this.parts.journal.after(message.applied ?? -1) ?? []);
-        return this.continueFrom(message.applied);
+        return this.continueFrom(this.parts.journal.resumeFrom(message.applied));
       case 'ack':
         this.redialMs = FIRST_REDIAL_MS;
         this.parts.journal.acknowledge(message.applied);
@@ -131,6 +134,8 @@ export class Link {
         // A control plane that has yet to read our snapshot may have lost its projects, and be about to rebuild them.
         if (this.applied === null) this.parts.settings.merge(message.projects);
         else this.parts.settings.replace(message.projects);
+        this.hasFreshSettings = true;
+        this.report();
         return this.onSettings();
       case 'budgets':
         this.parts.budgets.replace(message.terms);
@@ -162,7 +167,7 @@ export class Link {
   }
 
   private report(): void {
-    if (!this.maySend) return;
+    if (!this.maySend || !this.hasFreshSettings) return;
     const entries = this.applied === null ? null : this.parts.journal.after(this.applied);
     if (entries?.length === 0) return;
     this.maySend = false;

@@ -15,6 +15,7 @@ const schema = z.object({
 export class SettingsCache {
   private projects: ProjectSettings;
   private drained: boolean;
+  private isSaved = true;
   private portable: boolean;
 
   constructor(private readonly path: string) {
@@ -32,7 +33,7 @@ export class SettingsCache {
   setDraining(draining: boolean): void {
     if (draining === this.drained) return;
     this.drained = draining;
-    this.save();
+    this.changed();
   }
 
   get laptop(): boolean {
@@ -42,7 +43,7 @@ export class SettingsCache {
   setLaptop(laptop: boolean): void {
     if (laptop === this.portable) return;
     this.portable = laptop;
-    this.save();
+    this.changed();
   }
 
   /** Steward does nothing by itself in a project whose settings it has not heard. */
@@ -63,11 +64,23 @@ export class SettingsCache {
   replace(projects: ProjectSettings): void {
     if (JSON.stringify(projects) === JSON.stringify(this.projects)) return;
     this.projects = projects;
-    this.save();
+    this.changed();
   }
 
-  private save(): void {
+  /** Writes what a full disk kept from being written. */
+  save(): void {
+    if (this.isSaved) return;
     const { projects, draining, laptop } = this;
     replaceFile(this.path, JSON.stringify({ version: 1, projects, draining, laptop }));
+    this.isSaved = true;
+  }
+
+  private changed(): void {
+    this.isSaved = false;
+    try {
+      this.save();
+    } catch {
+      // They are obeyed all the same. The loop saves them as soon as it can, and logs why it cannot.
+    }
   }
 }

@@ -27,6 +27,8 @@ export class TaskStore {
   /** Completes a change with what must be in the same commit. */
   seal: (before: Task, after: Task) => Task = (_, after) => after;
   private readonly stored = new Map<string, Revision>();
+  /** The tasks whose ref has moved, and whose journal entry is not written yet. */
+  private readonly unreported = new Set<string>();
   private readonly turns = new Turns();
   private readonly env: Environment;
 
@@ -48,6 +50,17 @@ export class TaskStore {
         this.stored.set(stored.task.id, stored);
         await this.report(stored);
       }
+    }
+  }
+
+  /** Reports the changes that a full disk left written but unreported. */
+  async reportMissed(): Promise<void> {
+    for (const id of [...this.unreported]) {
+      await this.turns.take(id, async () => {
+        const stored = this.stored.get(id);
+        if (stored) await this.report(stored);
+        this.unreported.delete(id);
+      });
     }
   }
 
@@ -135,8 +148,14 @@ export class TaskStore {
     const revision = await commitTask(git, task, before, { message: messageFor(task, before?.task), ...extras });
     await git.run(['update-ref', `${TASK_REFS}${task.id}`, revision.commit, before?.commit ?? '']);
     this.stored.set(task.id, revision);
-    await this.report(revision);
-    this.onChange(task);
+    try {
+      await this.report(revision);
+    } catch (error) {
+      this.unreported.add(task.id);
+      throw error;
+    } finally {
+      this.onChange(task);
+    }
   }
 
   private async report({ task, commit }: Revision): Promise<void> {

@@ -103,7 +103,9 @@ export class Observer {
     // The screen that it is handed may be from just before the beat, and then the next one is wanted too.
     if (screen !== last?.capture.screen) this.beat = Math.floor(now / WORKING_BEAT_MS);
     if (!last || screen !== last.capture.screen || !looksTheSame(pane, last.pane)) this.stirredAt = now;
-    const isCurrent = this.readAt >= this.stirredAt + SETTLED_MS && now < this.readAt + READ_AGAIN_MS;
+    // The clock may have been set back.
+    const isRecent = this.readAt <= now && now < this.readAt + READ_AGAIN_MS;
+    const isCurrent = isRecent && this.readAt >= this.stirredAt + SETTLED_MS;
     return last && isCurrent && this.rules === this.parts.config.screenRules
       ? { ...last, pane }
       : this.read(pane, screen);
