@@ -1,6 +1,6 @@
-import { isOutdated, runnerStateOf } from '@steward/core';
+import { HOST_KINDS, isOutdated, runnerStateOf } from '@steward/core';
 import type { Prisma } from '@steward/db';
-import { checkoutRecord, type RunnerView } from '@steward/protocol';
+import { checkoutRecord, incidentRecord, type RunnerView } from '@steward/protocol';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Caller } from '../access/caller.ts';
 import { inProjects, membershipsOf } from '../access/roles.ts';
@@ -26,6 +26,7 @@ async function viewRunners(control: Control, caller: Caller, where: Prisma.Runne
     where: { ...where, ...(!caller.isOwner && { checkouts: { some: mine } }) },
     include: {
       contact: true,
+      alarms: { where: { ...mine, live: true }, select: { record: true } },
       checkouts: { where: mine, include: { project: PROJECT_REF }, orderBy: { project: { name: 'asc' } } },
       _count: { select: { cards: { where: { ...mine, ...UNDER_WAY } } } },
     },
@@ -46,6 +47,7 @@ async function viewRunners(control: Control, caller: Caller, where: Prisma.Runne
       heardAt: isoOrNull(row.contact?.at ?? null),
       silentSince: isoOrNull(row.silentSince),
       revokedAt: isoOrNull(row.revokedAt),
+      alarms: HOST_KINDS.filter((kind) => row.alarms.some(({ record }) => incidentRecord.parse(record).kind === kind)),
       vitals,
       checkouts: row.checkouts.map(({ project, record }) => ({ project, path: checkoutRecord.parse(record).path })),
       cards: row._count.cards,

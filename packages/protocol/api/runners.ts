@@ -1,5 +1,5 @@
 /** Work hosts: pairing one, its state, and its checkouts. Only the owner changes any of it, since it reaches into a host. */
-import { RUNNER_STATES } from '@steward/core';
+import { HOST_KINDS, RUNNER_STATES } from '@steward/core';
 import { z } from 'zod';
 import { id, isoTime, line, text } from '../fields.ts';
 import { vitals } from '../host.ts';
@@ -27,6 +27,8 @@ const runnerView = z.object({
   /** When it was last heard, once that is long enough ago for an alarm. */
   silentSince: isoTime.nullable(),
   revokedAt: isoTime.nullable(),
+  /** Those that stand in the reader's projects. One outlasts its cause, until the host is clear of it. */
+  alarms: z.array(z.enum(HOST_KINDS)),
   /** The last that it sent. */
   vitals: vitals.omit({ projectIds: true }).extend({ at: isoTime }).nullable(),
   /** In the reader's projects, as are `cards`, the unfinished ones. */
