@@ -56,7 +56,7 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
     api.tasks.get.key(),
     api.sessions.key(),
   ],
-  runners: [api.runners.key(), api.pairings.key()],
+  runners: [api.runners.key(), api.pairings.key(), api.heartbeat.key()],
   me: EVERYTHING,
 };
 

@@ -40,7 +40,8 @@ function Gauge({ name, share, low, children }: GaugeProps): ReactNode {
 }
 
 /** A runner that is away shows none, since its last figures would pass for present ones. */
-function Gauges({ runner: { connected, vitals, heardAt, pairedAt, revokedAt } }: { runner: RunnerView }): ReactNode {
+function Gauges({ runner }: { runner: RunnerView }): ReactNode {
+  const { connected, vitals, heardAt, pairedAt, revokedAt } = runner;
   if (!connected || !vitals) {
     return (
       <p className="col-span-3 text-faint text-xs">
@@ -71,7 +72,7 @@ function Gauges({ runner: { connected, vitals, heardAt, pairedAt, revokedAt } }:
         {load.average.toFixed(1)} of {load.cores}
         <span className="sr-only"> cores</span>
       </Gauge>
-      <Gauge name="Disk" share={disk ? 1 - disk.freeBytes / disk.totalBytes : 0} low={disk !== null && isLowDisk(disk)}>
+      <Gauge name="Disk" share={disk ? 1 - disk.freeBytes / disk.totalBytes : 0} low={isLowDisk(runner)}>
         {disk ? `${describeBytes(disk.freeBytes)} free` : 'Unknown'}
       </Gauge>
     </>

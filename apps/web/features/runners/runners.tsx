@@ -13,6 +13,7 @@ import { Empty, Loaded } from '../../ui/states.tsx';
 import { Headline, Page, Reading } from '../shell/page.tsx';
 import { useViewer } from '../shell/viewer.ts';
 import { AddRunner } from './add.tsx';
+import { Heartbeat, HeartbeatBanner } from './heartbeat.tsx';
 import { Heads, Row } from './row.tsx';
 import { describeRunners, fits, inOrder, needsYou } from './standing.ts';
 import { UpgradeAll } from './upgrade-all.tsx';
@@ -95,11 +96,13 @@ export function Runners(): ReactNode {
   );
   return (
     <Page title="Runners" actions={actions}>
+      {me.isOwner && <HeartbeatBanner />}
       <Reading width="table">
         <Loaded query={useRunners()} what="the runners">
           {(runners) => (
             <>
               {runners.length === 0 ? <NoRunners /> : <RunnerList runners={runners} />}
+              {me.isOwner && <Heartbeat />}
               {me.isOwner && params.has('add') && (
                 <AddRunner again={runners.find(({ id }) => id === params.get('again'))} />
               )}

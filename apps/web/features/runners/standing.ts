@@ -2,7 +2,9 @@
 import { AGENT_WORDS, type Chip, DISK_BYTES, GB, type RunnerState } from '@steward/core';
 import type { RunnerView } from '@steward/protocol';
 
-export const isLowDisk = ({ freeBytes }: { freeBytes: number }): boolean => freeBytes < DISK_BYTES.low;
+/** A runner without a project has no alarms, so the figure counts too. */
+export const isLowDisk = ({ alarms, vitals }: RunnerView): boolean =>
+  alarms.includes('low_disk') || (vitals?.disk?.freeBytes ?? DISK_BYTES.low) < DISK_BYTES.low;
 
 export function describeBytes(bytes: number): string {
   if (bytes < GB) return `${Math.floor(bytes / 1024 ** 2)} MB`;
@@ -57,7 +59,13 @@ export function troublesOf(runner: RunnerView): Trouble[] {
   if (!connected || !vitals) return [];
   const { disk, configProblem, failedUpgrade, agents } = vitals;
   return [
-    ...(disk && isLowDisk(disk)
+    ...(runner.alarms.includes('runner_silent')
+      ? trouble(
+          'It keeps falling silent',
+          'It is connected now. The alarm ends once its link has been steady for a while.',
+        )
+      : []),
+    ...(disk && isLowDisk(runner)
       ? trouble('Its disk is nearly full', `Only ${describeBytes(disk.freeBytes)} is free where its worktrees are.`)
       : []),
     ...(configProblem
