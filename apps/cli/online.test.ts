@@ -180,3 +180,18 @@ test('a session that was just started is adopted by its name, and attached to in
     stdout: `${paneId} was not adopted. It is card #1 already.`,
   });
 });
+
+test('the local runner is listed, drained and chosen, and the line for another is all that stdout holds', async () => {
+  const addTask = await addProject('placed');
+  const [{ name }] = await host.json('runner', 'list');
+  expect((await host.run(['runner', 'drain', name])).stdout).toContain('takes no new cards');
+  expect((await host.run(['runner', 'list'])).stdout).toMatch(/\(local\) +drained .*Claude Code \d.* GB .*placed/);
+  const { id, ...kept } = await addTask('--title', 'Fix login', '--runner', name);
+  expect(kept).toMatchObject({ status: 'draft', chosenRunner: { name }, refusal: expect.stringContaining('drained') });
+  await host.json('runner', 'undrain', name);
+  expect(await host.json('task', 'run', id, '--runner', 'any')).toMatchObject({ runnerName: name, chosenRunner: null });
+  expect(await host.run(['runner', 'add'])).toMatchObject({
+    stdout: expect.stringMatching(/^curl -fsSL \S+ \| sh -s -- [\w-]+$/),
+    stderr: expect.stringContaining('no other host can reach it'),
+  });
+});

@@ -42,3 +42,6 @@ export function isSameRemote(one: string | null, other: string | null): boolean 
   const repository = one && repositoryAt(one);
   return Boolean(repository && other && repository === repositoryAt(other));
 }
+
+/** A runner's answer about a task that it does not hold. */
+export const NEVER_ADMITTED = 'This card was never admitted on its runner. Run it first.';

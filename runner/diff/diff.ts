@@ -1,5 +1,13 @@
 /** Answers a request for a card's change. Nothing of it is written down. */
-import { commandLine, DIFF_LIMITS, type Diff, type DiffFile, inTreeOrder, type Task } from '@steward/core';
+import {
+  commandLine,
+  DIFF_LIMITS,
+  type Diff,
+  type DiffFile,
+  inTreeOrder,
+  NEVER_ADMITTED,
+  type Task,
+} from '@steward/core';
 import type { RunnerReply } from '@steward/protocol';
 import pLimit from 'p-limit';
 import { RunnerProblem } from '../host/problem.ts';
@@ -50,7 +58,7 @@ export async function readDiff(parts: Pick<Parts, 'checkouts' | 'env'>, task: Ta
 
 export async function answerForDiff(parts: Parts, request: { taskId: string; file?: string }): Promise<RunnerReply> {
   const task = parts.tasks.get(request.taskId);
-  if (!task) throw new RunnerProblem('This card was never admitted on its runner. Run it first.');
+  if (!task) throw new RunnerProblem(NEVER_ADMITTED);
   const { projectId } = task;
   if (!parts.settings.of(projectId).shipContent) return { ask: 'diff', projectId, diff: null };
   if (inTurn.pendingCount >= DIFFS_WAITING) {

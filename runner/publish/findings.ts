@@ -1,5 +1,5 @@
 /** What is wrong with a pull request, as one round's feedback. Other people's words are quoted, line by line. */
-import { LIMITS, pushedCandidates, redact, type Task } from '@steward/core';
+import { LIMITS, NEVER_ADMITTED, pushedCandidates, redact, type Task } from '@steward/core';
 import type { Findings } from '@steward/protocol';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
@@ -92,7 +92,7 @@ async function findingsOn(forge: Forge, task: Task, remote: string): Promise<Fin
 /** It asks the forge again, since the card may be minutes behind. */
 export async function gatherFindings({ tasks, checkouts, forges }: Parts, taskId: string): Promise<Findings | null> {
   const task = tasks.get(taskId);
-  if (!task) throw new RunnerProblem('This card was never admitted on its runner. Run it first.');
+  if (!task) throw new RunnerProblem(NEVER_ADMITTED);
   const remote = (await checkouts.open(task.projectId).repository.remote()) ?? 'origin';
   return forges.use(task.projectId, (forge) => findingsOn(forge, task, remote));
 }

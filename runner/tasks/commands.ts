@@ -19,6 +19,7 @@ import {
   LIMITS,
   lastRound,
   liveRound,
+  NEVER_ADMITTED,
   propose,
   rejectWork,
   requestRound,
@@ -115,8 +116,7 @@ function follow(parts: Parts, task: Task, command: Command, at: Instant): Task |
 async function admitCard(parts: Parts, runnerId: string, command: Command): Promise<Refusal | null> {
   const { order, taskId: id, projectId, by } = command;
   if (order.verb === 'adopt') return adoptSlot(parts, runnerId, command, order);
-  if (order.verb !== 'run' && order.verb !== 'propose')
-    return 'This card was never admitted on its runner. Run it first.';
+  if (order.verb !== 'run' && order.verb !== 'propose') return NEVER_ADMITTED;
   if (!parts.config.checkoutOf(projectId)) return `This project has no checkout in ${parts.home.config}.`;
   const worktreePath = parts.home.worktree(id);
   const admission = { id, projectId, runnerId, number: order.number, commandId: command.id, worktreePath };

@@ -1,7 +1,6 @@
-import { close, describeChange, type Instant, statusOf, supersedes, type Task } from '@steward/core';
+import { close, describeChange, statusOf, supersedes, type Task } from '@steward/core';
 import { cardFields, taskRecord } from '@steward/protocol';
 import { recordActivity } from '../activity/record.ts';
-import { enqueue } from '../commands/issue.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import { settleArrival } from '../moving/arrival.ts';
 import { concernsOfTask } from '../notify/concerns.ts';
@@ -70,20 +69,15 @@ export async function applyTask(tx: Store, runner: RunnerRef, task: Task, quiet 
   await tell(tx, { projectId, cardId: id, subject: `card:${id}` }, concerns);
 }
 
-/**
- * Cancels the card of a runner that is given up. The copy keeps its revision, and the order waits, so that the task and
- * its card come to agree if that host is ever paired again.
- */
+/** For a task that its runner cannot cancel. The copy keeps its revision, so that the task's own word still counts. */
 export async function cancelCopy(
   tx: Store,
   runner: RunnerRef,
   task: Task,
-  stamp: { by: string; at: Instant },
+  { by, note }: { by: string; note?: string },
 ): Promise<void> {
-  const { id, projectId, revision } = task;
-  const note = `Its runner, ${runner.name}, was removed`;
-  const cancelled = close(task, 'cancelled', stamp, note);
+  const cancelled = close(task, 'cancelled', { by, at: Date.now() }, note);
   await applyTask(tx, runner, cancelled);
-  await tx.card.updateMany({ where: { id }, data: { task: toJson(taskRecord, { ...cancelled, revision }) } });
-  await enqueue(tx, { runnerId: runner.id, projectId, cardId: id, by: stamp.by }, { verb: 'cancel', note });
+  const copy = toJson(taskRecord, { ...cancelled, revision: task.revision });
+  await tx.card.updateMany({ where: { id: task.id }, data: { task: copy } });
 }

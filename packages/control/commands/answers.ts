@@ -1,8 +1,9 @@
-import type { Task } from '@steward/core';
-import { order, verbOf } from '@steward/protocol';
+import { NEVER_ADMITTED, type Task } from '@steward/core';
+import { type Order, order, taskRecord, verbOf } from '@steward/protocol';
 import { recordActivity } from '../activity/record.ts';
+import { cancelCopy } from '../cards/report.ts';
 import { nameOfSession } from '../sessions/report.ts';
-import type { Store } from '../store.ts';
+import { RUNNER_REF, type Store } from '../store.ts';
 
 type RefusedAdoption = {
   commandId: string;
@@ -31,22 +32,37 @@ async function undoAdoption(
   });
 }
 
+/** A host that was wiped no longer knows a task that it once reported. Its card can still be cancelled. */
+async function refusalForLost(
+  tx: Store,
+  { cardId, runnerId, by }: { cardId: string; runnerId: string; by: string },
+  asked: Order,
+): Promise<string | null> {
+  const row = await tx.card.findFirst({ where: { id: cardId, runnerId }, select: { task: true, runner: RUNNER_REF } });
+  if (!row?.task || !row.runner) return NEVER_ADMITTED;
+  if (asked.verb !== 'cancel') return `${row.runner.name} no longer has this task. Move the card, or cancel it.`;
+  const task = taskRecord.parse(row.task);
+  if (!task.closed) await cancelCopy(tx, row.runner, task, { by, note: asked.note });
+  return null;
+}
+
 /** Returns the project whose card changed, or null for a command that is unknown or was answered before. */
 export async function applyAnswer(
   tx: Store,
   runnerId: string,
-  { commandId: id, refusal }: { commandId: string; refusal: string | null },
+  { commandId: id, refusal: said }: { commandId: string; refusal: string | null },
 ): Promise<string | null> {
   const command = await tx.command.findFirst({
     where: { id, runnerId, handledAt: null },
     include: { card: { select: { id: true, projectId: true, status: true } } },
   });
   if (!command?.card) return null;
-  await tx.command.updateMany({ where: { id }, data: { handledAt: new Date(), refusal } });
-
   const { card, seq, by } = command;
   const { id: cardId, projectId } = card;
   const asked = order.parse(command.order);
+  const refusal = said === NEVER_ADMITTED ? await refusalForLost(tx, { cardId, runnerId, by }, asked) : said;
+  await tx.command.updateMany({ where: { id }, data: { handledAt: new Date(), refusal } });
+
   if (asked.verb === 'adopt' && refusal !== null && card.status === 'draft') {
     await undoAdoption(tx, { commandId: id, cardId, projectId, slotId: asked.slotId, by, refusal });
     return projectId;

@@ -8,6 +8,7 @@ import type { Caller } from '../access/caller.ts';
 import { UNDER_WAY } from '../cards/card.ts';
 import { cancelCopy } from '../cards/report.ts';
 import { applyAnswer } from '../commands/answers.ts';
+import { enqueue } from '../commands/issue.ts';
 import type { Control } from '../control.ts';
 import { takeOff } from '../projects/checkouts.ts';
 import { Refusal } from '../refusal.ts';
@@ -65,8 +66,12 @@ export const removeRunner = (control: Control, caller: Caller, input: { runner: 
     await recordRunnerActivity(tx, caller, runnerId, `Runner ${name} removed`);
     await tx.command.updateMany({ where: { runnerId, handledAt: null }, data: { handledAt: new Date() } });
     const cards = await tx.card.findMany({ where: { runnerId, ...UNDER_WAY }, select: { task: true } });
-    const stamp = { by: caller.name, at: Date.now() };
-    for (const row of cards) await cancelCopy(tx, runner, taskRecord.parse(row.task), stamp);
+    const [by, note] = [caller.name, `Its runner, ${name}, was removed`];
+    for (const task of cards.map((row) => taskRecord.parse(row.task))) {
+      await cancelCopy(tx, runner, task, { by, note });
+      // So that the task comes to agree with its card, if that host is ever paired again.
+      await enqueue(tx, { runnerId, projectId: task.projectId, cardId: task.id, by }, { verb: 'cancel', note });
+    }
     for (const projectId of await projectsOn(tx, runnerId)) await takeOff(tx, runner, projectId);
     await tx.pairingCode.deleteMany({ where: { runnerId, usedAt: null } });
     await tx.runner.update({ where: { id: runnerId }, data: { removedAt: new Date(), draining: false } });
