@@ -47,9 +47,7 @@ function rulesAt(now: Instant, kept: Retention): Partial<Record<Prisma.ModelName
     Spell: sql`"to" <= ${offTheTimeline}`,
     Slot: sql`"endedAt" <= ${offTheTimeline} AND ${NOTHING_STUCK}`,
     Run: sql`"endedAt" <= ${daysAgo(kept.runs)} AND ${NOTHING_STUCK}`,
-    // Naming every project lets the index by project and time find them.
-    Activity: sql`"projectId" = ANY(ARRAY(SELECT id FROM "Project"))
-      AND at <= ${daysAgo(kept.activity)} AND "recordedAt" <= ${daysAgo(kept.activity)}`,
+    Activity: sql`at <= ${daysAgo(kept.activity)} AND "recordedAt" <= ${daysAgo(kept.activity)}`,
     Lapse: sql`"to" <= ${daysAgo(kept.activity)}`,
     // A zone's newest says where its next begins.
     Digest: sql`"to" <= ${daysAgo(kept.digests)} AND "sendAt" IS NULL AND (kind = 'away' OR EXISTS (

@@ -55,7 +55,7 @@ function openBatch(tx: Store, journal: Journal, rows: RunnerRow[]): Batch {
   const hindered = checkouts.filter((checkout) => concernsOfCheckout(checkout, [], row.name).length > 0);
   return {
     ...{ tx, journal, own, runner: { id: row.id, name: row.name } },
-    applied: row.journalId === journal.journalId ? row.appliedSeq : null,
+    applied: row.journalId === journal.journalId && row.appliedSeq >= 0 ? row.appliedSeq : null,
     owns: ({ projectId }) => own.includes(projectId),
     touched: new Set(),
     hindered: new Set(hindered.map(({ projectId }) => projectId)),

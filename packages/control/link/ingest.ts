@@ -16,7 +16,9 @@ import { type Store, toJson, transact } from '../store.ts';
 import { applyReports, type Batch, type Journal, type Report } from './batches.ts';
 
 export async function appliedFrom(store: Store, { runnerId, journalId }: Journal): Promise<number | null> {
-  return (await store.runner.findFirst({ where: { id: runnerId, journalId } }))?.appliedSeq ?? null;
+  return (
+    (await store.runner.findFirst({ where: { id: runnerId, journalId, appliedSeq: { gte: 0 } } }))?.appliedSeq ?? null
+  );
 }
 
 async function applyCheckout({ tx, runner, touched, hindered }: Batch, checkout: CheckoutRecord): Promise<void> {

@@ -39,12 +39,15 @@ export async function readSequences(client: pg.ClientBase): Promise<Record<strin
   return Object.fromEntries(rows.map(({ name, last }) => [name, last]));
 }
 
-/** Statements that take foreign keys and triggers away and put them back, between which tables can be filled in any order. */
+/** Statements that take foreign keys, triggers and plain indexes away and put them back. Between them, tables fill quickly and in any order. */
 export async function readTies(client: pg.ClientBase): Promise<{ untie: string; tie: string }> {
   const { rows } = await client.query<{ untie: string; tie: string }>(`
     SELECT format('ALTER TABLE %s DROP CONSTRAINT %I;', conrelid::regclass, conname) AS untie,
       format('ALTER TABLE %s ADD CONSTRAINT %I %s;', conrelid::regclass, conname, pg_get_constraintdef(oid)) AS tie
     FROM pg_constraint WHERE connamespace = ${HERE} AND contype = 'f'
+    UNION ALL
+    SELECT format('DROP INDEX %s;', indexrelid::regclass), pg_get_indexdef(indexrelid) || ';'
+    FROM pg_index JOIN pg_class ON pg_class.oid = indrelid WHERE relnamespace = ${HERE} AND NOT (indisunique OR indisexclusion)
     UNION ALL
     SELECT format('ALTER TABLE %s DISABLE TRIGGER %I;', tgrelid::regclass, tgname),
       format('ALTER TABLE %s ENABLE TRIGGER %I;', tgrelid::regclass, tgname)

@@ -33,8 +33,8 @@ type Options = {
   beforeCommit?(): unknown;
 };
 
-/** Runners may be ahead of the backup, even by whole projects. With no journal to go on from, each sends all that it holds. */
-const ASK_FOR_SNAPSHOTS = 'UPDATE "Runner" SET "journalId" = NULL';
+/** Runners may be ahead of the backup, even by whole projects. With no place in its journal to go on from, each sends all that it holds. */
+const ASK_FOR_SNAPSHOTS = 'UPDATE "Runner" SET "appliedSeq" = -1';
 /** Their cookies were signed with the other secret. */
 const SIGN_OUT = 'DELETE FROM "Session"';
 
