@@ -1,4 +1,5 @@
 /** Each way of getting Steward, from outside the checkout, as far as a signed-in page. */
+import { createHash } from 'node:crypto';
 import {
   cpSync,
   existsSync,
@@ -79,6 +80,10 @@ async function expectToServe({ url, signInUrl }) {
   expect((await fetch(`${url}/healthz`)).status).toBe(200);
   const headers = { cookie: await signIn(signInUrl) };
   expect(await (await fetch(`${url}/api/v1/me`, { headers })).json()).toMatchObject({ isOwner: true });
+
+  const archive = Buffer.from(await (await fetch(`${url}/runner/steward-runner.tar.gz`)).arrayBuffer());
+  const script = await (await fetch(`${url}/runner/install.sh`)).text();
+  expect(script).toContain(`sha256=${createHash('sha256').update(archive).digest('hex')}`);
 
   const page = await fetch(url, { headers });
   expect(page.status).toBe(200);

@@ -5,6 +5,7 @@ import { OpenAPILink } from '@orpc/openapi-client/fetch';
 import { seconds } from '@steward/core';
 import { API_PREFIX, type Contract, contract } from '@steward/protocol';
 import { type Access, readAccess, stewardHome } from './home.ts';
+import { readPairing } from './host/pairing.ts';
 import { codeOf, Problem } from './problem.ts';
 
 export type Api = ContractRouterClient<Contract>;
@@ -26,6 +27,13 @@ function findAccess(): Access {
   const home = stewardHome();
   const local = readAccess(home);
   if (local) return { url: local.url, token: token || local.token };
+  const paired = readPairing(home)?.url;
+  if (paired && token) return { url: paired, token };
+  if (paired) {
+    throw new Problem(
+      `This command asks ${paired} in your name. Set STEWARD_TOKEN to one from \`steward token create\`.`,
+    );
+  }
   throw new Problem(
     `Steward is not running on ${home}. Start it with \`steward up\`, or set STEWARD_URL and STEWARD_TOKEN.`,
   );
