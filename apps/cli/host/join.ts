@@ -51,7 +51,7 @@ export async function join(url: string, code: string, options: JoinOptions): Pro
   const [earlier, entry] = [versions.current, entryOf(versions.link)];
   versions.switchTo(await unpack());
   writeLauncher(home, entry);
-  const advice = await offerCommand(home);
+  const advice = await offerCommand(home, entry);
   const supervisor = foreground ? '' : await findSupervisor();
   if (typeof supervisor === 'string') {
     const why = supervisor && `${supervisor}, so the runner stays in this terminal.\n`;

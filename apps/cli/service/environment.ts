@@ -16,7 +16,9 @@ const SETTING = new RegExp(
 /** These lead to an editor's window or an agent's session, which will be gone. */
 const OF_THIS_TERMINAL =
   /^(GIT_(ASKPASS|EDITOR|PAGER)|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|\w*SESSION\w*)|CODEX_(SANDBOX|THREAD)\w*)$/;
-const SECRET_NAME = /(KEY|KEY_ID|TOKEN|SECRET|PASSWORD|HEADERS|PARAMETERS)$|^GIT_CONFIG_(COUNT|KEY_|VALUE_)/;
+const SECRET_NAME = /(^|_)(KEY|TOKEN|SECRET|PASS(WORD|PHRASE)?|HEADERS)(_|$)|^GIT_CONFIG_(COUNT|VALUE_|PARAMETERS)/;
+/** An address with a password or a query. */
+const SECRET_ADDRESS = /:[^\s/@]+@|^https?:.*[@?]/;
 /** An agent that was started for one login, or that launchd hands to each job afresh. */
 const PASSING_AGENT = /\/ssh-[^/]+\/agent\.|\/\.ssh\/agent\/|com\.apple\.launchd/;
 
@@ -27,7 +29,7 @@ const OWN_SETTINGS = {
 };
 
 export const isSecret = (name: string, value: string): boolean =>
-  SECRET_NAME.test(name) || /[^\s/:@]*:[^\s/@]+@/.test(value) || redact(value) !== value;
+  SECRET_NAME.test(name) || SECRET_ADDRESS.test(value) || redact(value) !== value;
 
 const settingsIn = (shell: NodeJS.ProcessEnv): [string, string][] =>
   Object.entries(shell).flatMap(([name, value]) =>

@@ -51,7 +51,7 @@ export async function mustFindSupervisor(instead: string): Promise<Supervisor> {
   return found;
 }
 
-async function ownEntry(home: string): Promise<string> {
+export async function ownEntry(home: string): Promise<string> {
   const { archiveIn, Versions } = await import('@steward/runner');
   const version = ownVersion();
   return version && archiveIn(version) ? entryOf(new Versions(home).link) : realpathSync(process.argv[1] ?? '');

@@ -24,20 +24,26 @@ const isOurLink = (home: string): boolean =>
   Boolean(lstatSync(linkPath(), { throwIfNoEntry: false })?.isSymbolicLink()) &&
   readlinkSync(linkPath()) === launcherPath(home);
 
-/** Another `steward` that is there is left alone, and so are the shell's own files. Returns what a person must know. */
-export async function offerCommand(home: string): Promise<string | null> {
+/**
+ * Another `steward` is neither replaced nor hidden, and the shell's own files are left alone. `entry` is what the launcher
+ * runs. Returns what a person must know.
+ */
+export async function offerCommand(home: string, entry: string): Promise<string | null> {
   const { findProgram } = await import('@steward/runner');
   const launcher = launcherPath(home);
+  const itsPath = `The command for this Steward is ${quoteWord(launcher)}`;
+  const other = await findProgram('steward', process.env);
+  if (other) {
+    const isSame = [launcher, entry].some((path) => realpathSync(path) === realpathSync(other));
+    return isSame ? null : `${itsPath}, since ${other} is another.`;
+  }
   try {
     mkdirSync(dirname(linkPath()), { recursive: true });
     symlinkSync(launcher, linkPath());
   } catch {
-    // What is there, and what the PATH finds, is looked at next.
+    if (!isOurLink(home)) return `${itsPath}.`;
   }
-  const found = await findProgram('steward', process.env);
-  if (found && realpathSync(found) === realpathSync(launcher)) return null;
-  if (found || !isOurLink(home))
-    return `This runner’s command is ${quoteWord(launcher)}${found ? `, since ${found} is another` : ''}.`;
+  if (await findProgram('steward', process.env)) return null;
   return 'To use the `steward` command, add this to your shell’s profile: export PATH="$HOME/.local/bin:$PATH"';
 }
 

@@ -60,10 +60,10 @@ export const systemd: Supervisor = {
     await tell(...systemctl('daemon-reload'));
     await tell(...systemctl('start', `${name}.service`));
   },
-  async stop(name) {
-    const { ok, text } = await ask(...systemctl('stop', `${name}.service`));
-    if (!ok && !/not loaded/.test(text)) await tell(...systemctl('stop', `${name}.service`));
-  },
+  stop: (name) =>
+    tell(...systemctl('stop', `${name}.service`)).catch((error: Error) => {
+      if (!error.message.includes('not loaded')) throw error;
+    }),
   async forget(name, file) {
     await ask(...systemctl('disable', `${name}.service`));
     rmSync(file, { force: true });

@@ -9,7 +9,8 @@ import { checkPrograms } from '../host/pair.ts';
 import { refusePaired } from '../host/pairing.ts';
 import { paragraphs, remark } from '../output.ts';
 import type { UpOptions } from '../up/up.ts';
-import { installService, mustFindSupervisor } from './install.ts';
+import { installService, mustFindSupervisor, ownEntry } from './install.ts';
+import { offerCommand } from './launcher.ts';
 
 export async function installUp({ host, port, keep, ...options }: UpOptions & { keep?: string[] }): Promise<void> {
   const home = stewardHome();
@@ -24,6 +25,8 @@ export async function installUp({ host, port, keep, ...options }: UpOptions & { 
   delete process.env.STEWARD_TOKEN;
   const url = stewardUrl();
   const advice = `Steward is running at ${url}. \`steward login\` prints a new link, and \`steward uninstall\` undoes this.`;
-  remark(`\n${paragraphs(describeChecks(await checkRunner(home)), advice)}\n`);
+  remark(
+    `\n${paragraphs(describeChecks(await checkRunner(home)), advice, await offerCommand(home, await ownEntry(home)))}\n`,
+  );
   await offerSignIn(options, { url, signInUrl: (await api.me.signInLink({})).url }, process.env);
 }
