@@ -23,7 +23,7 @@ export default defineConfig({
         test: {
           name: 'control',
           globalSetup: 'apps/server/tests/set-up.fixture.ts',
-          include: ['{apps,packages,scripts}/**/*.test.{ts,tsx,js}'],
+          include: ['{apps,packages,scripts,simulation}/**/*.test.{ts,tsx,js}'],
           exclude: [...HOST_TESTS, INSTALL_CHECKS, '**/.next/**'],
         },
       },

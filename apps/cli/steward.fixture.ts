@@ -44,7 +44,7 @@ export async function makeHost({ command = [process.execPath, BIN], env = {}, mo
     started.push(signal);
     const quit = child.then(({ stderr }) => Promise.reject(new Error(stderr)));
     const [line] = await Promise.race([once(child.stdout, 'data'), quit]);
-    return { ...JSON.parse(line), signal };
+    return { ...JSON.parse(line), pid: child.pid, signal };
   }
 
   async function remove() {

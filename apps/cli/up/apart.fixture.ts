@@ -11,8 +11,8 @@ export async function startCluster(host, env = {}) {
   const started = [];
 
   /** Resolves once it is up. `lines` is its log so far. */
-  async function start(role: 'server' | 'worker', more = {}) {
-    const child = host.run([role, '--port', '0'], { env: { ...shared, ...more } });
+  async function start(role: 'server' | 'worker', more = {}, port = '0') {
+    const child = host.run([role, '--port', port], { env: { ...shared, ...more } });
     const lines = [];
     const signal = (name: string) => {
       child.kill(name);
