@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { fromFirstFile, fromScreenAlone } from './latency.ts';
 import { megabytesRead, peakMegabytes, percentile, percentOfCore, residentMegabytes } from './meter.ts';
 import { Stage } from './stage.ts';
+import { targetsFor } from './targets.ts';
 
 const WARM_UP_SECONDS = 20;
 const RUNNER_SECONDS = 40;
@@ -14,13 +15,7 @@ const { values: options } = parseArgs({
   options: { check: { type: 'boolean' }, only: { type: 'string' }, 'soak-minutes': { type: 'string', default: '60' } },
 });
 
-function target(what: string, figure: number, most: number, unit: string): void {
-  const met = figure <= most;
-  console.log(
-    `${met ? 'met   ' : 'MISSED'} ${what}: ${Number(figure.toPrecision(3))}${unit} (at most ${Number(most.toPrecision(3))}${unit})`,
-  );
-  if (!met && options.check) process.exitCode = 1;
-}
+const target = targetsFor(options);
 
 /** Shares of one core, for a watcher, its children, and what the tmux server does beyond drawing the panes. */
 function costAt(count: number): Promise<{ runner: number; baseline: number; megabytes: number }> {
