@@ -10,7 +10,8 @@ import { transact } from '../store.ts';
 import { applyReports, type Journal, type Report } from './batches.ts';
 import { reportOfEntries } from './ingest.ts';
 
-const BATCHES_AT_ONCE = 50;
+/** A transaction locks the projects of all its runners, and people's changes wait for those. */
+const ENTRIES_AT_ONCE = 200;
 const LOCK_TIMEOUT = '500ms';
 /** Only after a transaction that was shared, so a lone runner never waits. */
 const GATHER_MS = 30;
@@ -18,7 +19,16 @@ const GATHER_MS = 30;
 /** Returns the last sequence number that is applied, once that is committed. */
 export type Intake = (journal: Journal, entries: JournalEntry[]) => Promise<number>;
 
-type Waiting = Report & { answer(applied: number | Promise<number>): void };
+type Waiting = Report & { size: number; answer(applied: number | Promise<number>): void };
+
+function takeGroup(line: Waiting[]): Waiting[] {
+  let entries = 0;
+  const fitting = line.filter(({ size }) => {
+    entries += size;
+    return entries <= ENTRIES_AT_ONCE;
+  });
+  return line.splice(0, Math.max(fitting.length, 1));
+}
 
 export function openIntake(prisma: PrismaClient): Intake {
   const line: Waiting[] = [];
@@ -40,7 +50,7 @@ export function openIntake(prisma: PrismaClient): Intake {
   async function drain(): Promise<void> {
     isBusy = true;
     while (line.length > 0) {
-      const group = line.splice(0, BATCHES_AT_ONCE);
+      const group = takeGroup(line);
       await applyTogether(group);
       if (group.length > 1 && line.length < group.length) await sleep(GATHER_MS);
     }
@@ -49,7 +59,7 @@ export function openIntake(prisma: PrismaClient): Intake {
 
   return (journal, entries) =>
     new Promise((answer) => {
-      line.push({ ...reportOfEntries(journal, entries), answer });
+      line.push({ ...reportOfEntries(journal, entries), size: entries.length, answer });
       if (!isBusy) void drain();
     });
 }
