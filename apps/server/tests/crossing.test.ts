@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { TERMINAL_PATH } from '@steward/protocol';
 import { Redis } from 'ioredis';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { startRedis } from '../../cli/up/servers.fixture.ts';
 import { startServices } from './backend.fixture.ts';
@@ -12,8 +12,11 @@ import { listen, refusalOf, startSteward } from './steward.fixture.ts';
 const SCREEN = { say: 'screen', columns: 80, height: 24, cursor: null, applicationKeys: false, rows: [[0, 'SECRET']] };
 const IN_CONTROL = { say: 'status', pane: 'live', holder: 'Owner', isYours: true, mayControl: true };
 
+/** Less the one that a very busy machine causes. */
 const warnings = (...servers) =>
-  servers.flatMap(({ logged }) => logged.map(JSON.parse).flatMap(({ level, msg }) => (level >= 40 ? msg : [])));
+  servers
+    .flatMap(({ logged }) => logged.map(JSON.parse))
+    .flatMap(({ level, msg }) => (level >= 40 && !msg.includes('stood still') ? msg : []));
 const reasonOf = async (socket) => String((await once(socket, 'close'))[1]);
 
 /** `near` holds the runner. */
@@ -153,6 +156,17 @@ test('a flush changes nothing; without Redis, terminals end and runners go out o
   expect(await isShownConnected()).toBe(true);
   expect(await inspect()).toBe('no refusal');
   expect((await takeTerminal(pair)).heard).toEqual([SCREEN, IN_CONTROL]);
+});
+
+test('a key that was held up for long is dropped with its terminal, not typed', async () => {
+  const pair = await startPair();
+  const terminal = await takeTerminal(pair);
+  const now = performance.now.bind(performance);
+  vi.spyOn(performance, 'now').mockImplementation(() => now() + 6000);
+  terminal.send({ say: 'keys', text: 'late' });
+  await expect.poll(() => terminal.heard.at(-1)).toMatchObject({ say: 'ended', cause: 'lost' });
+  await expect.poll(terminal.atRunner).toEqual(['open', 'close']);
+  await expect.poll(() => refusalOf(pair.far.owner.projects.inspect({ path: '/code/cart' }))).toBe('no refusal');
 });
 
 test('two Stewards share a Redis unheard, and a server with another secret is pointed out', async () => {

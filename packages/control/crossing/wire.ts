@@ -101,7 +101,8 @@ export function openWire({ redisUrl, namespace, secret, log }: WireOptions, list
   function check(): void {
     if (performance.now() - echoedAt < ECHO_MS) return;
     echoedAt = performance.now();
-    away(new Error('Nothing came back for 5 seconds'));
+    if (isWhole)
+      warn('Redis or this process stood still for 5 seconds, so what was crossing between servers is dropped');
     redial();
   }
 
