@@ -1,6 +1,6 @@
 /** The words of a digest, which are the same in the web app, in a message and in a terminal. */
 import { isAboutHost } from './alarms.ts';
-import { cardPath, fleetPath, RUNNERS_PATH } from './paths.ts';
+import { cardPath, fleetPath, runnersPath } from './paths.ts';
 import type { Lapse } from './receipt.ts';
 
 export const DIGEST_SECTIONS = [
@@ -18,7 +18,7 @@ type Subject = { taskId: string | null; sessionId: string | null; kind?: string 
 
 export function digestLinePath(project: { name: string }, { taskId, sessionId, kind }: Subject): string {
   if (taskId) return cardPath(project, taskId);
-  if (isAboutHost(kind)) return RUNNERS_PATH;
+  if (isAboutHost(kind)) return runnersPath();
   return kind === 'budget' ? '/spend' : fleetPath(sessionId);
 }
 

@@ -6,7 +6,5 @@ export const cardPath = (project: { name: string }, cardId: string): string => `
 export const fleetPath = (sessionId: string | null = null): string =>
   sessionId ? `/fleet?session=${sessionId}` : '/fleet';
 
-export const RUNNERS_PATH = '/runners';
-
 export const runnersPath = (runnerId: string | null = null): string =>
   runnerId ? `/runners?runner=${encodeURIComponent(runnerId)}` : '/runners';

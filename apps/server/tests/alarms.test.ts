@@ -90,7 +90,7 @@ test('a silent runner escalates once for the host, however many projects and wor
 
   expect(await alarms()).toMatchObject([{ kind: 'runner_silent', status: 'escalated', subject: 'build-2' }]);
   expect((await owner.inbox()).needsYou).toMatchObject([{ type: 'runner', incident: { hostId: 'local' } }]);
-  expect((await owner.notifications.list({})).entries).toMatchObject([{ text: SILENT, path: '/runners' }]);
+  expect((await owner.notifications.list({})).entries).toMatchObject([{ text: SILENT, path: '/runners?runner=local' }]);
   expect((await owner.activity.list({ event: 'needs_you' })).entries).toMatchObject([{ text: `Needs you: ${SILENT}` }]);
   for (const { chat, api } of [both, one]) {
     expect(chat.messages.map(({ text }) => text)).toEqual([SILENT]);

@@ -1,5 +1,5 @@
 /** What a notification says to one reader, from only the concerns in their projects. */
-import { boardPath, cardPath, fleetPath, type Incident, RUNNERS_PATH, subjectOf } from '@steward/core';
+import { boardPath, cardPath, fleetPath, type Incident, runnersPath, subjectOf } from '@steward/core';
 import type { Prisma } from '@steward/db';
 import { incidentRecord, type NotificationView } from '@steward/protocol';
 import { CARD_REF, isoOrNull, PROJECT_REF, RUNNER_REF } from '../store.ts';
@@ -8,7 +8,11 @@ import { describeCause, isAboutSpend } from './causes.ts';
 const SPEND_PATH = '/spend';
 
 export const CONCERN_FACTS = {
-  include: { project: PROJECT_REF, card: CARD_REF, incident: { select: { record: true, runner: RUNNER_REF } } },
+  include: {
+    project: PROJECT_REF,
+    card: CARD_REF,
+    incident: { select: { record: true, hostId: true, runner: RUNNER_REF } },
+  },
   orderBy: { id: 'asc' },
 } satisfies Prisma.ConcernFindManyArgs;
 export type Told = Prisma.ConcernGetPayload<typeof CONCERN_FACTS>;
@@ -37,7 +41,7 @@ function resetOf(incidents: Incident[]): number | null {
 /** What keeps cards from starting is explained on their board. News of no card, session or checkout is about spend. */
 function pathOf(cause: string | null, foremost: Told, sessions: number): string {
   if (isAboutSpend(cause)) return SPEND_PATH;
-  if (cause === 'host') return RUNNERS_PATH;
+  if (cause === 'host') return runnersPath(foremost.incident?.hostId);
   if (sessions > 1) return fleetPath();
   const { project, card, subject } = foremost;
   if (card) return cardPath(project, card.id);
