@@ -71,7 +71,8 @@ export class Loop {
       this.nap = new AbortController();
       await this.attempt('lapses', async () => this.parts.lapses.beat());
       await this.attempt('runner.yaml', async () => this.reloadConfig());
-      await this.attempt('settings', async () => this.parts.settings.save());
+      for (const { file } of [this.parts.settings, this.parts.budgets])
+        await this.attempt('caches', async () => file.save());
       this.start('missed reports', () => this.parts.tasks.reportMissed());
       this.tendCheckouts();
       this.start('queue', () => startQueued(this.parts));

@@ -116,7 +116,7 @@ export class Host {
   async tick(): Promise<void> {
     const { parts } = this;
     if (!parts) return;
-    for (const job of [async () => parts.settings.save(), () => parts.tasks.reportMissed()]) job().catch(failed);
+    for (const job of [async () => parts.settings.file.save(), () => parts.tasks.reportMissed()]) job().catch(failed);
     for (const [id, session] of sessions) {
       if (this.busy.has(id)) continue;
       const reconciler = this.reconcilers.get(id) ?? new Reconciler(parts, id, { wake: nothing, stir: nothing });

@@ -1,8 +1,7 @@
 import { DEFAULT_SETTINGS, type Settings } from '@steward/core';
 import { type ProjectSettings, projectSettings } from '@steward/protocol';
 import { z } from 'zod';
-import { replaceFile } from '../host/files.ts';
-import { readStored } from '../host/stored.ts';
+import { CacheFile, readStored } from '../host/stored.ts';
 
 const schema = z.object({
   version: z.literal(1),
@@ -13,12 +12,13 @@ const schema = z.object({
 
 /** The projects' settings as last heard, kept on disk so that a runner that is cut off still obeys them. */
 export class SettingsCache {
+  readonly file: CacheFile;
   private projects: ProjectSettings;
   private drained: boolean;
-  private isSaved = true;
   private portable: boolean;
 
-  constructor(private readonly path: string) {
+  constructor(path: string) {
+    this.file = new CacheFile(path);
     const stored = readStored(path, schema);
     this.projects = stored?.projects ?? [];
     this.drained = stored?.draining ?? false;
@@ -67,20 +67,8 @@ export class SettingsCache {
     this.changed();
   }
 
-  /** Writes what a full disk kept from being written. */
-  save(): void {
-    if (this.isSaved) return;
-    const { projects, draining, laptop } = this;
-    replaceFile(this.path, JSON.stringify({ version: 1, projects, draining, laptop }));
-    this.isSaved = true;
-  }
-
   private changed(): void {
-    this.isSaved = false;
-    try {
-      this.save();
-    } catch {
-      // They are obeyed all the same. The loop saves them as soon as it can, and logs why it cannot.
-    }
+    const { projects, draining, laptop } = this;
+    this.file.write({ version: 1, projects, draining, laptop });
   }
 }

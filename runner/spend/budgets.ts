@@ -24,8 +24,7 @@ import {
 } from '@steward/core';
 import { type BudgetTerms, budgetTerms } from '@steward/protocol';
 import { z } from 'zod';
-import { replaceFile } from '../host/files.ts';
-import { readStored } from '../host/stored.ts';
+import { CacheFile, readStored } from '../host/stored.ts';
 import type { Parts } from '../parts.ts';
 
 const FILE = 'budgets.json';
@@ -61,7 +60,7 @@ export const storedTerms = (stateFolder: string): BudgetTerms =>
 
 export class Budgets {
   readonly counters = new Set<Counter>();
-  private readonly path: string;
+  readonly file: CacheFile;
   private terms: BudgetTerms;
   private tally: Tally | null = null;
 
@@ -69,7 +68,7 @@ export class Budgets {
     stateFolder: string,
     private readonly parts: () => Pick<Parts, 'journal' | 'settings'>,
   ) {
-    this.path = join(stateFolder, FILE);
+    this.file = new CacheFile(join(stateFolder, FILE));
     this.terms = storedTerms(stateFolder);
   }
 
@@ -77,7 +76,7 @@ export class Budgets {
     if (JSON.stringify(terms) === JSON.stringify(this.terms)) return;
     this.terms = terms;
     this.tally = null;
-    replaceFile(this.path, JSON.stringify({ version: 1, terms }));
+    this.file.write({ version: 1, terms });
   }
 
   prices(): PriceList {
