@@ -50,5 +50,5 @@ export const introducePairing = ({ reach }: PairingView): string =>
   paragraphs(
     reach.problem,
     ...reach.remedies.map(({ text, command }) => (command ? `${text}\n${indent(command)}` : text)),
-    `Paste this on ${reach.reachable ? 'the work host' : 'this machine, as the user who is to run agents'}. It works once, within ${PAIRING_MINUTES} minutes:\n`,
+    `${reach.reachable ? 'Paste this on the work host' : 'Until then, this line is good only on Steward’s own machine'}. It works once, within ${PAIRING_MINUTES} minutes:\n`,
   );

@@ -130,7 +130,7 @@ function nameOf(item: InboxItem): string {
 }
 
 async function checkWaiting(control: Control, projects: Membership[]): Promise<Check[]> {
-  const names = (await inboxOf(control, projects)).needsYou.map(nameOf);
+  const names = [...new Set((await inboxOf(control, projects)).needsYou.map(nameOf))];
   const name = 'Waiting on you';
   if (names.length === 0) return [{ name, ok: true, text: 'Nothing.' }];
   const rest = names.length > NAMED_WAITS ? ` and ${names.length - NAMED_WAITS} more` : '';
