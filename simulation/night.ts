@@ -16,7 +16,7 @@ import { resetGit } from './world/git.ts';
 import { planeLife, runnerLife } from './world/life.ts';
 import { AgentSession, type Move, SCREENS, sessions } from './world/sessions.ts';
 import { demand, record, resetTrace, trace } from './world/trace.ts';
-import { sockets } from './world/wire.ts';
+import { openSockets, sockets } from './world/wire.ts';
 
 const STEPS = 70;
 const STEP_MS = [300, seconds(1), seconds(3), seconds(10), seconds(10), seconds(10)];
@@ -62,7 +62,7 @@ class Night {
     await this.evening();
     const faults = Object.entries(FAULTS).filter(() => chance(0.4));
     const [messageFaultOdds, moveOdds] = [pick([0, 0.1, 0.25]), pick([0.05, 0.1, 0.15])];
-    chat.killOdds = pick([0, 0.4]);
+    Object.assign(chat, { killOdds: pick([0, 0.4]), takesEdits: chance(0.3) });
     for (let step = 0; step < STEPS && !record.broken; step++) {
       await pass(pick(STEP_MS));
       if (chance(moveOdds)) pick([...sessions.values()]).goOn();
@@ -84,7 +84,7 @@ class Night {
     const { host, plane } = this;
     plane.settings.shipContent = chance(0.5);
     await plane.furnish();
-    await host.start();
+    await this.tendHost(1);
     await this.carryMessages(0, 3);
     for (const id of pick([['login'], ['login'], ['login', 'tax']])) {
       const habits = Array.from({ length: 1 + randomInt(3) }, () => pick(MOVES));
@@ -121,18 +121,16 @@ class Night {
     if (host.parts && !runnerLife.isOver) await host.tick();
     if (host.parts && runnerLife.isOver) await host.bury(chance(0.4));
     if (!host.parts && chance(restartOdds)) await host.start();
+    openSockets();
   }
 
   /** Each turn moves one message each way on every socket. A closed one's may come late, after its successor's. */
   private async carryMessages(faultOdds: number, turns: number): Promise<void> {
     for (let turn = 0; turn < turns && !record.broken; turn++) {
-      const busy = sockets.filter(
-        ({ isClosed, readyState, up, down }) => up.length > 0 || (!isClosed && (readyState === 0 || down.length > 0)),
-      );
+      const busy = sockets.filter(({ isClosed, up, down }) => up.length > 0 || (!isClosed && down.length > 0));
       if (busy.length === 0) return;
       for (const socket of busy) {
-        if (socket.readyState === 0) socket.open();
-        const isLate = socket.isClosed && chance(faultOdds * 3);
+        const isLate = socket.isClosed && faultOdds > 0 && chance(0.85);
         const sent = isLate ? undefined : socket.take(socket.up, faultOdds);
         if (sent) await this.plane.receive(socket, sent);
         for (let left = socket.down.length; left > 0 && !socket.isClosed && !runnerLife.isOver; left--) {

@@ -6,6 +6,7 @@ import { demand, trace } from './trace.ts';
 
 export const chat = {
   isDown: false,
+  takesEdits: false,
   killOdds: 0,
   /** How often each notification has come as a new message. */
   heard: new Map<string, number>(),
@@ -21,6 +22,8 @@ export function resetChat(): void {
 
 const carrier: Carrier = {
   gapMs: () => 1000,
+  // An edit is most of what a night would cost, and little of what it can prove.
+  followUpMs: () => (chat.takesEdits ? 0 : null),
   async carry(_control, _channel, { postId, replaces, event }) {
     planeLife.spend();
     if (chat.isDown) {

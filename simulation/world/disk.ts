@@ -76,6 +76,7 @@ export function truncateSync(path: string, bytes: number): void {
 
 export function renameSync(from: string, to: string): void {
   runnerLife.spend();
+  if (to.endsWith('.jsonl') && files.has(to)) trace('journal compacted');
   files.set(to, fileAt(from));
   files.delete(from);
 }

@@ -10,6 +10,10 @@ const NUMBERED = /^\{"type":"(entries|ack|command)"/;
 
 export const sockets: WebSocket[] = [];
 
+export function openSockets(): void {
+  for (const socket of sockets) if (socket.readyState === 0) socket.open();
+}
+
 export class WebSocket extends EventEmitter {
   static readonly OPEN = 1;
   readyState = 0;
@@ -46,7 +50,7 @@ export class WebSocket extends EventEmitter {
   }
 
   ping(): void {
-    if (!this.isDoomed) this.emit('pong');
+    if (!this.isDoomed) queueMicrotask(() => this.emit('pong'));
   }
 
   /** What the runner has sent may still arrive. */

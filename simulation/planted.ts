@@ -1,0 +1,78 @@
+/** Bugs that the simulation must catch. Each is planted in a bundle of its own, and never in the source. */
+import type { Edit } from './bundle.ts';
+
+/** `caught` is what the simulation must say. `seed` is where the search starts, which only saves time. */
+type Bug = Edit & { caught: RegExp; seed: number };
+
+export const BUGS: Record<string, Bug> = {
+  'enter-unseen': {
+    file: 'runner/rounds/keys.ts',
+    from: '!session.observer.agent.holdsOnly(after.capture, line)',
+    to: 'false',
+    caught: /^Promise 1: Enter/,
+    seed: 1,
+  },
+  'never-synced': {
+    file: 'runner/journal/journal.ts',
+    from: 'fdatasyncSync(file);',
+    to: '',
+    caught: /^Promise 3: .* not on disk/,
+    seed: 1,
+  },
+  'limits-refilled': {
+    file: 'runner/journal/state.ts',
+    from: ' && incident.actions.length === 0',
+    to: '',
+    caught: /^Promise 3: a third/,
+    seed: 1,
+  },
+  'esc-ignored': {
+    file: 'packages/core/watch.ts',
+    from: "if (interrupted) return escalate(trouble, 'interrupted');",
+    to: '',
+    caught: /^Promise 4/,
+    seed: 1,
+  },
+  'reported-before-settings': {
+    file: 'runner/link/link.ts',
+    from: ' || !this.hasFreshSettings',
+    to: '',
+    caught: /^Promise 5/,
+    seed: 1,
+  },
+  'marked-before-sending': {
+    file: 'packages/control/notify/outbox/attempt.ts',
+    from: '{ concernIds: showing.concernIds }',
+    to: '{ concernIds: showing.concernIds, pending: false }',
+    caught: /^Promise 6: a notification never reached/,
+    seed: 1,
+  },
+  'repeats-applied': {
+    file: 'packages/control/link/ingest.ts',
+    from: 'entry.seq !== (reached ?? batch.applied ?? 0) + 1',
+    to: 'entry.seq > (reached ?? batch.applied ?? 0) + 1',
+    caught: /not applied once|lost an entry/,
+    seed: 1,
+  },
+  'future-is-movement': {
+    file: 'packages/core/trouble.ts',
+    from: ' && !isAfter(progress.movedAt, pulse.lookedAt)',
+    to: '',
+    caught: /^Promise 6: one trouble is escalated again/,
+    seed: 1,
+  },
+  'stale-reading': {
+    file: 'runner/watch/observer.ts',
+    from: 'this.readAt <= now && ',
+    to: '',
+    caught: /^Promise 6: a screen that needs a person/,
+    seed: 1,
+  },
+  'change-unreported': {
+    file: 'runner/tasks/store.ts',
+    from: 'this.unreported.add(task.id);',
+    to: '',
+    caught: /^A card is behind/,
+    seed: 1,
+  },
+};
