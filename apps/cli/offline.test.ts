@@ -2,31 +2,34 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
+import { makeProgram } from './program.ts';
 import { holdPort, makeHost } from './steward.fixture.ts';
 
 let host;
 beforeAll(async () => {
   host = await makeHost();
-  await host.run(['--help']);
+  expect(await host.run(['task', 'add', '--help'])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('Example:'),
+  });
 });
 afterAll(() => host.remove());
 
-test('every command has help with an example of itself, and takes --json', async () => {
+test('every command has help with an example of itself, and takes --json', () => {
   const seen = [];
-  async function visit(path) {
-    const { stdout, exitCode } = await host.run([...path, '--help']);
-    expect(exitCode).toBe(0);
-    expect(stdout).toContain(`Example:\n  ${['steward', ...path].join(' ')}`);
-    const children =
-      stdout
-        .split('Commands:')[1]
-        ?.split('\n\n')[0]
-        .match(/(?<=^ {2})(?!help)[\w-]+/gm) ?? [];
-    if (children.length === 0) expect(stdout).toContain('--json');
+  function visit(command, path) {
+    let help = '';
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    expect(help).toContain(`Example:\n  ${['steward', ...path].join(' ')}`);
+    const children = command
+      .createHelp()
+      .visibleCommands(command)
+      .filter((child) => child.name() !== 'help');
+    if (children.length === 0) expect(help).toContain('--json');
     seen.push(path.join(' '));
-    for (const child of children) await visit([...path, child]);
+    for (const child of children) visit(child, [...path, child.name()]);
   }
-  await visit([]);
+  visit(makeProgram(), []);
   expect(seen).toEqual(expect.arrayContaining(['up', 'project set', 'task feedback', 'token revoke', 'check-commits']));
 });
 
