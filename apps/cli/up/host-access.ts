@@ -33,7 +33,8 @@ export async function offerAccess({ log, lifetime }: Process, access: Access): P
       mkdirSync(home, { recursive: true, mode: 0o700 });
       saveAccess(home, access);
     } catch (error) {
-      if (hasWarned) return;
+      // Another server may have written it at the same moment.
+      if (hasWarned || addressIn(home)) return;
       hasWarned = true;
       log.warn(
         { home, cause: codeOf(error) },

@@ -1,13 +1,16 @@
 /** A runner on one server, and people on another, joined by real Redis. */
 import { once } from 'node:events';
+import { openControl, sweepDigests } from '@steward/control';
+import { hours } from '@steward/core';
+import { openDatabase } from '@steward/db';
 import { TERMINAL_PATH } from '@steward/protocol';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { startRedis } from '../../cli/up/servers.fixture.ts';
 import { startServices } from './backend.fixture.ts';
-import { revise, ScriptedRunner, until } from './runner.fixture.ts';
-import { listen, refusalOf, startSteward } from './steward.fixture.ts';
+import { askingRound, revise, ScriptedRunner, until } from './runner.fixture.ts';
+import { listen, refusalOf, SECRET, startSteward } from './steward.fixture.ts';
 
 const SCREEN = { say: 'screen', columns: 80, height: 24, cursor: null, applicationKeys: false, rows: [[0, 'SECRET']] };
 const IN_CONTROL = { say: 'status', pane: 'live', holder: 'Owner', isYours: true, mayControl: true };
@@ -88,6 +91,19 @@ test('the runner’s next report waits until the other server has used a reply',
   });
   await reported;
   expect([titleWhileUsing, (await far.owner.tasks.get(task)).title]).toEqual(['Fix login', 'Later']);
+});
+
+test('a worker has a digest summarised by the runner, and takes its links’ address from a server', async () => {
+  const { near, runner, redisUrl } = await startPair();
+  const database = await openDatabase(near.databaseUrl);
+  const worker = await openControl({ database, redisUrl, secret: SECRET, log: near.log });
+  onTestFinished(() => worker.close().then(database.close));
+  const task = await near.startCard(await near.addProject());
+  await runner.task(revise(task, 'asked', { rounds: [askingRound('Which port?')] }));
+  runner.answers.summarize = () => ({ summary: 'A question waits.' });
+  await sweepDigests(worker, Date.now() + hours(25));
+  expect(JSON.stringify(await near.prisma.digest.findMany({ omit: { id: true } }))).toContain('A question waits.');
+  expect(worker.origin).toBe(near.url);
 });
 
 test('a terminal crosses in order and sealed, and is closed at the runner when its server stops', async () => {
