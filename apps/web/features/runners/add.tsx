@@ -102,7 +102,7 @@ function Paired({ runner, onAnother }: { runner: RunnerView; onAnother: (() => v
             {!connected && (
               <Sentence text="Waiting for it to start. If it does not, run `steward runner check` there." />
             )}
-            {connected && checkouts.length > 0 && 'It goes on with the projects that it had.'}
+            {connected && checkouts.length > 0 && `It has ${checkouts.map(({ project }) => project.name).join(', ')}.`}
             {connected &&
               checkouts.length === 0 &&
               'Next, add a repository on it. A clone of a project that you have joins that project.'}

@@ -38,7 +38,7 @@ export function HostFacts({ runner: { vitals, local } }: { runner: RunnerView })
           .map(([program, version]) => `${program}\u00a0${version ?? 'missing'}`)
           .join(' · '),
         Agents:
-          agents.map(({ agent, version }) => `${AGENT_WORDS[agent]} ${version ?? ''}`).join(' · ') || 'None found',
+          agents.map(({ agent, version }) => `${AGENT_WORDS[agent]}\u00a0${version ?? ''}`).join(' · ') || 'None found',
       }}
     />
   );

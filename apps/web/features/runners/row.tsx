@@ -4,13 +4,14 @@ import { ChevronRight, CircleArrowUp, Laptop, Server } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef } from 'react';
 import { changeQuery } from '../../ui/address.tsx';
 import { Chip } from '../../ui/chip.tsx';
+import { counted } from '../../ui/text.tsx';
 import { Time } from '../../ui/time.tsx';
 import { Details } from './details.tsx';
 import { agentsOf, chipOf, describeBytes, isLowDisk, troublesOf } from './standing.ts';
 
 /** Narrow, a row is its name and state over three gauges. */
 const COLUMNS =
-  'grid grid-cols-3 items-center gap-x-5 gap-y-2 pr-10 pl-11 @3xl:grid-cols-[minmax(0,1fr)_6rem_8.5rem_repeat(3,5.75rem)]';
+  'grid grid-cols-3 items-center gap-x-4 gap-y-2 pr-4 pl-11 @3xl:grid-cols-[minmax(0,1fr)_6rem_8.5rem_repeat(3,6.5rem)] @3xl:pr-10';
 
 export function Heads(): ReactNode {
   return (
@@ -64,13 +65,12 @@ function Gauges({ runner }: { runner: RunnerView }): ReactNode {
           <span className="text-faint">
             {' '}
             +{rounds.queued}
-            <span className="sr-only"> queued</span>
+            <span className="@max-3xl:sr-only"> queued</span>
           </span>
         )}
       </Gauge>
       <Gauge name="Load" share={load.average / load.cores}>
-        {load.average.toFixed(1)} of {load.cores}
-        <span className="sr-only"> cores</span>
+        {load.average.toFixed(1)} <span className="text-faint">/ {counted(load.cores, 'core')}</span>
       </Gauge>
       <Gauge name="Disk" share={disk ? 1 - disk.freeBytes / disk.totalBytes : 0} low={isLowDisk(runner)}>
         {disk ? `${describeBytes(disk.freeBytes)} free` : 'Unknown'}
@@ -117,7 +117,9 @@ function RunnerRow({ runner, open, alone }: RowProps): ReactNode {
             {briefs.join(' · ') || projects}
           </p>
         </div>
-        <p className="flex whitespace-nowrap @max-3xl:justify-end @max-3xl:self-start">
+        <p
+          className={clsx('flex whitespace-nowrap @max-3xl:justify-end @max-3xl:self-start', !alone && '@max-3xl:mr-5')}
+        >
           <Chip {...chipOf(runner)} />
         </p>
         <Versions runner={runner} />
