@@ -5,13 +5,14 @@
  * have a quiet project each, whose usage goes in line with their other events, and is timed until each browser hears of it.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { percentile } from '../watch/meter.ts';
 import { note, type Target } from '../watch/targets.ts';
 import { listen } from './browser.ts';
 import { mixOf, pick, randomFrom } from './mix.ts';
 import { familyCpuSeconds } from './processes.ts';
 import { MODEL, usageOf, workingSlot, workingTask } from './records.ts';
-import { connectRunner, type Holdings } from './runner.ts';
+import { connectRunner, type Holdings, type Reporter } from './runner.ts';
 import type { Stage } from './stage.ts';
 
 const RUNNERS = 100;
@@ -77,9 +78,9 @@ function hearOf(awaited: Probe[]): void {
 }
 
 export async function measureEvents(stage: Stage, target: Target, seconds: number): Promise<void> {
-  const fleet = await Promise.all(
-    Array.from({ length: RUNNERS }, (_, index) => connectRunner(stage, holdingsOf(index))),
-  );
+  const inTurn = pLimit(5);
+  const connect = (index: number): Promise<Reporter> => inTurn(() => connectRunner(stage, holdingsOf(index)));
+  const fleet = await Promise.all([...Array(RUNNERS).keys()].map(connect));
   await spendTheMorning(stage);
   const browsers = Array.from({ length: BROWSERS }, () => new Map<string | null, Probe[]>());
   const endings = await Promise.all(

@@ -1,10 +1,11 @@
 /** How long the API takes to answer for the board and for Activity, at 100,000 entries and then at a million. */
-import { API_PREFIX } from '@steward/protocol';
+import { statusOf } from '@steward/core';
+import { API_PREFIX, taskRecord } from '@steward/protocol';
 import { percentile } from '../watch/meter.ts';
 import { note, type Target } from '../watch/targets.ts';
 import { OLD_WORDS, RARE_WORDS, writeHistory } from './history.ts';
 import { finishedTask, workingTask } from './records.ts';
-import { connectRunner } from './runner.ts';
+import { enrol } from './runner.ts';
 import type { Stage } from './stage.ts';
 
 const [FEW, MANY] = [100_000, 1_000_000];
@@ -40,15 +41,24 @@ const PAGES: Page[] = [
 ];
 
 /** A tenth of the cards are at work, a tenth wait for review, and the rest are done. */
-async function fillProject(stage: Stage, projectId: string, cards: number, runners: number): Promise<void> {
-  for (let index = 0; index < runners; index += 1) {
-    const id = `${projectId}-host-${index}`;
-    const tasks = Array.from({ length: cards / runners }, (_, place) => {
-      const task = workingTask(projectId, id, place * runners + index + 1);
-      return place % 10 === 0 ? task : finishedTask(task, place % 10 > 1);
-    });
-    (await connectRunner(stage, { id, projectIds: [projectId], tasks, slots: [] })).close();
-  }
+async function fillProject(stage: Stage, projectId: string, count: number, runners: number): Promise<void> {
+  const hostOf = (index: number): string => `${projectId}-host-${index % runners}`;
+  for (let index = 0; index < runners; index += 1) await enrol(stage, hostOf(index), [projectId]);
+  const cards = Array.from({ length: count }, (_, index) => {
+    const [begun, tenth] = [workingTask(projectId, hostOf(index), index + 1), Math.floor((10 * index) / count)];
+    const task = tenth === 0 ? begun : finishedTask(begun, tenth > 1);
+    const times = { createdAt: new Date(), updatedAt: new Date() };
+    return {
+      ...task,
+      ...times,
+      position: index,
+      status: statusOf(task),
+      task: taskRecord.encode({ ...task, brief: '' }),
+    };
+  });
+  await stage.sql.query('INSERT INTO "Card" SELECT * FROM jsonb_populate_recordset(NULL::"Card", $1)', [
+    JSON.stringify(cards),
+  ]);
 }
 
 async function timeOnce({ url, headers }: Stage, { path, rows }: Page): Promise<number> {
@@ -75,7 +85,6 @@ export async function measurePages(stage: Stage, target: Target): Promise<void> 
     fillProject(stage, 'large', BOARD_CARDS, BOARD_RUNNERS),
     ...Array.from({ length: SMALL_PROJECTS }, (_, index) => fillProject(stage, `small-${index}`, SMALL_CARDS, 1)),
   ]);
-  await stage.sql.query('TRUNCATE "Activity"');
   await writeHistory(stage, 0, FEW);
   const atFew = await timeAll(stage);
   await writeHistory(stage, FEW, MANY);

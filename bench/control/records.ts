@@ -1,6 +1,6 @@
 /** What a made-up runner reports. Everything passes through the link's schemas on its way out. */
 import { type Incident, NO_FORGE_WORK, type Round, type Slot, type Task, type Usage } from '@steward/core';
-import type { CheckoutRecord } from '@steward/protocol';
+import type { CheckoutRecord, Vitals } from '@steward/protocol';
 
 export const MODEL = 'claude-sonnet-4-5';
 
@@ -65,4 +65,14 @@ export function usageOf({ id, projectId }: { id: string; projectId: string }): U
   const sinceMinute = now % 60_000;
   const tokens = { input: 10, output: sinceMinute, cacheRead: 10 * sinceMinute, cacheWrite5m: 500, cacheWrite1h: 0 };
   return { projectId, subjectId: id, round: 1, model: MODEL, minute: now - sinceMinute, tokens };
+}
+
+export function vitalsOf(host: string, projectIds: string[]): Vitals {
+  return {
+    ...{ host, projectIds, platform: 'linux x64', agents: [{ agent: 'claude', version: '2.1.0' }] },
+    ...{ archive: null, service: null, failedUpgrade: null, configProblem: null, load: { average: 1, cores: 8 } },
+    versions: { steward: '0.1.0', node: process.versions.node, tmux: '3.4', git: '2.43.0' },
+    rounds: { running: 5, queued: 0, atOnce: 5 },
+    disk: { freeBytes: 2 ** 38, totalBytes: 2 ** 39 },
+  };
 }

@@ -13,14 +13,17 @@ import {
   type RunnerEvent,
 } from '@steward/protocol';
 import { WebSocket } from 'ws';
-import { checkoutIn } from './records.ts';
+import { checkoutIn, vitalsOf } from './records.ts';
 import type { Stage } from './stage.ts';
+
+const VITALS_MS = 30_000;
 
 export type Holdings = { id: string; projectIds: string[]; tasks: Task[]; slots: Slot[] };
 export type Reporter = Holdings & { report(event: RunnerEvent, onAck: () => void): void; close(): void };
 
-/** Pairing and adding projects are not what is measured, so their rows are written directly. The owner is in every project. */
-async function enrol({ sql }: Stage, { id, projectIds }: Holdings, token: string): Promise<void> {
+/** Returns its token. Pairing and adding projects are not what is measured, so their rows are written directly. */
+export async function enrol({ sql }: Stage, id: string, projectIds: string[]): Promise<string> {
+  const token = `made-up-${id}`;
   const hash = createHash('sha256').update(token).digest('hex');
   await sql.query('INSERT INTO "Runner" (id, name, "tokenHash") VALUES ($1, $1, $2)', [id, hash]);
   for (const projectId of projectIds) {
@@ -32,13 +35,13 @@ async function enrol({ sql }: Stage, { id, projectIds }: Holdings, token: string
       [projectId, { budgetUsd: 100_000 }, id, checkoutIn(projectId)],
     );
   }
+  return token;
 }
 
 /** Resolves once its snapshot is acknowledged. */
 export async function connectRunner(stage: Stage, holdings: Holdings): Promise<Reporter> {
   const { id, projectIds, tasks, slots } = holdings;
-  const token = `made-up-${id}`;
-  await enrol(stage, holdings, token);
+  const token = await enrol(stage, id, projectIds);
   const socket = new WebSocket(stage.url + LINK_PATH, { headers: { authorization: `Bearer ${token}` } });
   const send = (message: FromRunner): void => socket.send(encodeJson(fromRunner, message));
   const waiting: { entry: JournalEntry; onAck: () => void }[] = [];
@@ -59,12 +62,15 @@ export async function connectRunner(stage: Stage, holdings: Holdings): Promise<R
     socket.emit('ack');
     sendWaiting();
   });
-  socket.on('close', (_, reason) => socket.emit('error', new Error(`${id} was disconnected: ${reason}`)));
+  // Once it is under way, a runner that is cut off shows in the events that go unacknowledged.
+  socket.on('error', ({ message }) => console.error(`${id}: ${message}`));
+  socket.on('close', (_, reason) => socket.emit('error', new Error(`Disconnected. ${reason}`)));
   await once(socket, 'open');
   send({ type: 'hello', version: LINK_VERSION, journalId: id, host: id });
   const rest = { incidents: [], usage: [], runs: [], accounts: [] };
   send({ type: 'snapshot', snapshot: { seq, tasks, slots, checkouts: projectIds.map(checkoutIn), ...rest } });
   await once(socket, 'ack');
+  const vitals = setInterval(() => send({ type: 'vitals', vitals: vitalsOf(id, projectIds) }), VITALS_MS).unref();
 
   return {
     ...holdings,
@@ -73,6 +79,9 @@ export async function connectRunner(stage: Stage, holdings: Holdings): Promise<R
       waiting.push({ entry: { seq, at: Date.now(), event }, onAck });
       sendWaiting();
     },
-    close: () => socket.removeAllListeners('close').terminate(),
+    close(): void {
+      clearInterval(vitals);
+      socket.removeAllListeners('close').terminate();
+    },
   };
 }

@@ -9,8 +9,8 @@ import { describeFault } from '../faults.ts';
 import { reviewBudgets } from './review.ts';
 import { type Item, loadItems } from './usage.ts';
 
-export const FEW_RUNNERS = 4;
-export const PACE_MS = seconds(10);
+const FEW_RUNNERS = 4;
+const PACE_MS = seconds(10);
 
 export type SpendPace = {
   /** Usage has come. For a few runners, this resolves once budgets are reviewed. */
@@ -21,7 +21,7 @@ export type SpendPace = {
   close(): Promise<void>;
 };
 
-export function paceSpend(control: Pick<Control, 'prisma' | 'links' | 'log'>): SpendPace {
+export function paceSpend(control: Pick<Control, 'prisma' | 'links' | 'log'>, paceMs: number = PACE_MS): SpendPace {
   const { prisma, links, log } = control;
   const isFleet = (): boolean => links.held.size > FEW_RUNNERS;
   let due: NodeJS.Timeout | undefined;
@@ -39,13 +39,13 @@ export function paceSpend(control: Pick<Control, 'prisma' | 'links' | 'log'>): S
 
   return {
     async review(): Promise<void> {
-      if (isFleet()) due ??= setTimeout(reviewNow, PACE_MS);
+      if (isFleet()) due ??= setTimeout(reviewNow, paceMs);
       else await reviewBudgets(control);
     },
     async usedElsewhere(journalId, bounds): Promise<Item[]> {
       if (!isFleet()) return loadItems(prisma, { bounds, exceptJournal: journalId });
       const [day, at] = [bounds.join(), performance.now()];
-      if (shared?.day !== day || at - shared.at >= PACE_MS) {
+      if (shared?.day !== day || at - shared.at >= paceMs) {
         const items = loadItems(prisma, { bounds, byJournal: true });
         shared = { day, at, items };
         items.catch(() => {

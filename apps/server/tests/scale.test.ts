@@ -1,0 +1,121 @@
+/** What keeps a large fleet and a long history cheap. `npm run bench -- control` times it. */
+import { openDatabase } from '@steward/db';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { RECENT_ENTRIES } from '../../../packages/control/activity/find.ts';
+import { openIntake } from '../../../packages/control/link/intake.ts';
+import { paceSpend } from '../../../packages/control/spend/pace.ts';
+import { changeProject } from '../../../packages/control/store.ts';
+import { checkoutOf, slotOf, until } from './runner.fixture.ts';
+import { shareSteward } from './steward.fixture.ts';
+
+const steward = shareSteward();
+const minute = Math.floor(Date.now() / 60_000) * 60_000;
+const onPostgres = process.env.TEST_BACKEND !== 'embedded';
+let count = 0;
+
+/** A runner with no socket, whose batches go straight to the intake. */
+async function enrol(project = steward.project, intake = steward.control.intake) {
+  const id = `host-${++count}`;
+  const checkouts = { create: { projectId: project.id, record: checkoutOf(project.id, '/code/app') } };
+  await steward.prisma.runner.create({ data: { id, name: id, tokenHash: id, checkouts } });
+  const journal = { runnerId: id, journalId: id, connection: 0 };
+  const tokens = { input: 100, output: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0 };
+  const usage = [{ projectId: project.id, subjectId: id, round: 1, model: 'sonnet', minute, tokens }];
+  const send = (seq, event) => intake(journal, [{ seq, at: Date.now(), event }]);
+  return { id, journal, send, spend: (seq = 1) => send(seq, { type: 'usage', usage }) };
+}
+
+const enrolSeveral = (length, intake) => Promise.all(Array.from({ length }, () => enrol(steward.project, intake)));
+
+async function spenders() {
+  const rows = await steward.prisma.usage.findMany({ where: { projectId: steward.project.id } });
+  return new Set(rows.map(({ journalId }) => journalId));
+}
+
+test('the usage of twenty runners costs as many statements as that of one, and a slot’s change three more', async () => {
+  const database = await openDatabase(steward.databaseUrl);
+  onTestFinished(database.close);
+  const spies = new Map();
+  database.pool.on('acquire', (client) => spies.has(client) || spies.set(client, vi.spyOn(client, 'query')));
+  async function statementsOf(work) {
+    for (const spy of spies.values()) spy.mockClear();
+    await work();
+    return [...spies.values()].flatMap((spy) => spy.mock.calls).length;
+  }
+  const [first, ...others] = await enrolSeveral(21, openIntake(database.prisma));
+  const slot = slotOf(steward.project, 'work');
+
+  expect(await statementsOf(() => first.spend())).toBe(8);
+  // The first goes at once, and the others gather behind it.
+  expect(await statementsOf(() => Promise.all([first.spend(2), ...others.map((each) => each.spend())]))).toBe(2 * 8);
+  expect((await spenders()).size).toBe(21);
+  await first.send(3, { type: 'slot', slot });
+  expect(await statementsOf(() => first.send(4, { type: 'slot', slot: { ...slot, state: 'working' } }))).toBe(7 + 3);
+});
+
+test('a batch that fails takes none of its transaction’s others with it', async () => {
+  const [first, before, replaced, after] = await enrolSeveral(4);
+  replaced.journal.connection = -1;
+  const outcomes = await Promise.allSettled([first, before, replaced, after].map((each) => each.spend()));
+  expect(outcomes.map(({ value, reason }) => value ?? reason.message)).toEqual([
+    ...[1, 1],
+    'The runner has connected again.',
+    1,
+  ]);
+  expect(await spenders()).toEqual(new Set([first.id, before.id, after.id]));
+});
+
+test.runIf(onPostgres)('a project that is locked holds up only its own runners', async () => {
+  const [first, held] = await enrolSeveral(2);
+  const free = await enrol(await steward.addProject());
+  const other = await enrol(await steward.addProject());
+  const { waiting } = await changeProject(steward.prisma, steward.project.id, async () => {
+    const [ahead, waiting, beside] = [other.spend(), held.spend(), free.spend()];
+    expect([await ahead, await beside, await spenders()]).toEqual([1, 1, new Set()]);
+    return { waiting };
+  });
+  expect([await waiting, await first.spend()]).toEqual([1, 1]);
+});
+
+test('a fleet shares one reading of the day, without each runner’s own spend, and its budgets are reviewed later', async () => {
+  const { owner, project, control } = steward;
+  await owner.projects.set({ project: project.id, budgetTokens: 1000 });
+  const fleet = await enrolSeveral(10);
+  await Promise.all(fleet.slice(1).map((each) => each.spend()));
+  const ofFleet = { ...control, links: { held: { size: fleet.length } } };
+  const pace = paceSpend(ofFleet, 60_000);
+  async function elsewhere({ id }, through = pace) {
+    const items = await through.usedElsewhere(id, [minute, minute + 60_000]);
+    return items.filter(({ projectId }) => projectId === project.id).reduce((sum, item) => sum + item.totalTokens, 0);
+  }
+  expect([await elsewhere(fleet[0]), await elsewhere(fleet[1])]).toEqual([900, 800]);
+  await fleet[0].spend();
+  await pace.review();
+  expect(await elsewhere(fleet[1])).toBe(800);
+  await pace.close();
+
+  const quick = paceSpend(ofFleet, 0);
+  expect(await elsewhere(fleet[1], quick)).toBe(900);
+  await quick.review();
+  await until(async () => (await steward.notificationsOf(project)).some((text) => text.includes('budget is spent')));
+  await quick.close();
+});
+
+test('a search finds words and titles from before the recent entries, once each and in order', async () => {
+  const { owner, project, prisma } = steward;
+  const card = await owner.tasks.create({ project: project.id, title: 'Mend the mirror', brief: '', draft: true });
+  const entry = (text, offsetMs, more = {}) => {
+    const at = new Date(Date.now() + offsetMs);
+    return { projectId: project.id, type: 'card', event: 'asked', text, at, recordedAt: at, ...more };
+  };
+  const filler = Array.from({ length: RECENT_ENTRIES }, () => entry('Nothing new', 10_000));
+  const wanted = [entry('Which mirror?', 1000, { cardId: card.id }), entry('Old', 2000, { by: 'Mirror' })];
+  await prisma.activity.createMany({ data: [...wanted, ...filler, entry('A new MIRROR', 20_000)] });
+
+  const page = (before) => owner.activity.list({ project: project.id, search: 'mirror', limit: 3, before });
+  const first = await page();
+  const texts = [first, await page(first.next)].map(({ entries }) => entries.map(({ text }) => text));
+  expect(texts).toEqual([['A new MIRROR', 'Old', 'Which mirror?'], ['Created']]);
+  const indexes = await prisma.$queryRaw`SELECT indexdef FROM pg_indexes WHERE indexname = 'Activity_words_idx'`;
+  expect(indexes).toHaveLength(onPostgres ? 1 : 0);
+});
