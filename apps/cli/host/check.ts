@@ -10,8 +10,8 @@ import { serviceName } from '../service/supervisor.ts';
 import { askChecks, askStatus, type Status } from './desk.ts';
 import { askStanding, readPairing } from './pairing.ts';
 
-/** A runner that has just started is given this long. */
-const CONNECT_MS = seconds(3);
+/** Longer than the runner waits between two dials. */
+const CONNECT_MS = seconds(12);
 
 function checkStopped(home: string): Check {
   const failed = (text: string): Check => ({ name: 'Runner', ok: false, text });
@@ -34,20 +34,16 @@ async function checkService(home: string, { pid, installation }: Status): Promis
   return [{ name: 'Runner', ok: true, text }, ...upgrade, await SUPERVISORS[service].checkLogout()];
 }
 
-async function checkLink(home: string, { url }: Status): Promise<Check> {
-  const name = 'Link';
+async function checkLink(home: string, { url, connected }: Status): Promise<Check> {
+  const found = (ok: boolean, text: string): Check => ({ name: 'Link', ok, text });
+  const pairing = connected ? null : readPairing(home);
+  const standing = pairing ? await askStanding(pairing).catch((error: Error) => error) : 'paired';
+  if (standing instanceof Error) return found(false, standing.message);
+  if (standing !== 'paired') return found(false, `${url} does not take this runner’s token. Pair this host again.`);
   for (const deadline = Date.now() + CONNECT_MS; Date.now() < deadline; await sleep(100)) {
-    if ((await askStatus(home))?.connected) return { name, ok: true, text: `Connected to ${url}.` };
+    if ((await askStatus(home))?.connected) return found(true, `Connected to ${url}.`);
   }
-  const pairing = readPairing(home);
-  const cause = await (pairing ? askStanding(pairing) : Promise.resolve('paired')).then(
-    (standing) =>
-      standing === 'paired'
-        ? `Not connected, though ${url} answers. If a proxy stands between, let it pass WebSockets.`
-        : `${url} does not take this runner’s token. Pair this host again.`,
-    (error: Error) => error.message,
-  );
-  return { name, ok: false, text: cause };
+  return found(false, `Not connected, though ${url} answers. If a proxy stands between, let it pass WebSockets.`);
 }
 
 /** A key that stayed behind is a fault only when something has failed without it. */

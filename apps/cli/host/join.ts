@@ -6,11 +6,10 @@ import { stewardHome } from '../home.ts';
 import { paragraphs, remark } from '../output.ts';
 import { Problem } from '../problem.ts';
 import { keptVariables } from '../service/environment.ts';
-import { findSupervisor, installService } from '../service/install.ts';
+import { findSupervisor, installService, runningByHand } from '../service/install.ts';
 import { launcherPath, offerCommand, writeLauncher } from '../service/launcher.ts';
 import { readService } from '../service/record.ts';
 import { checkRunner } from './check.ts';
-import { askStatus } from './desk.ts';
 import { entryOf } from './edition.ts';
 import { describePairing, type PairOptions, pair } from './pair.ts';
 import { upgradeRunning } from './upgrade.ts';
@@ -41,8 +40,8 @@ export async function join(url: string, code: string, options: JoinOptions): Pro
   const { pairing, isNew } = await pair(home, url, code, options, unpack);
   remark(describePairing(pairing, isNew));
 
-  const running = await askStatus(home);
-  if (running && !running.installation.service) {
+  const running = await runningByHand(home);
+  if (running) {
     const upgraded = await upgradeRunning(home, running);
     return remark(
       `Its runner is running in another terminal, and ${upgraded ? 'has been upgraded' : 'is up to date'}.`,

@@ -11,7 +11,7 @@ export async function upgradeRunning(home: string, { pid }: Status): Promise<boo
   if ((await askUpgrade(home)) === false) return false;
   remark('Restarting the runner into the new version. Its agents keep running…');
   for (const deadline = Date.now() + 2 * TRIAL_MS; Date.now() < deadline; await sleep(100)) {
-    const now = await askStatus(home);
+    const now = await askStatus(home).catch(() => null);
     if (!now || now.pid === pid) continue;
     if (now.installation.failedUpgrade) throw new Problem(now.installation.failedUpgrade);
     if (now.connected) return true;

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { minutes } from '@steward/core';
-import { askStatus } from '../host/desk.ts';
+import { askStatus, type Status } from '../host/desk.ts';
 import { entryOf, ownVersion } from '../host/edition.ts';
 import { keepFile } from '../kept-file.ts';
 import { remark } from '../output.ts';
@@ -51,6 +51,12 @@ export async function mustFindSupervisor(instead: string): Promise<Supervisor> {
   return found;
 }
 
+/** A runner that a person started. A service that hangs must not keep itself from being replaced or removed. */
+export async function runningByHand(home: string): Promise<Status | null> {
+  const running = await askStatus(home).catch((error: unknown) => (readService(home) ? null : Promise.reject(error)));
+  return running?.installation.service ? null : running;
+}
+
 export async function ownEntry(home: string): Promise<string> {
   const { archiveIn, Versions } = await import('@steward/runner');
   const version = ownVersion();
@@ -63,7 +69,7 @@ async function startAndWait(home: string, supervisor: Supervisor, file: string):
   await supervisor.start(name, file);
   const deadline = Date.now() + START_MS;
   for (let look = 1; Date.now() < deadline; look++, await sleep(LOOK_MS)) {
-    if ((await askStatus(home))?.installation.service) return;
+    if ((await askStatus(home).catch(() => null))?.installation.service) return;
     if (lastWordsOf(home) || (look % LOOKS_PER_QUESTION === 0 && !(await supervisor.isRunning(name)))) break;
   }
   const cause = lastWordsOf(home) ?? `See \`${supervisor.hints(name, outputFileOf(home)).output}\`.`;
@@ -95,13 +101,13 @@ function remember(paths: [path: string, mode: number][]): () => void {
 export async function installService(home: string, supervisor: Supervisor, wish: Wish): Promise<Service> {
   const { role, args, keep = [], undo } = wish;
   const { buildEnvironment } = await import('@steward/runner');
-  const [name, before, running] = [serviceName(home), readService(home), await askStatus(home)];
+  const [name, before, running] = [serviceName(home), readService(home), await runningByHand(home)];
   if (before && before.role !== role) {
     throw new Problem(
       `${home} has another kind of Steward service. Run \`steward uninstall\`, or set another STEWARD_HOME.`,
     );
   }
-  if (running && !running.installation.service) {
+  if (running) {
     throw new Problem(
       `Steward is running on ${home} as process ${running.pid}. Stop it, which leaves its agents running, and install again.`,
     );

@@ -3,11 +3,10 @@ import { existsSync, rmSync } from 'node:fs';
 import { quoteWord } from '@steward/core';
 import type { Remains } from '@steward/runner';
 import { stewardHome } from '../home.ts';
-import { askStatus } from '../host/desk.ts';
 import { pairingPath, readPairing } from '../host/pairing.ts';
 import { align, type Format, indent, paragraphs, print } from '../output.ts';
 import { Problem } from '../problem.ts';
-import { removeService } from './install.ts';
+import { removeService, runningByHand } from './install.ts';
 import { removeLauncher } from './launcher.ts';
 import { readService } from './record.ts';
 
@@ -44,8 +43,8 @@ export async function uninstall(format: Format, { everything }: { everything: bo
   // Loaded first, since it may be about to be deleted.
   const { findRemains, Versions } = await import('@steward/runner');
   const home = stewardHome();
-  const [service, running, pairing] = [readService(home), await askStatus(home), readPairing(home)];
-  if (running && !running.installation.service) {
+  const [service, running, pairing] = [readService(home), await runningByHand(home), readPairing(home)];
+  if (running) {
     throw new Problem(
       `Steward is running on ${home} as process ${running.pid}, not as a service. Stop it first; its agents keep running.`,
     );

@@ -140,7 +140,7 @@ test('a pasted line makes a service whose agent outlasts a crash, an upgrade, a 
   );
 }, 240_000);
 
-test('under launchd, a push that fails inside is reported, and a service that does not start is taken back', async () => {
+test('under launchd, a push that fails inside is reported, a bad install is taken back, and a revoked host pairs again', async () => {
   await plane.handOut();
   const host = makeWorkHost('launchd');
   const repository = host.sandbox.makeRepository('site');
@@ -170,6 +170,11 @@ test('under launchd, a push that fails inside is reported, and a service that do
     before,
     expect.not.stringContaining('loud'),
   ]);
+
+  const { id } = await plane.owner.runners.revoke({ runner: 'mac' });
+  await expect.poll(() => fs.existsSync(join(host.home, 'logs/service-stopped.txt'))).toBe(true);
+  await host.steward('runner', 'pair', plane.url, (await plane.owner.pairings.create({})).code);
+  await expect.poll(() => plane.runnerNamed('mac')).toMatchObject({ id, connected: true, laptop: true });
 
   expect((await host.steward('runner', 'uninstall')).stdout).toContain('This host is still paired.');
   expect([host.service(), fs.existsSync(plist)]).toEqual([null, false]);
