@@ -53,7 +53,7 @@ async function unusedPort(): Promise<string> {
   return String(port);
 }
 
-async function startDaemons(undo: Undo): Promise<Record<'postgres' | 'redis', Started & { url: string }>> {
+export async function startDaemons(undo: Undo): Promise<Record<'postgres' | 'redis', Started & { url: string }>> {
   const cwd = mkdtempSync('/tmp/steward-bench-');
   undo.push(() => rmSync(cwd, { recursive: true, force: true }));
   // PostgreSQL will not run as root.
