@@ -24,7 +24,7 @@ import { addTaskCommands } from './commands/task.ts';
 import { addUpCommand } from './commands/up.ts';
 import { addGovernCommands } from './govern/index.ts';
 import { addHostCommands } from './host/commands.ts';
-import { refuseWhatTheArchiveLacks } from './host/edition.ts';
+import { ownVersion, refuseWhatTheArchiveLacks } from './host/edition.ts';
 
 /** Every command, in the order of the help. */
 export function makeProgram(): Command {
@@ -36,7 +36,7 @@ export function makeProgram(): Command {
     .exitOverride()
     .configureOutput({ outputError: () => {} });
 
-  withExample(program, 'steward up');
+  withExample(program, ownVersion() ? 'steward runner check' : 'steward up');
   addUpCommand(program);
   addDemoCommand(program);
   addApartCommands(program);
