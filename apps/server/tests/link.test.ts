@@ -33,7 +33,12 @@ test('an entry is applied once, and none is applied across a gap', async () => {
   runner.seq += 3;
 
   await steward.disconnectRunner();
-  expect(await runner.connect()).toEqual({ type: 'welcome', runnerId: 'local', applied: runner.seq });
+  expect(await runner.connect()).toEqual({
+    type: 'welcome',
+    takesVitals: true,
+    runnerId: 'local',
+    applied: runner.seq,
+  });
 });
 
 test('a new journal starts from its snapshot', async () => {
