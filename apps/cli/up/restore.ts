@@ -82,6 +82,8 @@ export async function restoreFrom(file: string, options: RestoreOptions): Promis
   if (process.stdin.isTTY) throw new Problem('Nothing is piped in. Name a file, or redirect stdin from one.');
   await withSpool(home, async (path) => {
     await pipeline(process.stdin, createWriteStream(path, { mode: 0o600 }));
-    await restoreFile(path, home, options);
+    await restoreFile(path, home, options).catch((error: Error) => {
+      throw new Problem(error.message.replace(path, 'What was piped in'));
+    });
   });
 }
