@@ -88,7 +88,8 @@ export class AgentSession {
   }
 
   goOn(): void {
-    this.make(this.screen !== 'work' && chance(0.4) ? 'work' : pick(this.habits));
+    if (this.screen === 'esc' && chance(0.5)) this.make('die');
+    else this.make(this.screen !== 'work' && chance(0.4) ? 'work' : pick(this.habits));
   }
 
   prompt(): void {
