@@ -49,10 +49,10 @@ export async function join(url: string, code: string, options: JoinOptions): Pro
   }
   const [earlier, entry] = [versions.current, entryOf(versions.link)];
   versions.switchTo(await unpack());
-  writeLauncher(home, entry);
-  const advice = await offerCommand(home, entry);
   const supervisor = foreground ? '' : await findSupervisor();
   if (typeof supervisor === 'string') {
+    writeLauncher(home, entry);
+    const advice = await offerCommand(home, entry);
     const why = supervisor && `${supervisor}, so the runner stays in this terminal.\n`;
     const later = `${why}\`steward runner run\` starts it again, best inside tmux.`;
     remark(`\n${paragraphs(describeChecks(await checkHost(home, process.env)), advice, later)}\n`);
@@ -60,5 +60,5 @@ export async function join(url: string, code: string, options: JoinOptions): Pro
   }
   const undo = (): void => void (earlier && versions.switchTo(earlier));
   await installService(home, supervisor, { role: 'runner', args: ['runner', 'run'], keep, entry, undo });
-  remark(`\n${paragraphs(describeOutcome(await checkRunner(home)), advice)}`);
+  remark(`\n${paragraphs(describeOutcome(await checkRunner(home)), await offerCommand(home, entry))}`);
 }

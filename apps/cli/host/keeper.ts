@@ -70,9 +70,11 @@ export async function keepRunner(first: string): Promise<number> {
       next = proven;
       continue;
     }
-    if (isOnTrial) [proven, failedUpgrade] = [next, null];
-    next = restartInto ?? proven;
-    if (restartInto) continue;
+    proven = next;
+    if (restartInto) {
+      [next, failedUpgrade] = [restartInto, null];
+      continue;
+    }
     // It has said why it ended, or else it crashed, and a service's own supervisor sees to that.
     if (!started || code === 0 || code === 1 || serviceKind()) return code ?? 1;
     remark(`The runner crashed (${problem}). Starting it again.`);

@@ -31,7 +31,7 @@ function listeningOf(pids) {
     .map((row) => row[1].split(':')[0]);
 }
 
-test('a pasted line makes a service whose agent outlasts a crash, an upgrade, a bad upgrade and its revocation', async () => {
+test('a pasted line makes a service whose agent outlasts a crash, a bad upgrade, a good one and its revocation', async () => {
   const model = await startFakeModel();
   onTestFinished(model.close);
   const host = makeWorkHost('systemd', model.url);
@@ -93,19 +93,21 @@ test('a pasted line makes a service whose agent outlasts a crash, an upgrade, a 
   await expect.poll(linked).toBeGreaterThan(connections);
   expect(host.service().pid).not.toBe(crashed);
 
-  const archive = await plane.handOut(newer);
-  await expect.poll(view).toMatchObject({ connected: true, outdated: true });
-  await owner.runners.upgrade({ runner });
-  await expect.poll(view).toMatchObject({ connected: true, outdated: false, vitals: { archive, service: 'systemd' } });
-  expect(read(home, 'versions/current/archive.sha256')).toBe(archive);
-
+  const installed = plane.control.runnerArchive;
   await plane.handOut(broken);
   const failed = await host.steward('runner', 'upgrade');
   expect(failed.all).toContain('The new version did not start (it ended with status 3), so the runner went back.');
   expect(failed.exitCode).toBe(1);
+  expect(read(home, 'versions/current/archive.sha256')).toBe(installed);
+
+  const archive = await plane.handOut(newer);
+  await expect.poll(view).toMatchObject({ connected: true, outdated: true });
+  await owner.runners.upgrade({ runner });
+  await expect
+    .poll(view)
+    .toMatchObject({ connected: true, outdated: false, vitals: { archive, service: 'systemd', failedUpgrade: null } });
   expect(read(home, 'versions/current/archive.sha256')).toBe(archive);
 
-  await expect.poll(view).toMatchObject({ connected: true });
   await owner.tasks.answer({ id, text: 'The top one.' });
   await expect.poll(() => talk.prompts.at(-1)).toContain('The top one.');
   // Only node-pty can show a terminal.
