@@ -12,8 +12,7 @@ export async function listen({ url, headers }: Stage, hear: (event: LiveEvent) =
   if (response.statusCode !== 200) throw new Error(`The stream was refused with ${response.statusCode}.`);
   const lines = createInterface(response);
   lines.on('line', (line) => line.startsWith('data: ') && hear(JSON.parse(line.slice('data: '.length))));
-  return () => {
-    lines.on('error', () => {});
-    request.destroy();
-  };
+  // A stream that is cut shows in the events that go unheard.
+  lines.on('error', () => {});
+  return () => request.destroy();
 }

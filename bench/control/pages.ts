@@ -67,7 +67,8 @@ async function timeOnce({ url, headers }: Stage, { path, rows }: Page): Promise<
   const text = await response.text();
   const elapsedMs = performance.now() - startedAt;
   const answer = JSON.parse(text);
-  if (!((answer.entries ?? answer).length >= rows)) throw new Error(`${path} answered ${text.slice(0, 500)}`);
+  if (!((Array.isArray(answer) ? answer : answer.entries).length >= rows))
+    throw new Error(`${path} answered ${text.slice(0, 500)}`);
   return elapsedMs;
 }
 

@@ -3,21 +3,24 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { execa, type Options } from 'execa';
 import { cpuSeconds } from '../watch/meter.ts';
 
-export type Started = { pid: number; said: string; stop: () => Promise<unknown> };
+/** A line of Steward's log that tells of an error. */
+const FAULT = /^.*"level":(50|60|"error"|"fatal").*$/gm;
+
+export type Started = { pid: number; stop: () => Promise<unknown> };
 
 /** Resolves once the program has said something that matches `ready`. */
 export async function start(program: string, args: string[], ready: RegExp, options: Options): Promise<Started> {
   const child = execa(program, args, { ...options, extendEnv: false, reject: false, all: true, buffer: false });
   let output = '';
-  const said = await new Promise<string>((resolve, reject) => {
+  await new Promise<void>((resolve, reject) => {
     child.all?.on('data', (text) => {
       output = (output + text).slice(-10_000);
-      const found = ready.exec(output);
-      if (found) resolve(found[0]);
+      if (ready.test(output)) resolve();
+      for (const fault of String(text).match(FAULT) ?? []) console.error(fault);
     });
     void child.then(() => reject(new Error(`${program} ${args.join(' ')} did not start: ${output}`)));
   });
-  return { pid: child.pid ?? 0, said, stop: () => Promise.all([child.kill('SIGINT'), child]) };
+  return { pid: child.pid ?? 0, stop: () => Promise.all([child.kill('SIGINT'), child]) };
 }
 
 /** A process can end between being listed and being read. */
