@@ -32,7 +32,7 @@ async function spenders() {
   return new Set(rows.map(({ journalId }) => journalId));
 }
 
-test('the usage of twenty runners costs as many statements as that of one, and a slot’s change three more', async () => {
+test('the usage of twenty runners costs as many statements as that of one, and their slots three more', async () => {
   const database = await openDatabase(steward.databaseUrl);
   onTestFinished(database.close);
   const spies = new Map();
@@ -43,14 +43,32 @@ test('the usage of twenty runners costs as many statements as that of one, and a
     return [...spies.values()].flatMap((spy) => spy.mock.calls).length;
   }
   const [first, ...others] = await enrolSeveral(21, openIntake(database.prisma));
-  const slot = slotOf(steward.project, 'work');
 
   expect(await statementsOf(() => first.spend())).toBe(8);
   // The first goes at once, and the others gather behind it.
   expect(await statementsOf(() => Promise.all([first.spend(2), ...others.map((each) => each.spend())]))).toBe(2 * 8);
   expect((await spenders()).size).toBe(21);
-  await first.send(3, { type: 'slot', slot });
-  expect(await statementsOf(() => first.send(4, { type: 'slot', slot: { ...slot, state: 'working' } }))).toBe(7 + 3);
+  const slots = others.map(() => slotOf(steward.project, 'work'));
+  const report = (seq, state) => [
+    first.spend(seq + 1),
+    ...others.map((each, index) => each.send(seq, { type: 'slot', slot: { ...slots[index], state } })),
+  ];
+  await Promise.all(report(2, 'idle'));
+  expect(await statementsOf(() => Promise.all(report(3, 'working')))).toBe(8 + 7 + 3);
+});
+
+test('a slot that starts and stops within one batch has each of its spells', async () => {
+  const { journal } = await enrol();
+  const slot = slotOf(steward.project, 'work');
+  const entry = (state, index) => ({
+    ...{ seq: index + 1, at: minute },
+    event: { type: 'slot', slot: { ...slot, state, changedAt: minute + index } },
+  });
+  const [first, ...rest] = ['working', 'idle', 'working', 'background', 'idle', 'working'].map(entry);
+  await steward.control.intake(journal, [first]);
+  await steward.control.intake(journal, rest);
+  const spells = await steward.prisma.spell.findMany({ where: { slotId: slot.id }, orderBy: { from: 'asc' } });
+  expect(spells.map(({ from, to }) => `${from - minute}-${to ? to - minute : ''}`)).toEqual(['0-1', '2-4', '5-']);
 });
 
 test('a batch that fails takes none of its transaction’s others with it', async () => {

@@ -7,6 +7,7 @@ import { checkoutRecord } from '@steward/protocol';
 import { announceAll, type Change } from '../live/changes.ts';
 import { concernsOfCheckout } from '../notify/concerns.ts';
 import { tellOfHindrances } from '../notify/tell.ts';
+import { applySlots, type SlotReport } from '../sessions/slots.ts';
 import { applyUsage } from '../spend/usage.ts';
 import type { Store } from '../store.ts';
 import type { RunnerRef } from './runners.ts';
@@ -27,7 +28,9 @@ export type Batch = {
   touched: Set<string>;
   /** The projects whose checkout has something to tell, or may have ceased to. */
   hindered: Set<string>;
+  /** These wait, to be stored with those of the other batches. */
   usage: Usage[];
+  slots: SlotReport[];
 };
 
 /** `apply` returns the sequence number that it reached, or null if it applied nothing. */
@@ -60,6 +63,7 @@ function openBatch(tx: Store, journal: Journal, rows: RunnerRow[]): Batch {
     touched: new Set(),
     hindered: new Set(hindered.map(({ projectId }) => projectId)),
     usage: [],
+    slots: [],
   };
 }
 
@@ -80,6 +84,10 @@ function changesOf({ touched, usage }: Batch): Change[] {
 }
 
 async function closeBatches(tx: Store, batches: Batch[]): Promise<void> {
+  await applySlots(
+    tx,
+    batches.flatMap(({ slots }) => slots),
+  );
   for (const { runner, touched, hindered } of batches) {
     for (const projectId of hindered) if (touched.has(projectId)) await tellOfHindrances(tx, runner, projectId);
   }

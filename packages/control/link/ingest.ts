@@ -11,7 +11,8 @@ import { applyLapses } from '../digest/watch.ts';
 import { applyIncident, replaceIncidents } from '../incidents/report.ts';
 import { announce } from '../live/changes.ts';
 import { rebuildProjects } from '../projects/rebuild.ts';
-import { applyAccount, applyRun, applySlot, replaceSessions } from '../sessions/report.ts';
+import { applyAccount, applyRun, replaceSessions } from '../sessions/report.ts';
+import { applySlots } from '../sessions/slots.ts';
 import { type Store, toJson, transact } from '../store.ts';
 import { applyReports, type Batch, type Journal, type Report } from './batches.ts';
 
@@ -32,6 +33,8 @@ async function applyCheckout({ tx, runner, touched, hindered }: Batch, checkout:
 
 async function applyEntry(batch: Batch, { event, at, outdated }: JournalEntry): Promise<void> {
   const { tx, runner, owns, touched } = batch;
+  // Any other entry may look up a slot that came before it.
+  if (event.type !== 'slot' && event.type !== 'usage') await applySlots(tx, batch.slots.splice(0));
   switch (event.type) {
     case 'task':
       if (!owns(event.task)) return;
@@ -44,7 +47,8 @@ async function applyEntry(batch: Batch, { event, at, outdated }: JournalEntry): 
     case 'slot':
       if (!owns(event.slot)) return;
       touched.add(event.slot.projectId);
-      return applySlot(tx, runner.id, event.slot);
+      batch.slots.push({ runnerId: runner.id, slot: event.slot });
+      return;
     case 'run':
       if (!owns(event.run)) return;
       touched.add(event.run.projectId);

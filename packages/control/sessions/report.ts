@@ -2,27 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Account, Run, Slot } from '@steward/core';
 import { accountRecord, runRecord, type Snapshot, slotRecord } from '@steward/protocol';
-import { noteSpell } from '../night/spells.ts';
 import { namesAnothers } from '../runners/claims.ts';
 import { type Store, toJson } from '../store.ts';
+import { applySlots } from './slots.ts';
 
 const dateOf = (time: number | null): Date | null => (time === null ? null : new Date(time));
-
-export async function applySlot(tx: Store, runnerId: string, slot: Slot): Promise<void> {
-  const { id, projectId, target } = slot;
-  const row = await tx.slot.findUnique({ where: { id } });
-  const known = row && slotRecord.parse(row.record);
-  if (row && (row.runnerId !== runnerId || isDeepStrictEqual(known, slot))) return;
-  if (await namesAnothers(tx, runnerId, [row ? null : id, known?.taskId === slot.taskId ? null : slot.taskId])) return;
-  const copy = { projectId, record: toJson(slotRecord, slot), endedAt: dateOf(slot.endedAt) };
-  await tx.slot.upsert({ where: { id }, create: { id, runnerId, ...copy }, update: copy });
-  await noteSpell(tx, known, slot);
-  if (known?.target === target) return;
-  await tx.incident.updateMany({
-    where: { projectId, runnerId, live: true, sessionId: id },
-    data: { sessionName: target },
-  });
-}
 
 export async function applyRun(tx: Store, runnerId: string, run: Run): Promise<void> {
   const { id, projectId } = run;
@@ -48,7 +32,8 @@ export async function endSessions(
   const endedAt = Date.now();
   const missing = { where: { ...which, endedAt: null } };
   for (const { record } of await tx.slot.findMany(missing)) {
-    await applySlot(tx, runnerId, { ...slotRecord.parse(record), state: 'session_ended', changedAt: endedAt, endedAt });
+    const slot: Slot = { ...slotRecord.parse(record), state: 'session_ended', changedAt: endedAt, endedAt };
+    await applySlots(tx, [{ runnerId, slot }]);
   }
   for (const { record } of await tx.run.findMany(missing)) {
     await applyRun(tx, runnerId, { ...runRecord.parse(record), endedAt });
@@ -64,7 +49,10 @@ export async function replaceSessions(
   await endSessions(tx, { runnerId, id: { notIn: [...slots, ...runs].map(({ id }) => id) } });
   await tx.agentAccount.deleteMany({ where: { runnerId } });
 
-  for (const slot of slots) await applySlot(tx, runnerId, slot);
+  await applySlots(
+    tx,
+    slots.map((slot) => ({ runnerId, slot })),
+  );
   for (const run of runs) await applyRun(tx, runnerId, run);
   for (const account of accounts) await applyAccount(tx, runnerId, account);
 }
