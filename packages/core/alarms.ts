@@ -38,7 +38,7 @@ export type Host = {
 };
 
 /** One kind's live alarm, and when the one before it ended. */
-export type Alarms = { live: Pick<Incident, 'reason'> | null; endedAt: Instant | null };
+type Alarms = { live: Pick<Incident, 'reason'> | null; endedAt: Instant | null };
 
 /** When it was last heard, if that is too long ago. One that is silent stays so until it is heard, whatever restarts. */
 export function silenceOf({ heardAt, pairedAt, silentSince }: Host, vigil: Vigil | null, now: Instant): Instant | null {

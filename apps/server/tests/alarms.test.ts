@@ -113,17 +113,22 @@ test('a silent runner escalates once for the host, however many projects and wor
   expect((await steward.activityOf(other)).at(-1)).toBe('resolved: Resolved: build-2 · runner silent · it is back');
 });
 
-test('a frozen runner is silent though its socket is open and its pings are answered', async () => {
-  await sendFreeDisk(50);
-  await pass(minutes(2));
+test('a pong is word from a runner, unless it sends vitals: then it is frozen, though its socket is open', async () => {
   const { socket, all } = steward.runner;
-  socket.pong();
-  socket.ping();
-  await once(socket, 'pong');
-  // The server notes what it has heard before it sends new settings.
-  await steward.owner.projects.set({ project: steward.project.id, silenceMinutes: 7 });
-  await until(() => all('settings').at(-1).projects[0].settings.silenceMinutes === 7);
-  await pass(minutes(1));
+  async function onlyPong(silenceMinutes) {
+    await pass(minutes(2));
+    socket.pong();
+    socket.ping();
+    await once(socket, 'pong');
+    // The server notes what it has heard before it sends new settings.
+    await steward.owner.projects.set({ project: steward.project.id, silenceMinutes });
+    await until(() => all('settings').at(-1).projects[0].settings.silenceMinutes === silenceMinutes);
+    await pass(minutes(1));
+  }
+  await onlyPong(7);
+  expect(await told()).toEqual([]);
+  await sendFreeDisk(50);
+  await onlyPong(8);
   expect([steward.control.links.has('local'), await told()]).toEqual([true, [SILENT]]);
 
   await steward.runner.report();
