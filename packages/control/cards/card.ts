@@ -84,7 +84,6 @@ export const UNDER_WAY = { status: { notIn: ['draft', 'done', 'cancelled'] } } s
 const FACTS = {
   omit: { brief: true },
   include: {
-    chosen: { select: { id: true, name: true } },
     incidents: { where: { live: true }, orderBy: { openedAt: 'desc' }, select: { record: true } },
     commands: { where: { handledAt: null }, orderBy: { seq: 'asc' } },
   },
@@ -92,6 +91,7 @@ const FACTS = {
 type Row = Prisma.CardGetPayload<typeof FACTS> & Surroundings;
 
 const fieldsBesideBrief = cardFields.omit({ brief: true });
+const issueOrNone = issueRecord.nullable();
 
 function hindranceOn({ project, runnerId, runner }: Row, agent: AgentName): Card['hindrance'] {
   const checkout = project.checkouts.find((each) => each.runnerId === runnerId);
@@ -123,18 +123,29 @@ function readCard(row: Row, slots: Slot[]): Card {
   const fields = fieldsBesideBrief.parse(row);
   const { settings } = row.project;
   const agent = fields.agent ?? settings.agent;
-  const task = taskRecord.nullable().parse(row.task);
+  const task = row.task === null ? null : taskRecord.parse(row.task);
   const incidents = row.incidents.map(({ record }) => incidentRecord.parse(record));
   const isQueued = task !== null && statusOf(task) === 'queued';
+  const { forge, taskRemote } = hostingOf(row);
+  // No spread: an object that begins with one is several times slower to make and to read, and a board has a thousand.
   return {
-    ...{ id, number, position, fields, agent, refusal, createdAt, updatedAt, task },
+    id,
+    number,
+    position,
+    fields,
+    agent,
+    refusal,
+    createdAt,
+    updatedAt,
+    task,
     project: { id: row.project.id, name: row.project.name },
     runner: runner && { id: runner.id, name: runner.name },
-    chosen: row.chosen,
+    chosen: row.chosen && { id: row.chosen.id, name: row.chosen.name },
     unwatched: runner && task && (isQueued || liveRound(task)) ? unwatchedOn(runner) : null,
     runnerIs: runner?.revokedAt ? 'revoked' : runner?.draining ? 'drained' : null,
-    issue: task ? task.forge.issue : issueRecord.nullable().parse(row.issue),
-    ...hostingOf(row),
+    issue: task ? task.forge.issue : issueOrNone.parse(row.issue),
+    forge,
+    taskRemote,
     incident: incidents.find(({ status }) => status === 'escalated') ?? incidents[0] ?? null,
     slot: slots.find((slot) => task && slot.id === liveRound(task)?.slotId) ?? null,
     pending: row.commands.map((command) => ({ ...command, order: order.parse(command.order) })),

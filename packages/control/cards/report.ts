@@ -23,7 +23,7 @@ async function claimNumber(tx: Store, { projectId, number }: Task): Promise<numb
 export async function copyTask(tx: Store, runner: RunnerRef, task: Task): Promise<boolean> {
   const { id, projectId, change } = task;
   const row = await tx.card.findUnique({ where: { id }, select: { projectId: true, runner: RUNNER_REF, task: true } });
-  const known = taskRecord.nullable().parse(row?.task ?? null);
+  const known = row?.task ? taskRecord.parse(row.task) : null;
   const old = row?.runner?.id === runner.id ? null : row?.runner;
   if (row && row.projectId !== projectId) return false;
   if (known && !supersedes(task, known)) return false;

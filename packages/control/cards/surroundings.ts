@@ -18,7 +18,10 @@ type Project = Omit<ProjectRow, 'settings' | 'checkouts'> & {
   checkouts: { runnerId: string; record: CheckoutRecord }[];
 };
 
-export type Surroundings = { project: Project; runner: Prisma.RunnerGetPayload<typeof RUNNER_FACTS> | null };
+type Runner = Prisma.RunnerGetPayload<typeof RUNNER_FACTS>;
+type Placed = { projectId: string; runnerId: string | null; chosenRunnerId: string | null };
+
+export type Surroundings = { project: Project; runner: Runner | null; chosen: Runner | null };
 
 const readProject = (row: ProjectRow): Project => ({
   ...row,
@@ -27,20 +30,18 @@ const readProject = (row: ProjectRow): Project => ({
 });
 
 /** A card whose project has been removed meanwhile is left out. */
-export async function withSurroundings<Row extends { projectId: string; runnerId: string | null }>(
-  store: Store,
-  rows: Row[],
-): Promise<(Row & Surroundings)[]> {
+export async function withSurroundings<Row extends Placed>(store: Store, rows: Row[]): Promise<(Row & Surroundings)[]> {
   if (rows.length === 0) return [];
-  const named = (key: 'projectId' | 'runnerId'): { id: { in: string[] } } => ({
-    id: { in: [...new Set(rows.flatMap((row) => row[key] ?? []))] },
+  const named = (...keys: (keyof Placed)[]): { id: { in: string[] } } => ({
+    id: { in: [...new Set(keys.flatMap((key) => rows.map((row) => row[key] ?? '')))] },
   });
   const projectRows = await store.project.findMany({ ...PROJECT_FACTS, where: named('projectId') });
-  const runnerRows = await store.runner.findMany({ ...RUNNER_FACTS, where: named('runnerId') });
+  const runnerRows = await store.runner.findMany({ ...RUNNER_FACTS, where: named('runnerId', 'chosenRunnerId') });
   const projects = new Map(projectRows.map((row) => [row.id, readProject(row)]));
   const runners = new Map(runnerRows.map((row) => [row.id, row]));
   return rows.flatMap((row) => {
     const project = projects.get(row.projectId);
-    return project ? { ...row, project, runner: runners.get(row.runnerId ?? '') ?? null } : [];
+    const [runner, chosen] = [runners.get(row.runnerId ?? '') ?? null, runners.get(row.chosenRunnerId ?? '') ?? null];
+    return project ? Object.assign(row, { project, runner, chosen }) : [];
   });
 }

@@ -16,22 +16,30 @@ import { standingOf } from './standing.ts';
 
 export function viewCard(card: Card, mayOperate: boolean): CardView {
   const { id, number, project, position, refusal } = card;
-  const { need, verbs, ...standing } = standingOf(card);
+  const { status, column, chip, need, verbs } = standingOf(card);
   const newest = card.pending.findLast(({ order }) => order.verb !== 'move');
   return {
-    ...{ id, number, project, ...card.fields, ...standing, position, refusal },
+    id,
+    number,
+    project,
+    position,
+    refusal,
+    status,
+    column,
+    chip,
     need: need && { text: need.text, since: iso(need.since) },
     unwatched: viewUnwatched(card.unwatched),
     onPrompt: card.incident?.kind === 'permission_prompt',
     pausedTree: (card.task && openPause(card.task)?.tree) ?? null,
     verbs: mayOperate ? verbs : [],
     pending: newest && !card.task?.closed ? verbOf(newest.order) : null,
-    runnerName: standing.status === 'draft' ? null : (card.runner?.name ?? null),
+    runnerName: status === 'draft' ? null : (card.runner?.name ?? null),
     chosenRunner: card.chosen,
     branch: card.task?.branch ?? null,
-    ...viewForgeWork(card),
     createdAt: iso(card.createdAt),
     updatedAt: iso(card.updatedAt),
+    ...card.fields,
+    ...viewForgeWork(card),
   };
 }
 

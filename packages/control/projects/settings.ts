@@ -1,10 +1,12 @@
 import { DEFAULT_SETTINGS, type Settings } from '@steward/core';
 import { settings } from '@steward/protocol';
 
+const storedSettings = settings.partial();
+
 /** A setting that is newer than the project's row has its default. */
 export const settingsOf = (project: { settings: unknown }): Settings => ({
   ...DEFAULT_SETTINGS,
-  ...settings.partial().parse(project.settings),
+  ...storedSettings.parse(project.settings),
 });
 
 const SETTING_WORDS: Record<keyof Settings, string> = {
