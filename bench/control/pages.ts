@@ -23,8 +23,9 @@ function activity(name: string, filters: Record<string, string>, rows: number): 
   return { name: `Activity ${name}`, path: `/activity?${new URLSearchParams(filters)}`, rows };
 }
 
+const BOARD: Page = { name: 'the board of 1,000 cards', path: '/tasks?project=large', rows: BOARD_CARDS };
 const PAGES: Page[] = [
-  { name: 'the board of 1,000 cards', path: '/tasks?project=large', rows: BOARD_CARDS },
+  BOARD,
   activity('of all projects', {}, 50),
   activity('of a small project', { project: 'small-3' }, 50),
   activity('of a card', { taskId: 'large-card-7' }, 50),
@@ -87,6 +88,7 @@ export async function measurePages(stage: Stage, target: Target): Promise<void> 
     ...Array.from({ length: SMALL_PROJECTS }, (_, index) => fillProject(stage, `small-${index}`, SMALL_CARDS, 1)),
   ]);
   await writeHistory(stage, 0, FEW);
+  note(`${BOARD.name}, on a server that has just started: ${(await timeOnce(stage, BOARD)).toFixed(0)} ms`);
   const atFew = await timeAll(stage);
   await writeHistory(stage, FEW, MANY);
   const atMany = await timeAll(stage);

@@ -25,13 +25,13 @@ import {
   type Order,
   order,
   slotRecord,
-  taskRecord,
 } from '@steward/protocol';
 import { noSuchCard, type ProjectRef } from '../access/roles.ts';
 import { unwatchedOn } from '../alarms/unwatched.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import type { Store } from '../store.ts';
 import { type Surroundings, withSurroundings } from './surroundings.ts';
+import { loadTasks } from './tasks.ts';
 
 export type PendingCommand = { id: string; runnerId: string; by: string; createdAt: Date; order: Order };
 
@@ -80,9 +80,8 @@ export const UNFINISHED = { status: { notIn: ['done', 'cancelled'] } } satisfies
 /** Only these can need a person, and a long backlog is none of them. */
 export const UNDER_WAY = { status: { notIn: ['draft', 'done', 'cancelled'] } } satisfies Prisma.CardWhereInput;
 
-/** In one statement with the card, so that a command is never answered before its task is there. */
 const FACTS = {
-  omit: { brief: true },
+  omit: { brief: true, task: true },
   include: {
     incidents: { where: { live: true }, orderBy: { openedAt: 'desc' }, select: { record: true } },
     commands: { where: { handledAt: null }, orderBy: { seq: 'asc' } },
@@ -118,12 +117,11 @@ function haltOf({ project }: Row, { paused }: Settings): Halt | null {
   return reasons.find((reason) => reason === 'budget_spent' || reason === 'ceiling_spent') ?? null;
 }
 
-function readCard(row: Row, slots: Slot[]): Card {
+function readCard(row: Row, task: Task | null, slots: Slot[]): Card {
   const { id, number, position, runner, refusal, createdAt, updatedAt } = row;
   const fields = fieldsBesideBrief.parse(row);
   const { settings } = row.project;
   const agent = fields.agent ?? settings.agent;
-  const task = row.task === null ? null : taskRecord.parse(row.task);
   const incidents = row.incidents.map(({ record }) => incidentRecord.parse(record));
   const isQueued = task !== null && statusOf(task) === 'queued';
   const { forge, taskRemote } = hostingOf(row);
@@ -164,10 +162,15 @@ export function holdsSlot({ task, pending }: Card, slotId: string): boolean {
 /** In board order. */
 export async function loadCards(store: Store, where: Prisma.CardWhereInput): Promise<Card[]> {
   const rows = await store.card.findMany({ ...FACTS, where, orderBy: [{ position: 'asc' }, { id: 'asc' }] });
+  // After the commands, so that none is seen as answered before its task is there.
+  const tasks = await loadTasks(
+    store,
+    rows.map(({ id }) => id),
+  );
   const slotIds = rows.flatMap(({ slotId, status }) => (status === 'running' && slotId) || []);
   const adopted = slotIds.length > 0 ? await store.slot.findMany({ where: { id: { in: slotIds } } }) : [];
   const slots = adopted.map(({ record }) => slotRecord.parse(record));
-  return (await withSurroundings(store, rows)).map((row) => readCard(row, slots));
+  return (await withSurroundings(store, rows)).map((row) => readCard(row, tasks.get(row.id) ?? null, slots));
 }
 
 export async function loadCard(store: Store, id: string): Promise<Card> {
