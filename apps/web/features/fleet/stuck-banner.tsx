@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { withQuery } from '../../ui/address.tsx';
 import { Banner } from '../../ui/banner.tsx';
+import { DiskBanner } from '../runners/banner.tsx';
 import { BudgetBanner } from '../spend/needs.tsx';
 
 /** A project's count in the navigation includes its slots, runs and budget, which its board has no column for. */
@@ -15,8 +16,10 @@ export function StuckBanner({ project }: { project: ProjectView }): ReactNode {
     ({ taskId, hostId, status }) => taskId === null && hostId === null && status === 'escalated',
   );
   const budgets = cardless.filter(({ kind }) => kind === 'budget');
+  const full = incidents.filter(({ kind, status }) => kind === 'low_disk' && status === 'escalated');
   return (
     <>
+      <DiskBanner incidents={full} />
       {budgets.map((incident) => (
         <BudgetBanner key={incident.id} incident={incident} />
       ))}

@@ -33,7 +33,7 @@ function Repository({ runners, into, children }: AddingProps & { runners: [Runne
   const wanted = useSearchParams().get('runner');
   const connected = runners.filter((each) => each.connected);
   // Chosen once, so that another host's coming or going cannot change it under a path that is being typed.
-  const [usual] = useState(connected.find(({ local }) => local) ?? connected[0]);
+  const [usual] = useState(connected.find(({ local }) => local) ?? connected.find(({ draining }) => !draining));
   const runner = runners.find(({ id }) => id === (wanted ?? usual?.id)) ?? runners[0];
   const [path, setPath] = useState('');
   const { problems, ifValid } = useCheck(withPath, { path: path.trim() });

@@ -29,7 +29,7 @@ function Joining({ proposal, project }: { proposal: ProposalView; project: Joine
       {same
         ? ', which has the same remote.'
         : ', though Steward cannot tell from its remote that it is that repository.'}{' '}
-      It shares that project’s board and settings, and {proposal.runner.name} starts taking its cards.
+      It shares that project’s board and settings, and {proposal.runner.name} may be given its cards.
     </Banner>
   );
 }
@@ -50,7 +50,7 @@ export function ProposalForm({ proposal, into }: { proposal: ProposalView; into:
     api.projects.add.mutationOptions({
       meta: ERROR_IN_FORM,
       onSuccess(project) {
-        if (joined) toast(`${proposal.runner.name} now takes cards of ${project.name}`);
+        if (joined) toast(`${proposal.runner.name} has joined ${project.name}`);
         router.push(boardPath(project));
       },
     }),

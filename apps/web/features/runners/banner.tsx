@@ -1,5 +1,5 @@
-import type { RunnerView } from '@steward/protocol';
-import { Unplug } from 'lucide-react';
+import type { IncidentView, RunnerView } from '@steward/protocol';
+import { HardDrive, Unplug } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
@@ -30,4 +30,17 @@ export function RunnerBanner(): ReactNode {
   const wanted = usePathname() !== runnersPath() && ids.size > 0;
   const away = useRunners(wanted).data?.filter(({ id, state }) => ids.has(id) && state === 'silent') ?? [];
   return wanted && away.length > 0 && <Away runners={away} />;
+}
+
+export function DiskBanner({ incidents }: { incidents: IncidentView[] }): ReactNode {
+  if (incidents.length === 0) return null;
+  const only = incidents.length === 1 ? incidents[0] : undefined;
+  return (
+    <Banner tone="needs_you" icon={HardDrive}>
+      <Link href={runnersPath(only?.hostId)} prefetch={false} className="font-medium underline">
+        {only ? `Runner ${only.subject} is` : `${incidents.length} runners are`} low on disk.
+      </Link>{' '}
+      Make room there, or close cards.
+    </Banner>
+  );
 }

@@ -84,7 +84,7 @@ export function Details({ runner }: { runner: RunnerView }): ReactNode {
         <HostFacts runner={runner} />
         <Facts
           facts={{
-            Cards: `${cards || 'None'} unfinished${present?.rounds.queued ? `, ${present.rounds.queued} queued` : ''}`,
+            Cards: `${cards || 'None'} unfinished`,
             Size:
               present &&
               `${counted(present.load.cores, 'core')}${present.disk ? ` · ${describeBytes(present.disk.totalBytes)} disk` : ''}`,

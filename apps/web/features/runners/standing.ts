@@ -47,7 +47,7 @@ export function troublesOf(runner: RunnerView): Trouble[] {
   if (state === 'revoked' && cards > 0) {
     return trouble(
       `${cards} unfinished ${cards === 1 ? 'card is' : 'cards are'} left on it`,
-      'Pair it again or move them to go on, or remove it to cancel them.',
+      'To go on, pair it again or move what is left. Removing it cancels that.',
     );
   }
   if (chipOf(runner).tone === 'needs_you') {
