@@ -7,6 +7,8 @@ import { inSandbox, startDaemons } from '../control/stage.ts';
 
 const SIZES = [100_000, 1_000_000];
 const MOST_GROWTH = 1.5;
+/** Less than the rows' text, so holding them would fail. With no limit, garbage that is not yet collected counts too. */
+const SMALL_HEAP = '--max-old-space-size=128';
 const REPORT_USAGE =
   "data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))";
 const FILL = `
@@ -29,7 +31,7 @@ await inSandbox(async (sandbox, undo) => {
   async function measure(rows: number, ...args: string[]): Promise<number> {
     const { stderr, durationMs } = await execa(
       process.execPath,
-      ['--import', REPORT_USAGE, 'dist/cli.js', ...args],
+      [SMALL_HEAP, '--import', REPORT_USAGE, 'dist/cli.js', ...args],
       options,
     );
     const megabytes = Math.round(JSON.parse(stderr).maxRSS / 1024);
