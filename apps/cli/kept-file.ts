@@ -18,7 +18,7 @@ export function readKept<S extends z.ZodType>(path: string, schema: S, remedy: s
   try {
     return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') return null;
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null;
     throw new Problem(`Cannot read ${path} (${codeOf(error) ?? 'it is damaged'}). ${remedy}`);
   }
 }
