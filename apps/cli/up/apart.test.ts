@@ -41,6 +41,7 @@ test('a server and a worker need no tmux or git, let the owner in, outlast their
 
   await Promise.all([cluster.postgres.stop(), cluster.redis.stop()]);
   expect(await statuses('/livez')).toEqual([503, 503]);
+  expect((await me({ authorization: `Bearer ${token}` })).message).toMatch(/^Steward cannot reach its database/);
   await Promise.all([cluster.postgres.start(), cluster.redis.start()]);
   await expect.poll(() => statuses('/livez')).toEqual([200, 200]);
   expect(await me({ authorization: `Bearer ${token}` })).toMatchObject({ isOwner: true });
