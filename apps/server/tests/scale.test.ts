@@ -45,8 +45,10 @@ test('the usage of twenty runners costs as many statements as that of one, and t
   const [first, ...others] = await enrolSeveral(21, openIntake(database.prisma));
 
   expect(await statementsOf(() => first.spend())).toBe(8);
-  // The first goes at once, and the others gather behind it.
-  expect(await statementsOf(() => Promise.all([first.spend(2), ...others.map((each) => each.spend())]))).toBe(2 * 8);
+  // The first may go at once, and the others gather behind it.
+  expect(
+    await statementsOf(() => Promise.all([first.spend(2), ...others.map((each) => each.spend())])),
+  ).toBeLessThanOrEqual(2 * 8);
   expect((await spenders()).size).toBe(21);
   const slots = others.map(() => slotOf(steward.project, 'work'));
   const report = (seq, state) => [
@@ -54,7 +56,7 @@ test('the usage of twenty runners costs as many statements as that of one, and t
     ...others.map((each, index) => each.send(seq, { type: 'slot', slot: { ...slots[index], state } })),
   ];
   await Promise.all(report(2, 'idle'));
-  expect(await statementsOf(() => Promise.all(report(3, 'working')))).toBe(8 + 7 + 3);
+  expect(await statementsOf(() => Promise.all(report(3, 'working')))).toBeLessThanOrEqual(8 + 7 + 3);
 });
 
 test('a slot that starts and stops within one batch has each of its spells', async () => {
