@@ -33,7 +33,10 @@ const FAULTS: Record<string, (plane: Plane) => unknown> = {
   'runner doomed': () => runnerLife.killAfter(randomInt(12)),
   'control plane doomed': () => planeLife.killAfter(randomInt(20)),
   'clock set forward': () => Object.assign(clock, { skewMs: clock.skewMs + pick(JUMP_MS) }),
-  'clock set back': () => Object.assign(clock, { skewMs: clock.skewMs - pick(JUMP_MS) }),
+  'clock set back': () => {
+    clock.skewMs -= pick(JUMP_MS);
+    if (chance(0.5)) pick([...sessions.values()]).make('question');
+  },
   'disk nearly full': () => Object.assign(disk, { writesLeft: randomInt(5) }),
   'chat went down': () => Object.assign(chat, { isDown: true }),
   'socket cut': () => sockets.at(-1)?.terminate(),
@@ -63,6 +66,7 @@ class Night {
     const faults = Object.entries(FAULTS).filter(() => chance(0.4));
     const [messageFaultOdds, moveOdds] = [pick([0, 0.1, 0.25]), pick([0.05, 0.1, 0.15])];
     Object.assign(chat, { killOdds: pick([0, 0.4]), takesEdits: chance(0.3) });
+    disk.fillOdds = pick([0, 0.7]);
     for (let step = 0; step < STEPS && !record.broken; step++) {
       await pass(pick(STEP_MS));
       if (chance(moveOdds)) pick([...sessions.values()]).goOn();
@@ -97,6 +101,7 @@ class Night {
     const { host, plane } = this;
     trace('everything healed');
     await this.tendHost(0);
+    disk.fillOdds = 0;
     freeDisk();
     Object.assign(chat, { isDown: false, killOdds: 0 });
     for (const life of [runnerLife, planeLife]) life.spare();

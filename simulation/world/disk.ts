@@ -8,7 +8,8 @@ type File = { content: Buffer; syncedBytes: number };
 
 const files = new Map<string, File>();
 
-export const disk = { isFull: false, writesLeft: Number.POSITIVE_INFINITY };
+/** `fillOdds` are those that it fills between a task's commit and its journal entry, which luck alone would seldom do. */
+export const disk = { isFull: false, writesLeft: Number.POSITIVE_INFINITY, fillOdds: 0 };
 
 export function freeDisk(): void {
   Object.assign(disk, { isFull: false, writesLeft: Number.POSITIVE_INFINITY });
@@ -16,6 +17,7 @@ export function freeDisk(): void {
 
 export function resetDisk(): void {
   files.clear();
+  disk.fillOdds = 0;
   freeDisk();
 }
 

@@ -1,5 +1,6 @@
 /** As much of git as the task store uses. A ref moves whole or not at all, and what is written lasts. */
-import { requireRoom } from './disk.ts';
+import { chance } from './dice.ts';
+import { disk, requireRoom } from './disk.ts';
 import { runnerLife } from './life.ts';
 
 /** A tree and a commit are known by the `task.md` that they hold. */
@@ -37,6 +38,7 @@ export class Git {
     const [command, ref = '', commit = '', before] = args;
     if (command !== 'update-ref' || (refs.get(ref) ?? '') !== before) throw new Error(`Refused: git ${args.join(' ')}`);
     refs.set(ref, commit);
+    if (disk.fillOdds > 0 && chance(disk.fillOdds)) disk.writesLeft = 0;
     runnerLife.spend();
     return '';
   }
