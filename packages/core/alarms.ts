@@ -14,6 +14,8 @@ export const SILENT_MS = minutes(3);
 export const FLAPPING_MS = minutes(60);
 export const STEADY_MS = minutes(15);
 export const DISK_BYTES = { low: 2 * GB, enough: 3 * GB };
+/** Rounded down, so that a disk just under a limit never reads as the limit. */
+export const describeFreeSpace = (bytes: number): string => `${(Math.floor((10 * bytes) / GB) / 10).toFixed(1)} GB`;
 /** How often a server says that it is ready for runners. */
 export const VIGIL_BEAT_MS = seconds(15);
 export const VIGIL_BREAK_MS = 3 * VIGIL_BEAT_MS;

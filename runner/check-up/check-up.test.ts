@@ -1,11 +1,11 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { minutes } from '@steward/core';
+import { GB, minutes } from '@steward/core';
 import { makeSandbox, startFakeModel } from '@steward/testkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { checkAgent } from './agents.ts';
 import { checkHost } from './check-up.ts';
-import { checkDisk } from './host.ts';
+import { judgeDisk } from './host.ts';
 
 let model;
 let sandbox;
@@ -57,8 +57,9 @@ test('a bare host is told what to install, and nothing is made on it', async () 
     { name: 'Disk', text: expect.stringMatching(/\d GB is free/) },
   ]);
   expect(readdirSync(sandbox.env.STEWARD_HOME)).toEqual([]);
-  expect(await checkDisk(home, Number.MAX_SAFE_INTEGER)).toMatchObject({
-    ok: false,
-    text: expect.stringMatching(/^Only/),
-  });
+});
+
+test('the disk fails where its alarm would escalate', () => {
+  expect(judgeDisk(2 * GB)).toMatchObject({ ok: true, text: '2.0 GB is free.' });
+  expect(judgeDisk(2 * GB - 1)).toMatchObject({ ok: false, text: expect.stringMatching(/^Only 1.9 GB is free/) });
 });

@@ -3,13 +3,10 @@ import { existsSync } from 'node:fs';
 import { statfs } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Environment } from '@steward/agents';
+import { DISK_BYTES, describeFreeSpace } from '@steward/core';
 import type { Check } from '@steward/protocol';
 import { findProgram } from '../host/environment.ts';
 import { messageOf } from '../host/problem.ts';
-
-const GB = 1024 ** 3;
-/** A worktree with its dependencies can take about this much. */
-const LEAST_FREE_BYTES = GB;
 
 export async function checkPrograms(env: Environment): Promise<Check> {
   const name = 'Programs';
@@ -23,14 +20,21 @@ export async function checkPrograms(env: Environment): Promise<Check> {
 const nearestFolder = (path: string): string =>
   existsSync(path) || dirname(path) === path ? path : nearestFolder(dirname(path));
 
-export async function checkDisk(folder: string, leastBytes = LEAST_FREE_BYTES): Promise<Check> {
-  const name = 'Disk';
+export function judgeDisk(freeBytes: number): Check {
+  const [name, free] = ['Disk', describeFreeSpace(freeBytes)];
+  if (freeBytes >= DISK_BYTES.low) return { name, ok: true, text: `${free} is free.` };
+  return { name, ok: false, text: `Only ${free} is free. Make room, or close cards so that their worktrees go.` };
+}
+
+export async function checkDisk(folder: string): Promise<Check> {
   try {
     const { bavail, bsize } = await statfs(nearestFolder(folder));
-    const free = `${((bavail * bsize) / GB).toFixed(1)} GB`;
-    if (bavail * bsize >= leastBytes) return { name, ok: true, text: `${free} is free.` };
-    return { name, ok: false, text: `Only ${free} is free. Make room, or close cards so that their worktrees go.` };
+    return judgeDisk(bavail * bsize);
   } catch (error) {
-    return { name, ok: false, text: `Cannot tell how much is free (${messageOf(error)}). Look with \`df -h\`.` };
+    return {
+      name: 'Disk',
+      ok: false,
+      text: `Cannot tell how much is free (${messageOf(error)}). Look with \`df -h\`.`,
+    };
   }
 }

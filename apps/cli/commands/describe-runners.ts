@@ -1,8 +1,6 @@
-import { AGENT_WORDS } from '@steward/core';
+import { AGENT_WORDS, describeFreeSpace } from '@steward/core';
 import { PAIRING_MINUTES, type PairingView, type RunnerView } from '@steward/protocol';
 import { indent, localTime, paragraphs, table } from '../output.ts';
-
-const GB = 1024 ** 3;
 
 function describeState({ state, heardAt, draining, outdated }: RunnerView): string {
   if (state === 'revoked') return state;
@@ -38,7 +36,7 @@ export function describeRunners(runners: RunnerView[]): string {
       rounds: ({ vitals, connected }) => (connected && vitals ? describeRounds(vitals.rounds) : null),
       load: ({ vitals, connected }) =>
         connected && vitals ? `${vitals.load.average.toFixed(1)}/${vitals.load.cores}` : null,
-      'disk free': ({ vitals }) => vitals?.disk && `${(vitals.disk.freeBytes / GB).toFixed(1)} GB`,
+      'disk free': ({ vitals }) => vitals?.disk && describeFreeSpace(vitals.disk.freeBytes),
       projects: ({ checkouts }) => checkouts.map(({ project }) => project.name).join(', '),
     },
     'No runners yet. Add one with `steward runner add`.',

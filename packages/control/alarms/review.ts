@@ -3,8 +3,8 @@
  * under the locks before it writes, so any number of processes may run it at once.
  */
 import {
+  describeFreeSpace,
   FLAPPING_MS,
-  GB,
   HOST_KINDS,
   type Host,
   type HostKind,
@@ -62,7 +62,7 @@ function newAlarm(
     ...{ status: 'escalated', openedAt: now, escalatedAt: now, resolvedAt: null, resolution: null },
     ...{ earlier: [], actions: [], evidence: null, excerpt: null, atDiscovery: false },
     since: (isDisk ? null : silentSince) ?? now,
-    note: isDisk ? `${(Math.floor((10 * (freeBytes ?? 0)) / GB) / 10).toFixed(1)} GB was left` : null,
+    note: isDisk ? `${describeFreeSpace(freeBytes ?? 0)} was left` : null,
   };
 }
 
