@@ -60,7 +60,7 @@ test('a host pairs from the shown line, joins a project, takes a card, and is dr
   const shell = host.paste(`${await line.innerText()} --name build-2`);
   const quit = shell.then(({ all }) => Promise.reject(new Error(all)));
   await Promise.race([expect(dialog).toContainText('build-2 is connected'), quit]);
-  await expect(dialog).toContainText(/Claude Code \d/);
+  await expect(dialog).toContainText(/Claude Code\s\d/);
   await dialog.getByRole('link', { name: 'Add a project on it' }).click();
   await page.getByLabel('Repository path').fill(clone);
   await page.getByRole('button', { name: 'Continue' }).click();
