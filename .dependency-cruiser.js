@@ -75,7 +75,7 @@ export default {
       { path: '^apps/cli/', pathNot: [TESTS, '^apps/cli/up/'] },
       {
         path: '^(apps/(cli/up|server|worker)|packages/(control|db)|runner)/',
-        dependencyTypesNot: ['dynamic-import', 'type-only'],
+        dependencyTypesNot: ['dynamic-import', 'type-only', 'type-import'],
       },
     ),
     forbid(
