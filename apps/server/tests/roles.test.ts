@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { isContractProcedure } from '@orpc/contract';
-import { contract } from '@steward/protocol';
+import { contract, TERMINAL_PATH } from '@steward/protocol';
 import { expect, test } from 'vitest';
+import { WebSocket } from 'ws';
 import { approvalRoles } from './roles/approval.fixture.ts';
 import { billRoles } from './roles/bills.fixture.ts';
 import { channelRoles } from './roles/channels.fixture.ts';
@@ -23,7 +25,17 @@ import {
 import { runnerRoles } from './roles/runners.fixture.ts';
 import { spendRoles } from './roles/spend.fixture.ts';
 import { telegramRoles } from './roles/telegram.fixture.ts';
-import { escalate, incidentOf, incidentOfSlot, slotOf, until } from './runner.fixture.ts';
+import {
+  checkoutOf,
+  escalate,
+  handled,
+  incidentOf,
+  incidentOfSlot,
+  revise,
+  runOf,
+  slotOf,
+  until,
+} from './runner.fixture.ts';
 import { listen, PASSWORD, refusalOf, shareSteward } from './steward.fixture.ts';
 
 const steward = shareSteward();
@@ -127,25 +139,88 @@ const routesOf = (node, path = []) =>
     ? [path.join('.')]
     : Object.entries(node).flatMap(([key, child]) => routesOf(child, [...path, key]));
 
-test('every route lets in exactly who it should', async () => {
-  const people = [];
+test('every route lets in exactly who it should, and takes another project’s runner for nobody', async () => {
+  const elsewhere = await steward.addProject();
+  const callers = [];
   for (const role of ['administrator', 'operator', 'viewer'])
-    people.push(await steward.addMember(steward.project, role));
-  people.push(await steward.addMember(await steward.addProject(), 'administrator'), { api: steward.as({}) });
+    callers.push((await steward.addMember(steward.project, role)).api);
+  callers.push((await steward.addMember(elsewhere, 'administrator')).api, steward.as({}));
+  callers.push(steward.withToken((await steward.addRunner('stranger', elsewhere)).token));
   // A 409 is about the card, and comes after the role check.
   const outcomeOf = ({ status }) => (status === 409 ? 'yes' : status);
   const answerOf = (answer) => (answer?.[0]?.refusal?.startsWith('There is no such') ? 'unknown' : 'yes');
 
   const outcomes = {};
   for (const route of routesOf(contract)) {
+    const inputFor = ROUTES[route]?.[1];
+    let input;
     outcomes[route] = [];
-    for (const { api } of people) {
+    // The least trusted go first: a refusal uses nothing up, so the next can be given the same card.
+    for (const api of callers.toReversed()) {
+      if (!input || inputFor.length > 0 || outcomes[route][0] === 'yes') input = await inputFor?.(api);
       const call = route.split('.').reduce((node, key) => node[key], api);
-      outcomes[route].push(await call(await ROUTES[route]?.[1]?.(api)).then(answerOf, outcomeOf));
+      outcomes[route].unshift(await call(input).then(answerOf, outcomeOf));
     }
   }
-  expect(outcomes).toEqual(Object.fromEntries(Object.entries(ROUTES).map(([route, [wanted]]) => [route, wanted])));
-}, 240_000);
+  const rows = Object.entries(ROUTES).map(([route, [wanted]]) => [route, [...wanted, wanted.at(-1)]]);
+  expect(outcomes).toEqual(Object.fromEntries(rows));
+}, 600_000);
+
+test('another project’s runner opens no terminal, hears nothing of this project, and reports nothing about it', async () => {
+  const { owner, prisma, project, runner } = steward;
+  const task = await steward.startCard(project, 'Secret plan');
+  const [session, run] = [await slot(), await runner.run(runOf(project, 'nightly'))];
+  const incident = await runner.incident('opened', incidentOf(task));
+  const own = await steward.addProject();
+  const stranger = await steward.addRunner('another stranger', own);
+  await owner.tasks.note({ id: task.id, text: 'Secret note' });
+  const order = { verb: 'stop' };
+  await prisma.command.create({
+    data: { id: 'unsent', runnerId: 'local', seq: 0, cardId: task.id, by: 'Owner', order },
+  });
+
+  const headers = { authorization: `Bearer ${stranger.token}` };
+  const [refusal] = await once(
+    new WebSocket(`${steward.url}${TERMINAL_PATH}?session=${task.id}`, { headers }),
+    'error',
+  );
+  expect(refusal.message).toContain('401');
+
+  const here = { projectId: project.id };
+  const tables = ['card', 'slot', 'run', 'incident', 'usage', 'activity', 'concern', 'checkout'];
+  const rows = async () => [
+    ...(await Promise.all(tables.map(async (table) => new Set(await prisma[table].findMany({ where: here }))))),
+    new Set(await prisma.command.findMany({ where: { card: here } })),
+  ];
+  const before = await rows();
+  const tokens = { input: 1, output: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0 };
+  // It names the project outright, and then passes the same things off as its own project's.
+  for (const { id: projectId } of [project, own]) {
+    const inIt = (records) => records.map((record) => ({ ...record, projectId }));
+    const said = {
+      tasks: inIt([revise(task, 'edited', { title: 'Changed' }), { ...task, id: 'planted' }]),
+      incidents: inIt([escalate(incident, 'silent', 'no_activity'), { ...incident, id: 'planted' }]),
+      slots: inIt([{ ...session, state: 'working' }]),
+      runs: inIt([{ ...run, exitCode: 1 }]),
+      usage: inIt([{ subjectId: task.id, round: 1, model: 'sonnet', minute: 0, tokens }]),
+      checkouts: [checkoutOf(projectId, '/elsewhere')],
+    };
+    await stranger.report(
+      ...said.tasks.map((task) => ({ type: 'task', task })),
+      ...said.incidents.map((incident) => ({ type: 'incident', change: 'escalated', incident })),
+      { type: 'slot', slot: said.slots[0] },
+      { type: 'run', run: said.runs[0] },
+      { type: 'usage', usage: said.usage },
+      { type: 'checkout', checkout: said.checkouts[0] },
+      handled({ id: 'unsent' }, 'Refused by a stranger'),
+    );
+    await stranger.snapshot({ ...said, projects: [{ projectId, path: '/elsewhere', baseBranch: 'main' }] });
+    expect(await rows()).toEqual(before);
+  }
+  const heard = JSON.stringify(stranger.heard);
+  expect(heard).toContain(own.id);
+  expect([project.id, task.id, 'Secret'].filter((word) => heard.includes(word))).toEqual([]);
+});
 
 test('members of one project see nothing of another', async () => {
   const own = await steward.addProject();
