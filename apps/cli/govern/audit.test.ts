@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { makeHost } from '../steward.fixture.ts';
 
-test('audit exits 1 on findings, in any format, and 0 once init has put them right', async () => {
+test('audit exits 1 on findings, in any format, and 0 once they are put right or accepted', async () => {
   const { sandbox, run, remove } = await makeHost();
   onTestFinished(remove);
   const files = { Makefile: 'test:\n\tnode --test\n', 'test/a.js': '' };
@@ -15,5 +15,5 @@ test('audit exits 1 on findings, in any format, and 0 once init has put them rig
     runs: [{ results: [{ ruleId: 'no-contract' }] }],
   });
   expect((await govern('init')).stdout).toMatch(/Gates +make test.*git add loop-contract.yaml/s);
-  expect(await govern('audit')).toMatchObject({ exitCode: 0, stdout: 'No findings.' });
+  expect(await govern('audit', '--ignore', 'editable-tests')).toMatchObject({ exitCode: 0, stdout: 'No findings.' });
 });

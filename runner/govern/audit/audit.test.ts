@@ -36,7 +36,7 @@ test('tests and gate scripts that the maker may edit are found, and the fix that
   const [{ message, fix }] = faultsIn(contract, files);
   expect(message).toBe('The maker could turn a gate green by editing check.sh or 5 more like it.');
   const globs = '"check.sh", "**/*.test.*", "**/*_test.go", "ShopTests/**", "app/?id?/test.js", "tests/**"';
-  expect(fix).toBe(`Add to forbiddenPaths: ${globs}.`);
+  expect(fix).toContain(`Add to forbiddenPaths: ${globs}. That forbids new tests too.`);
   expect(faultsIn(`${contract}forbiddenPaths: [${globs}]`, files)).toEqual([]);
 });
 

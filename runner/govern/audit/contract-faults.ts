@@ -87,6 +87,8 @@ const faultyReviews = ({ tree, contract: { maker, reviews }, at }: Audited): Fin
 export const filesOfGate = (step: Step): string[] =>
   scriptsUnder(step).flatMap(({ kind, file }) => (kind === 'file' ? [file] : []));
 
+const ACCEPT_TESTS = ' That forbids new tests too. If the maker should write some, pass --ignore editable-tests.';
+
 function editableTests({ tree, contract, gates, at }: Audited): Finding[] {
   const isForbidden = forbiddenBy(contract.forbiddenPaths);
   const tests = tree.paths.filter((path) => isTest(path) && !isForbidden(path));
@@ -96,7 +98,7 @@ function editableTests({ tree, contract, gates, at }: Audited): Finding[] {
   const named = editable.length === 1 ? editable[0] : `${editable[0]} or ${editable.length - 1} more like it`;
   const globs = [...new Set([...scripts, ...globsOfTests(tests)])].map((glob) => JSON.stringify(glob));
   const message = `The maker could turn a gate green by editing ${named}.`;
-  const fix = `Add to forbiddenPaths: ${globs.slice(0, 8).join(', ')}${globs.length > 8 ? ', and so on' : ''}.`;
+  const fix = `Add to forbiddenPaths: ${globs.slice(0, 8).join(', ')}${globs.length > 8 ? ', and so on' : ''}.${tests.length > 0 ? ACCEPT_TESTS : ''}`;
   return [{ rule: 'editable-tests', ...at('forbiddenPaths'), message, fix }];
 }
 

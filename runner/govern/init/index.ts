@@ -22,6 +22,9 @@ const CI_FOLDER = /^\.(github|circleci|buildkite|gitlab|forgejo|gitea|woodpecker
 const CI_FILE = /^(\.gitlab-ci|\.travis|\.drone|azure-pipelines|bitbucket-pipelines)\.yml$|^Jenkinsfile$/;
 const RUBRIC = /^\.codex\/(agents\/)?(verifier|critic)\.toml$|^(verifier|critic)\.toml$/;
 
+const OPEN_TESTS =
+  'The maker may add tests, and so edit them too, which the proof lists and `audit` warns of. To forbid both, uncomment them in forbiddenPaths.';
+
 const ciPathsIn = ({ paths }: Tree): string[] =>
   paths.flatMap((path) =>
     CI_FILE.test(path)
@@ -51,7 +54,8 @@ export async function draftContract(job: { cwd: string; env: NodeJS.ProcessEnv; 
       .filter((path) => RUBRIC.test(path) && tree.read(path)?.includes('developer_instructions'))
       .map((path) => [basename(path, '.toml'), path]),
   );
-  const gateFiles = sound.flatMap(({ step }) => filesOfGate(step)).filter((path) => !isTest(path));
+  const gateFiles = sound.flatMap(({ step }) => filesOfGate(step));
+  const tests = tree.paths.filter((path) => isTest(path) && !gateFiles.includes(path));
   const found: Found = {
     goal: job.goal?.trim() || null,
     maker,
@@ -59,7 +63,7 @@ export async function draftContract(job: { cwd: string; env: NodeJS.ProcessEnv; 
     checks: sound.map(({ check }) => check),
     reviews: judge ? [...rubrics].map(([name, rubricFile]) => ({ name, agent: judge, rubricFile })) : [],
     guarded: [...new Set([...ciPathsIn(tree), ...gateFiles])],
-    tests: globsOfTests(tree.paths.filter(isTest)).slice(0, GOVERN_LIMITS.forbiddenPaths / 2),
+    tests: globsOfTests(tests).slice(0, GOVERN_LIMITS.forbiddenPaths / 2),
   };
 
   const text = contractText(found);
@@ -69,12 +73,11 @@ export async function draftContract(job: { cwd: string; env: NodeJS.ProcessEnv; 
       const excuse = excuseOfStep(step);
       return excuse ? [`\`${check.argv.join(' ')}\` is left out, because it cannot fail: ${excuse.why}.`] : [];
     }),
-    ...faultsOf(tree, file).map(({ message, fix }) => `${message} ${fix}`),
+    ...faultsOf(tree, file).map(({ rule, message, fix }) =>
+      rule === 'editable-tests' ? OPEN_TESTS : `${message} ${fix}`,
+    ),
     ...(maker ? [] : ['Neither claude nor codex is on the PATH, so no maker is named.']),
     ...(judge ? [] : [...rubrics.values()].map((path) => `${path} is not used: a judge needs a second agent CLI.`)),
-    ...(found.tests.length > 0
-      ? ['The maker may not add or change tests. To allow it, take them out of forbiddenPaths.']
-      : []),
   ];
   return { path: join(git.folder, CONTRACT_FILE), text, contract: file.value, notes };
 }

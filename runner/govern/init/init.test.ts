@@ -44,7 +44,7 @@ test.each([
   ).toBe(commands);
 });
 
-test('a first contract passes its audit, and replaces another only when told to', async () => {
+test('a first contract leaves only the tests open, and replaces another only when told to', async () => {
   const host = hostWith(
     {
       ...scripts({ test: 'sh scripts/ci.sh', lint: 'eslint . || true' }),
@@ -68,16 +68,29 @@ test('a first contract passes its audit, and replaces another only when told to'
     gates: [{ name: 'test', argv: ['pnpm', 'test'] }],
     reviews: [{ name: 'verifier', agent: 'codex', rubricFile: '.codex/agents/verifier.toml' }],
     limits: { runUsd: 5, minutes: 60 },
-    forbiddenPaths: ['.github/**', 'scripts/ci.sh', '**/*.test.*'],
+    forbiddenPaths: ['.github/**', 'scripts/ci.sh'],
   });
   expect(draft.notes[0]).toBe('`pnpm run lint` is left out, because it cannot fail: `|| true` hides a failure.');
-  expect(await auditRepository(host.cwd, host.env)).toEqual([]);
+  expect(await auditRepository(host.cwd, host.env)).toMatchObject([{ rule: 'editable-tests' }]);
 
   writeFileSync(path, 'mine');
   expect(() => writeDraft(draft, { replace: false })).toThrow('is there already');
   expect(readFileSync(path, 'utf8')).toBe('mine');
   writeDraft(draft, { replace: true });
   expect(readFileSync(path, 'utf8')).toBe(draft.text);
+});
+
+test.each([
+  [scripts({ test: 'node --test' }), []],
+  [{ ...scripts({ test: 'sh test/run.sh' }), 'test/run.sh': 'node --test' }, ['test/run.sh']],
+])('tests may be written until their patterns are uncommented: %j', async (files, forbiddenPaths) => {
+  const host = hostWith({ ...files, 'test/cart.js': '' }, ['claude']);
+  const draft = await draftContract(host);
+  expect(draft.contract.forbiddenPaths).toEqual(forbiddenPaths);
+  expect(draft.notes).toEqual([expect.stringContaining('may add tests')]);
+
+  writeDraft({ ...draft, text: draft.text.replace(/^# (?=forbiddenPaths| {2}- test)/gm, '') }, { replace: false });
+  expect(await auditRepository(host.cwd, host.env)).toEqual([]);
 });
 
 test('with nothing to go by, it invents no gate, and its examples are valid', async () => {

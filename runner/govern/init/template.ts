@@ -11,6 +11,7 @@ export type Found = {
   reviews: { name: string; agent: AgentName; rubricFile: string }[];
   /** What runs with more authority than the maker has, or decides its gates. */
   guarded: string[];
+  /** Only offered, since writing tests is ordinary work. */
   tests: string[];
 };
 
@@ -29,8 +30,10 @@ const list = (field: string, values: unknown[], example: unknown): string =>
 
 function forbidden({ guarded, tests }: Found): string {
   if (tests.length === 0) return list('forbiddenPaths', guarded, 'tests/**');
-  const why = '  # The tests. Take these out to let the maker write tests; the proof then says if it edited any.\n';
-  return `forbiddenPaths:\n${items(guarded)}${why}${items(tests)}`;
+  const why =
+    '# The maker may write tests, and the proof lists any old one that it edited. To forbid both, uncomment:\n';
+  if (guarded.length === 0) return `${why}${asExample(`forbiddenPaths:\n${items(tests)}`)}`;
+  return `forbiddenPaths:\n${items(guarded)}${why}${asExample(items(tests))}`;
 }
 
 export function contractText(found: Found): string {
