@@ -3,6 +3,7 @@ import { basename, normalize } from 'node:path';
 import { flagOf, type Gate } from '@steward/core';
 import type { Git } from '../../host/git.ts';
 import type { Change } from './changes.ts';
+import { editedGateFiles } from './gate-files.ts';
 import { orNull } from './paths.ts';
 
 /** A new test weakens nothing, but a new one of these changes how the old ones run. */
@@ -30,7 +31,9 @@ export async function editedTestsIn(
   const scripts = new Set(gates.map(scriptOf));
   const isTest = ({ path, how }: Change): boolean =>
     scripts.has(path) || (flagOf(path, null) === 'test' && (how !== 'added' || STEERS_TESTS.test(path)));
-  const edited = new Set(changes.filter(isTest).map(({ path }) => path));
+  const changed = changes.map(({ path }) => path);
+  const behindGates = await editedGateFiles({ git, base, candidate }, changed, gates);
+  const edited = new Set([...changes.filter(isTest).map(({ path }) => path), ...behindGates]);
   const manifests = changes.filter(({ path, how }) => how === 'modified' && basename(path) === 'package.json');
   for (const { path } of manifests.slice(0, MANIFESTS_READ)) {
     const [before, after] = await Promise.all([base, candidate].map((at) => testScriptsIn(git, at, path, gates)));

@@ -76,3 +76,24 @@ test('tests count as edited when an old one, its settings or a gate’s script c
   const { editedTests } = await work.verify();
   expect(editedTests).toEqual(['a.test.js', 'b.test.js', 'check.sh', 'tests/conftest.py', 'ui/package.json']);
 });
+
+test('so does whatever a gate runs on its way: a Makefile, a package’s other scripts, and their shell scripts', async () => {
+  const manifest = (unit, start) => JSON.stringify({ scripts: { test: 'npm run unit', unit, start } });
+  const work = await makeWork(
+    { gates: [{ name: 'check', argv: ['make', 'check'] }], forbiddenPaths: ['stop'] },
+    {
+      ...filesNamed('ci/all.sh', 'ci/deploy.sh'),
+      Makefile: 'check:\n\tnpm test\n',
+      'package.json': manifest('sh ci/all.sh', 'node a'),
+    },
+  );
+  work.write({ stop: '', 'package.json': manifest('sh ci/all.sh', 'node b') });
+  work.commit('echo >> ci/deploy.sh');
+  expect((await work.verify()).editedTests).toEqual([]);
+  work.write({ 'package.json': manifest('true', 'node b') });
+  work.commit('echo >> ci/all.sh');
+  expect((await work.verify()).editedTests).toEqual(['ci/all.sh', 'package.json']);
+  work.write({ GNUmakefile: 'check:\n' });
+  work.commit('echo >> Makefile');
+  expect((await work.verify()).editedTests).toEqual(expect.arrayContaining(['GNUmakefile', 'Makefile']));
+});
