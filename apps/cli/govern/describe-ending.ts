@@ -7,6 +7,8 @@ import { describeSpan } from './progress.ts';
 
 const RUN = 'steward govern run';
 const START_OVER = `\`${RUN} --fresh\` starts a new run.`;
+const NOTHING_MADE =
+  'The maker changed nothing: the gates pass without it. If the goal is not met, add a test that fails.';
 
 const short = (commit: string): string => commit.slice(0, 10);
 
@@ -23,11 +25,17 @@ function afterBreaker(ending: Ending): string {
   return `To grant more: \`${RUN} ${reason === 'run_budget' ? grantFor(ending) : '--grant-iterations 2'}\`. ${START_OVER}`;
 }
 
-function afterAcceptance({ delivery, state, repeated }: Ending): string {
-  if (delivery?.applied)
-    return `${state?.from.branch ?? 'Your checkout'} has it now. Nothing was pushed.${repeated ? ` ${START_OVER}` : ''}`;
+function whereItIs(delivery: Ending['delivery'], state: Ending['state'], again: string): string {
+  if (delivery?.applied) return `${state?.from.branch ?? 'Your checkout'} has it now. Nothing was pushed.${again}`;
   const why = delivery?.hindrance ? `It was not applied: ${delivery.hindrance}. ` : '';
   return `${why}To take it: \`git merge ${state?.branch}\`.`;
+}
+
+function afterAcceptance({ proof, delivery, state, repeated }: Ending): string {
+  const again = repeated ? ` ${START_OVER}` : '';
+  if (proof.candidate === state?.from.commit) return `${NOTHING_MADE}${again}`;
+  const where = whereItIs(delivery, state, again);
+  return proof.candidate === proof.base ? `${NOTHING_MADE} The commit holds only your contract. ${where}` : where;
 }
 
 function duringPause({ proof: { base, candidate, approvedBy } }: Ending): string {
