@@ -53,7 +53,8 @@ const NEXT_STEPS: Record<StopProof['outcome'], (ending: Ending) => string | null
   violation: () => START_OVER,
   refused: ({ state }) => state && START_OVER,
   stopped: () => `\`${RUN}\` resumes it.`,
-  error: () => `Put that right, and \`${RUN}\` resumes it.`,
+  error: () =>
+    `Put that right, and \`${RUN}\` resumes it. If you change the contract, repeat your whole command: that begins a new run.`,
 };
 
 export function describeEnding(ending: Ending): string {

@@ -130,3 +130,11 @@ test('with no gates it refuses, and the one candidate that it offers is never pr
   expect((await shop.ack('approve')).proof).toMatchObject({ outcome: 'unverified', approvedBy: 'Test User' });
   expect(read(shop.file('answer'))).toBe('42\n');
 });
+
+test('a repository that the maker leaves in its folder is committed only as a declared submodule', async () => {
+  const clones = 'git init -q empty; git clone -q . reference; git clone -q . lib';
+  const declares = 'git config -f .gitmodules submodule.lib.path lib';
+  const shop = await startGoverning({ maker: sh(`${FIX}; ${clones}; ${declares}`) });
+  expect((await shop.run()).proof.outcome).toBe('proven');
+  expect(shop.git('show', '--format=', '--name-only').split('\n')).toEqual(['.gitmodules', 'answer', 'lib']);
+});

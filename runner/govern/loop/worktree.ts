@@ -37,6 +37,15 @@ export async function makeWorktree({ git }: Place, { worktree, branch, base, sta
   await git.run(['worktree', 'add', '--quiet', '--force', '--force', ...what]);
 }
 
+/** Git would commit a clone as a pointer that nobody can follow, and fails on an empty one. A submodule is declared. */
+async function strayRepositories(git: Git): Promise<string[]> {
+  const others = await git.list(['ls-files', '-z', '--others', '--exclude-standard', '--', '.', NOT_INSTALLED]);
+  const nested = others.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
+  if (nested.length === 0) return [];
+  const declared = await git.ask(['config', '-z', '--file', '.gitmodules', '--get-regexp', '\\.path$']);
+  return nested.filter((path) => !declared?.includes(`\n${path}\0`));
+}
+
 /** The tree of the files as they are. It has an index of its own, which no lock or flag of the maker's can hold up. */
 export async function presentTree({ env, store }: Place, state: LoopState): Promise<string> {
   const { id, worktree } = state;
@@ -47,7 +56,8 @@ export async function presentTree({ env, store }: Place, state: LoopState): Prom
   rmSync(`${index}.lock`, { force: true });
   const git = new Git(worktree, { ...env, GIT_INDEX_FILE: index });
   await git.run(['read-tree', '--reset', 'HEAD']);
-  await git.run(['add', '--all', '--', '.', NOT_INSTALLED]);
+  const strays = (await strayRepositories(git)).map((path) => `:(exclude,literal)${path}`);
+  await git.run(['add', '--all', '--', '.', NOT_INSTALLED, ...strays]);
   return git.run(['write-tree']);
 }
 
