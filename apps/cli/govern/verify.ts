@@ -18,6 +18,7 @@ const MARKS = { ok: '✓', failed: '✗', not_checked: '–' };
 
 const HELP = `
 PROOF is a stop_proof.json, - for standard input, or the id of a card that ran on this host.
+Without one, it is the proof of the last \`govern run\` here.
 
 Exit codes: 0 proven, 1 error, 2 forged or stale, 4 violation. A true record of any
 other stop exits as that stop did.`;
@@ -41,10 +42,15 @@ function describe(recheck: Recheck): string {
   return paragraphs(align(rows), ...outputs, conclusionOf(recheck));
 }
 
+async function sourceOf(proof: string): Promise<{ taskId: string } | { name: string; text: string }> {
+  if (id.safeParse(proof).success && !existsSync(proof)) return { taskId: proof };
+  return { name: proof === '-' ? 'The input' : proof, text: await readTextFile(proof, PROOF_CHARS) };
+}
+
 export function addGovernVerifyCommand(govern: Command): void {
   define(
     govern,
-    'verify <proof>',
+    'verify [proof]',
     'Check a proof against this repository, and run its gates again',
     'steward govern verify stop_proof.json --commit HEAD --base origin/main',
   )
@@ -52,11 +58,8 @@ export function addGovernVerifyCommand(govern: Command): void {
     .option('--base <revision>', 'refuse a proof whose base is not in this branch')
     .option('--contract <file>', 'the contract, where the base does not hold it')
     .addHelpText('after', HELP)
-    .action(async (proof: string, { json, commit, base, contract }: Options) => {
-      const isCard = id.safeParse(proof).success && !existsSync(proof);
-      const source = isCard
-        ? { taskId: proof }
-        : { name: proof === '-' ? 'The input' : proof, text: await readTextFile(proof, PROOF_CHARS) };
+    .action(async (proof: string | undefined, { json, commit, base, contract }: Options) => {
+      const source = proof === undefined ? 'last_run' : await sourceOf(proof);
       const { recheckProof } = await import('@steward/runner');
       const { signal } = new Lifetime();
       const recheck = await recheckProof({

@@ -7,7 +7,7 @@ import { RunnerProblem } from '../../host/problem.ts';
 import { TASK_REFS } from '../../tasks/task-ref.ts';
 import type { Place } from '../loop/place.ts';
 
-export type ProofSource = { name: string; text: string } | { taskId: string };
+export type ProofSource = { name: string; text: string } | { taskId: string } | 'last_run';
 
 function jsonIn(name: string, text: string): { version?: unknown } | null {
   try {
@@ -42,5 +42,13 @@ async function proofOfTask({ home, checkout, env }: Place, taskId: string): Prom
   return parseProof(`The proof of ${taskId}`, text);
 }
 
-export const readProof = async (place: Place, source: ProofSource): Promise<StopProof> =>
-  'taskId' in source ? proofOfTask(place, source.taskId) : parseProof(source.name, source.text);
+function proofOfLastRun({ store }: Place): StopProof {
+  const { proof } = store.load();
+  if (!proof) throw new RunnerProblem('No `steward govern run` has stopped here. Name a stop_proof.json, or a card.');
+  return proof;
+}
+
+export async function readProof(place: Place, source: ProofSource): Promise<StopProof> {
+  if (source === 'last_run') return proofOfLastRun(place);
+  return 'taskId' in source ? proofOfTask(place, source.taskId) : parseProof(source.name, source.text);
+}

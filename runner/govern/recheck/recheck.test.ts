@@ -7,6 +7,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { pinContract } from '../contract/index.ts';
+import { FIX, startGoverning } from '../loop/loop.fixture.ts';
 import { makeWork, sh, writeFiles } from '../verify/verify.fixture.ts';
 import { recheckProof } from './index.ts';
 
@@ -130,4 +131,13 @@ test('a card’s proof is found by its id, and a contract that runner.yaml holds
 
   configure({ ...checkout, contract: { ...checkout.contract, forbiddenPaths: [] } });
   expect((await recheck(proof)).said).toMatch(/^2 refuted runner.yaml has the hash/);
+});
+
+test('with no proof named, it is the last run’s', async () => {
+  const { path: cwd, sandbox, run } = await startGoverning({ maker: { argv: ['sh', '-c', FIX] } });
+  const { env } = sandbox;
+  const request = { source: 'last_run', cwd, home: env.STEWARD_HOME, env, signal: new AbortController().signal };
+  await expect(recheckProof(request)).rejects.toThrow('Name a stop_proof.json');
+  await run();
+  expect(await recheckProof(request)).toMatchObject({ exitCode: 0, isCurrent: true });
 });
