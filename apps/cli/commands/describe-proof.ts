@@ -39,7 +39,7 @@ export function describeCardProof({ status, loop, pausedTree, proof: latest }: C
     fields({
       Iterations: loop && `${loop.iterations} of ${loop.limits.iterations}`,
       'Tests edited': found.editedTests.join(', '),
-      Cost: proof && describeRunCost(proof.cost),
+      Cost: proof && describeRunCost(proof.cost).replace('Cost unknown', 'unknown'),
       'Approved by': proof?.approvedBy,
       Contract: loop?.contract.hash,
       Base: found.base,
