@@ -67,6 +67,7 @@ export const launchd: Supervisor = {
   }),
   hints: (name, logFile) => ({
     restart: `launchctl kickstart -k ${targetOf(name)}`,
+    stop: `launchctl bootout ${targetOf(name)}`,
     output: `tail ${quoteWord(logFile)}`,
   }),
 };

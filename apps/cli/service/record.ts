@@ -24,3 +24,9 @@ export const saveService = (home: string, service: Service): void =>
   keepFile(servicePath(home), JSON.stringify(service));
 
 export const forgetService = (home: string): void => rmSync(servicePath(home), { force: true });
+
+/** The environment as an installed `steward up` has it, so that a later shell means the same database. The shell's own values win. */
+export function withServiceSettings(home: string, shell: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const service = readService(home);
+  return { ...(service?.role === 'up' && service.kept), ...shell };
+}

@@ -26,7 +26,7 @@ export type Supervisor = {
   linger(): Promise<void>;
   checkLogout(): Promise<Check>;
   /** Commands for a person. */
-  hints(name: string, logFile: string): { restart: string; output: string };
+  hints(name: string, logFile: string): { restart: string; stop: string; output: string };
 };
 
 /** `text` is its output, or the first line of its complaint. It is empty for a program that is not there. */

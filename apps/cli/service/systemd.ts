@@ -83,5 +83,9 @@ export const systemd: Supervisor = {
       text: `It and its agents stop when you log out, since lingering is off. Run \`${command}\`.`,
     };
   },
-  hints: (name) => ({ restart: `systemctl --user restart ${name}`, output: `journalctl --user -u ${name}` }),
+  hints: (name) => ({
+    restart: `systemctl --user restart ${name}`,
+    stop: `systemctl --user stop ${name}`,
+    output: `journalctl --user -u ${name}`,
+  }),
 };

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { column } from '../../../packages/db/scratch.fixture.ts';
 import { seedDatabase } from '../../../packages/db/testing.fixture.ts';
 import { compiledCli } from '../job/run.fixture.ts';
+import { saveService } from '../service/record.ts';
 import { makeHost } from '../steward.fixture.ts';
 import { startPostgres } from './servers.fixture.ts';
 
@@ -37,18 +38,23 @@ test('the commands take a backup and its secret from the embedded database to Po
   expect(await problemOf(['backup', file], stranger)).toContain(
     'Set STEWARD_SECRET as Steward has it, or add --no-secret',
   );
-  await run(['backup', '-', '--no-secret'], { env: other, stdout: { file } });
+  const service = { version: 1, role: 'up', kind: 'systemd', file: 'unit', kept: { DATABASE_URL } };
+  saveService(other.STEWARD_HOME, service);
+  const laterShell = { STEWARD_HOME: other.STEWARD_HOME };
+  const made = await run(['backup', '-', '--no-secret'], { env: laterShell, stdout: { file } });
+  expect(made.stderr).toContain('from PostgreSQL');
+  saveService(home, service);
   onTestFinished((await lockFolder(home)).release);
   expect(
     await Promise.all([
       problemOf(['restore', file, '--replace'], stranger),
       problemOf(['restore', file, '--replace'], {}),
-      problemOf(['backup', file], {}),
+      problemOf(['backup', file], { DATABASE_URL: '' }),
       problemOf(['backup', join(home, 'secret')]),
     ]),
   ).toEqual([
     expect.stringContaining('This backup was made without its secret'),
-    expect.stringContaining(`Steward is running on ${home}`),
+    expect.stringContaining(`Steward is running on ${home}. Stop it with \`systemctl --user stop steward-`),
     expect.stringContaining('Steward is running, but its embedded database is not'),
     expect.stringContaining('exists and is not a backup'),
   ]);

@@ -6,6 +6,7 @@ import { lockFolder } from '@steward/lock';
 import { absolutePath, stewardHome } from '../home.ts';
 import { type Format, print, remark } from '../output.ts';
 import { Problem } from '../problem.ts';
+import { withServiceSettings } from '../service/record.ts';
 import { migrationsFolder } from './plane.ts';
 import { readSecret } from './secret.ts';
 import { secretFrom } from './settings.ts';
@@ -42,8 +43,8 @@ async function openSource(home: string, url: string | undefined): Promise<Source
   return startEmbedded(home);
 }
 
-function secretWith(home: string, fingerprint: string | null): string {
-  const secrets = [secretFrom(process.env), readSecret(home)];
+function secretWith(home: string, env: NodeJS.ProcessEnv, fingerprint: string | null): string {
+  const secrets = [secretFrom(env), readSecret(home)];
   const found = secrets.find((secret) => secret && (!fingerprint || fingerprintOf(secret) === fingerprint));
   if (found) return found;
   throw new Problem(
@@ -63,7 +64,8 @@ async function targetOf(file: string): Promise<string> {
 
 export async function backUpTo(file: string, options: BackupOptions): Promise<void> {
   const home = stewardHome();
-  const url = process.env.DATABASE_URL;
+  const env = withServiceSettings(home, process.env);
+  const url = env.DATABASE_URL;
   const from = nameOfDatabase(home, url);
   const warning = options.secret
     ? 'It holds Steward’s secret, so whoever can read it is the owner. Keep it as you would a password.'
@@ -72,7 +74,7 @@ export async function backUpTo(file: string, options: BackupOptions): Promise<vo
 
   async function write(path: string): ReturnType<typeof backUp> {
     const source = await openSource(home, url);
-    const secretFor = options.secret ? (fingerprint: string | null) => secretWith(home, fingerprint) : undefined;
+    const secretFor = options.secret ? (fingerprint: string | null) => secretWith(home, env, fingerprint) : undefined;
     return backUp({ url: source.url, migrationsFolder, path, secretFor }).finally(source.stop);
   }
 

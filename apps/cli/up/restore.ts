@@ -6,6 +6,9 @@ import { absolutePath, stewardHome } from '../home.ts';
 import { lockHome } from '../home-lock.ts';
 import { type Format, localTime, print } from '../output.ts';
 import { Problem } from '../problem.ts';
+import { outputFileOf, SUPERVISORS } from '../service/install.ts';
+import { readService, withServiceSettings } from '../service/record.ts';
+import { serviceName } from '../service/supervisor.ts';
 import { migrationsFolder } from './plane.ts';
 import { readSecret, saveSecret } from './secret.ts';
 import { secretFrom } from './settings.ts';
@@ -54,14 +57,22 @@ function describe(restored: Restored & { secret: Fate }, home: string, into: str
     .join('\n');
 }
 
+function howToStop(home: string): string {
+  const service = readService(home);
+  if (!service) return 'Stop it, restore, and start it again.';
+  const { stop } = SUPERVISORS[service.kind].hints(serviceName(home), outputFileOf(home));
+  const start = service.role === 'up' ? 'steward up --install' : 'steward runner install';
+  return `Stop it with \`${stop}\`, restore, and start it again with \`${start}\`.`;
+}
+
 async function restoreFile(path: string, home: string, options: RestoreOptions): Promise<void> {
-  const { env } = process;
+  const env = withServiceSettings(home, process.env);
   const shelf = shelfIn(home, env);
   const backup = await openBackup(path, migrationsFolder);
   const own = secretFrom(env) ?? readSecret(home);
   const secret = fateOf(backup, own, options);
   const lock = await lockHome(home);
-  if (!lock) throw new Problem(`Steward is running on ${home}. Stop it, restore, and start it again.`);
+  if (!lock) throw new Problem(`Steward is running on ${home}. ${howToStop(home)}`);
   try {
     const target = env.DATABASE_URL ? { url: env.DATABASE_URL, async stop() {} } : await startEmbedded(home);
     const restored = await restore({
