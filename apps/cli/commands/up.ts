@@ -19,8 +19,9 @@ export function addUpCommand(program: Command): void {
     .option('--no-open', 'do not open the sign-in link in a browser')
     .option('--install', 'run it as a service, which outlasts this terminal and starts again by itself')
     .addOption(keepOption())
-    .action(async (options: UpOptions & { install?: boolean; keep?: string[] }) => {
-      if (options.install) return installUp(options);
+    .action(async (options: UpOptions & { install?: boolean; keep?: string[] }, command: Command) => {
+      const typed = (['host', 'port'] as const).filter((flag) => command.getOptionValueSource(flag) === 'cli');
+      if (options.install) return installUp(options, Object.fromEntries(typed.map((flag) => [flag, options[flag]])));
       if (options.keep) throw new Problem('--keep is for a service. Add --install, or leave it out.');
       const { up } = await import('../up/up.ts');
       await up(options);

@@ -20,6 +20,7 @@ export type Wish = {
   role: Service['role'];
   args: string[];
   keep?: string[];
+  address?: Service['address'];
   /** The program that it runs. By default, this one. */
   entry?: string;
   /** Runs before an earlier service is started again. */
@@ -99,7 +100,7 @@ function remember(paths: [path: string, mode: number][]): () => void {
 }
 
 export async function installService(home: string, supervisor: Supervisor, wish: Wish): Promise<Service> {
-  const { role, args, keep = [], undo } = wish;
+  const { role, args, keep = [], address, undo } = wish;
   const { buildEnvironment } = await import('@steward/runner');
   const [name, before, running] = [serviceName(home), readService(home), await runningByHand(home)];
   if (before && before.role !== role) {
@@ -119,6 +120,7 @@ export async function installService(home: string, supervisor: Supervisor, wish:
     kind: supervisor.kind,
     file: before?.file ?? supervisor.fileOf(name),
     kept,
+    address,
   };
   const env = {
     ...unitVariables(buildEnvironment(process.env), process.execPath),

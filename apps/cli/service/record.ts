@@ -12,6 +12,8 @@ const serviceFile = z.object({
   file: z.string(),
   /** The variables that were named with --keep. */
   kept: z.record(z.string(), z.string()),
+  /** Where `steward up` listens. */
+  address: z.object({ host: z.string(), port: z.number() }).optional(),
 });
 export type Service = z.output<typeof serviceFile>;
 

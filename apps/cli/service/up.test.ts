@@ -27,6 +27,8 @@ test('`up --install` leaves a service to sign in to, which takes no second runne
   expect(await (await fetch(`${url}/api/v1/me`, { headers })).json()).toMatchObject({ isOwner: true });
   expect(fs.readFileSync(join(state, 'output.log'), 'utf8')).not.toMatch(/token|Sign in/);
 
+  expect((await host.json('up', '--install', '--no-open')).url).toBe(url);
+
   expect((await host.run(['runner', 'pair', url, 'abcd'])).stderr).toContain('has a runner already');
   expect((await host.json('uninstall')).removed).toHaveLength(3);
   await expect(fetch(`${url}/livez`)).rejects.toThrow();

@@ -8,17 +8,25 @@ import { checkRunner } from '../host/check.ts';
 import { checkPrograms } from '../host/pair.ts';
 import { refusePaired } from '../host/pairing.ts';
 import { paragraphs, remark } from '../output.ts';
+import type { Address } from '../up/plane.ts';
 import type { UpOptions } from '../up/up.ts';
 import { installService, mustFindSupervisor, ownEntry } from './install.ts';
 import { offerCommand } from './launcher.ts';
+import { readService } from './record.ts';
 
-export async function installUp({ host, port, keep, ...options }: UpOptions & { keep?: string[] }): Promise<void> {
+/** What is not `typed` stays as it was installed, since runners dial that address. */
+export async function installUp(
+  { keep, ...options }: UpOptions & { keep?: string[] },
+  typed: Partial<Address>,
+): Promise<void> {
   const home = stewardHome();
+  const { host, port } = { ...options, ...readService(home)?.address, ...typed };
   await checkPrograms();
   refusePaired(home);
   const supervisor = await mustFindSupervisor('steward up');
   (await lockHome(home))?.release();
-  await installService(home, supervisor, { role: 'up', args: ['up', '--host', host, '--port', String(port)], keep });
+  const args = ['up', '--host', host, '--port', String(port)];
+  await installService(home, supervisor, { role: 'up', args, keep, address: { host, port } });
 
   // These would lead to some other Steward.
   delete process.env.STEWARD_URL;
