@@ -30,6 +30,8 @@ export type ControlOptions = {
   pushHosts?: string[];
   /** How often this process tells the others that it is there. */
   beatMs?: number;
+  /** What a person types to start this process, without its address. */
+  command?: string;
   log: Log;
 };
 
@@ -42,6 +44,7 @@ export type Control = {
   publicUrl: string | undefined;
   /** Where this process's server is bound, once it is. */
   listening: { host: string; port: number };
+  command: string;
   /** The SHA-256 of the runner's archive that it serves. */
   runnerArchive: string | null;
   telegramApi: string | undefined;
@@ -75,6 +78,7 @@ export async function openControl(options: ControlOptions): Promise<Control> {
     origin: publicUrl ?? '',
     publicUrl,
     listening: { host: '', port: 0 },
+    command: options.command ?? 'steward up',
     runnerArchive: null,
     telegramApi,
     billingApis: options.billingApis ?? {},

@@ -28,7 +28,7 @@ async function run(
     const database = await joinDatabase(self, databaseUrl);
     collectStrays(log);
     if (!addresses.publicUrl) log.warn('STEWARD_PUBLIC_URL is not set, so links lead to a server’s own address');
-    await start(self, await addControl(self, { ...addresses, database, secret }));
+    await start(self, await addControl(self, { ...addresses, database, secret, command: `steward ${role}` }));
     await lifetime.stopAsked;
     log.info(`The ${role} is stopping`);
   } catch (error) {

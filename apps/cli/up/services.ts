@@ -41,7 +41,8 @@ export async function startServices(setting: Setting): Promise<{ url: string; si
   const database = await startDatabase(setting);
 
   remark('Starting the web app…');
-  const control = await addControl(setting, { ...addresses, database, secret, demo });
+  const command = serviceKind() ? 'steward up --install' : 'steward up';
+  const control = await addControl(setting, { ...addresses, database, secret, demo, command });
   const { hostToken, runnerId, runnerToken } = await prepareHost(control, demo.side === 'inside' ? 'demo' : undefined);
   const url = await addServer(setting, control, setting);
   addWorker(setting, control);

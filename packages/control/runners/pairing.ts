@@ -40,13 +40,13 @@ export async function createPairing(
   input: { runner?: string; serverUrl: string },
 ): Promise<PairingView> {
   requireHostKeeper(caller);
-  const { prisma, publicUrl, listening } = control;
+  const { prisma, publicUrl, listening, command } = control;
   const runner = input.runner === undefined ? null : await findRunner(prisma, input.runner);
   if (runner) requireApart(control, runner, 'it needs no pairing');
   const [id, expiresAt] = [newId(), new Date(Date.now() + minutes(PAIRING_MINUTES))];
   const code = newId(CODE_CHARS).replace(/.{4}(?=.)/g, '$&-');
   await prisma.pairingCode.create({ data: { id, hash: hashCode(code), expiresAt, runnerId: runner?.id } });
-  const reach = reachOf({ publicUrl, serverUrl: input.serverUrl, ...listening });
+  const reach = reachOf({ publicUrl, serverUrl: input.serverUrl, ...listening, command });
   const line = `${fetching(reach.address + INSTALL_SCRIPT_PATH)} | sh -s -- ${code}`;
   return { id, code, line, expiresAt: iso(expiresAt), reach };
 }

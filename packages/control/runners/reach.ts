@@ -2,7 +2,7 @@
 import { BlockList, isIP } from 'node:net';
 import type { ReachView } from '@steward/protocol';
 
-type Serving = { publicUrl: string | undefined; serverUrl: string; host: string; port: number };
+type Serving = { publicUrl: string | undefined; serverUrl: string; host: string; port: number; command: string };
 type Remedy = ReachView['remedies'][number];
 
 function blockOf(...subnets: [address: string, prefix: number][]): (host: string) => boolean {
@@ -25,24 +25,25 @@ const byTailscale = (port: number): Remedy => ({
   text: 'With Tailscale on both machines, serve Steward to your tailnet. Then start it with STEWARD_PUBLIC_URL set to the https address that this prints.',
   command: `tailscale serve --bg ${port}`,
 });
-const BY_PROXY: Remedy = {
+const byProxy = (start: string): Remedy => ({
   text: 'Or put a proxy with TLS in front of Steward, and start it with the proxy’s address.',
-  command: 'STEWARD_PUBLIC_URL=https://steward.example.com steward up',
-};
-const byNetwork = (port: number): Remedy => ({
+  command: `STEWARD_PUBLIC_URL=https://steward.example.com ${start}`,
+});
+const byNetwork = (command: string, port: number): Remedy => ({
   text: 'Or, on a network that you trust, listen on it and name this machine’s address there.',
-  command: `STEWARD_PUBLIC_URL=http://ADDRESS:${port} steward up --host 0.0.0.0 --port ${port}`,
+  command: `STEWARD_PUBLIC_URL=http://ADDRESS:${port} ${command} --host 0.0.0.0 --port ${port}`,
 });
 
 /** `serverUrl` is how the person who asks has reached us. */
-export function reachOf({ publicUrl, serverUrl, host: boundTo, port }: Serving): ReachView {
+export function reachOf({ publicUrl, serverUrl, host: boundTo, port, command }: Serving): ReachView {
   const address = publicUrl ?? serverUrl;
   const { hostname, protocol } = new URL(address);
   const found = (kind: ReachView['kind'], problem: string | null, remedies: Remedy[]): ReachView => ({
     ...{ address, kind, problem, remedies },
     reachable: !kind.startsWith('loopback'),
   });
-  const ways = [byTailscale(port), BY_PROXY, byNetwork(port)];
+  const start = `${command}${isLoopback(boundTo) ? '' : ` --host ${boundTo}`} --port ${port}`;
+  const ways = [byTailscale(port), byProxy(start), byNetwork(command, port)];
 
   if (isLoopback(hostname)) {
     return isLoopback(boundTo)
@@ -55,13 +56,13 @@ export function reachOf({ publicUrl, serverUrl, host: boundTo, port }: Serving):
   }
   if (protocol === 'http:' && !isTailnet(hostname)) {
     const problem = `${address} is plain HTTP. Whoever is on the way can read the runner’s token, and change what it installs.`;
-    return found('plain_http', problem, [byTailscale(port), BY_PROXY]);
+    return found('plain_http', problem, [byTailscale(port), byProxy(start)]);
   }
   if (publicUrl) return found('open', null, []);
   return found('no_public_url', `No public address is set, so the host will keep dialling ${address}.`, [
     {
       text: 'If that address will last, start Steward with it, so that links in messages use it too.',
-      command: `STEWARD_PUBLIC_URL=${address} steward up`,
+      command: `STEWARD_PUBLIC_URL=${address} ${start}`,
     },
   ]);
 }
