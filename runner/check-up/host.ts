@@ -12,7 +12,7 @@ export async function checkPrograms(env: Environment): Promise<Check> {
   const name = 'Programs';
   const missing: string[] = [];
   for (const program of ['tmux', 'git']) if (!(await findProgram(program, env))) missing.push(program);
-  if (missing.length === 0) return { name, ok: true, text: 'tmux and git are installed.' };
+  if (missing.length === 0) return { name, ok: true, text: 'Both tmux and git are installed.' };
   const install = `${process.platform === 'darwin' ? 'brew' : 'sudo apt'} install ${missing.join(' ')}`;
   return { name, ok: false, text: `Cannot find ${missing.join(' or ')} on the PATH. Run \`${install}\`.` };
 }

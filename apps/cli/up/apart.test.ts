@@ -15,6 +15,7 @@ test('what is missing is named all at once, and a short secret is refused unquot
   const all = { DATABASE_URL: 'postgresql://db/steward', REDIS_URL: 'redis://redis', STEWARD_SECRET: `${SECRET}\n` };
   expect(sharedFrom(all)).toEqual({ databaseUrl: all.DATABASE_URL, secret: SECRET });
   expect(() => sharedFrom({})).toThrow(/^DATABASE_URL, REDIS_URL and STEWARD_SECRET are not set\..*openssl rand/);
+  expect(() => sharedFrom({}, '/data/secret')).toThrow('Set STEWARD_SECRET to what /data/secret holds.');
   expect(() => sharedFrom({ ...all, REDIS_URL: ' ' })).toThrow(/^REDIS_URL is not set\. Set REDIS_URL to redis:/);
   expect(() => sharedFrom({ ...all, STEWARD_SECRET: 'hunter2' })).toThrow(/^(?!.*hunter2).*shorter than 32/);
 });

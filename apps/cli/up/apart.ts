@@ -1,11 +1,13 @@
 /** `steward server` and `steward worker`: the control plane's parts as processes of their own, of which any number may run. */
 import { type Control, describeFault, prepareOwner } from '@steward/control';
 import { startHealthServer } from '@steward/server';
+import { stewardHome } from '../home.ts';
 import { Lifetime } from '../lifetime.ts';
 import { checkAddress, checkRedis } from './checks.ts';
 import { offerAccess } from './host-access.ts';
 import { collectStrays, openLogStream } from './log.ts';
 import { type Address, addControl, addServer, addWorker, joinDatabase, type Process } from './plane.ts';
+import { readSecret, secretPath } from './secret.ts';
 import { addressesFrom, sharedFrom } from './settings.ts';
 
 export type WorkerOptions = { host: string; port?: number };
@@ -17,7 +19,8 @@ async function run(
   start: (self: Process, control: Control) => Promise<void>,
 ): Promise<void> {
   const env = { ...process.env };
-  const { databaseUrl, secret } = sharedFrom(env);
+  const home = stewardHome();
+  const { databaseUrl, secret } = sharedFrom(env, readSecret(home) && secretPath(home));
   const addresses = addressesFrom(env);
   if (port !== undefined) await checkAddress(host, port);
   await checkRedis(addresses.redisUrl);

@@ -5,14 +5,16 @@ import { join } from 'node:path';
 const SECRET_BYTES = 32;
 export const SECRET_CHARS = 32;
 
+export const secretPath = (home: string): string => join(home, 'secret');
+
 export function readSecret(home: string): string | undefined {
-  const file = join(home, 'secret');
+  const file = secretPath(home);
   const kept = existsSync(file) ? readFileSync(file, 'utf8').trim() : '';
   return kept.length >= SECRET_CHARS ? kept : undefined;
 }
 
 export function saveSecret(home: string, secret: string): string {
-  writeFileSync(join(home, 'secret'), `${secret}\n`, { mode: 0o600, flush: true });
+  writeFileSync(secretPath(home), `${secret}\n`, { mode: 0o600, flush: true });
   return secret;
 }
 

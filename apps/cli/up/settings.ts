@@ -35,8 +35,10 @@ export function secretFrom(env: NodeJS.ProcessEnv): string | undefined {
 }
 
 /** A server or worker has no default for these: with one of its own, each would be a Steward by itself. */
-export function sharedFrom(env: NodeJS.ProcessEnv): { databaseUrl: string; secret: string } {
-  const missing = Object.entries(SHARED).filter(([name]) => !env[name]?.trim());
+export function sharedFrom(env: NodeJS.ProcessEnv, secretFile?: string): { databaseUrl: string; secret: string } {
+  // A new secret could not read the tokens that a restore or `steward up` has sealed.
+  const advice = secretFile ? { ...SHARED, STEWARD_SECRET: `what ${secretFile} holds` } : SHARED;
+  const missing = Object.entries(advice).filter(([name]) => !env[name]?.trim());
   const secret = secretFrom(env);
   if (missing.length === 0 && env.DATABASE_URL && secret) return { databaseUrl: env.DATABASE_URL, secret };
   const names = new Intl.ListFormat('en-GB').format(missing.map(([name]) => name));

@@ -51,7 +51,7 @@ export async function revokeRunner(
       turned > 0 &&
         `${counted(turned, 'card that was on its way there stays where it was', 'cards that were on their way there stay where they were')}.`,
       commands > 0 && `${counted(commands, 'command waits', 'commands wait')} for it, or for a move.`,
-      'Agents that are at work there are not stopped. To clear its host, run `steward runner uninstall` there.',
+      'Agents that are at work there are not stopped. To clear its host, run `steward uninstall` there.',
     ];
   });
   await control.links.get(revoked.id)?.close('This runner has been revoked.');
