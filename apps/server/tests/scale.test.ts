@@ -121,6 +121,18 @@ test('a fleet shares one reading of the day, without each runner’s own spend, 
   await quick.close();
 });
 
+test('reviews of budgets that are asked for together are one', async () => {
+  const { prisma, log } = steward.control;
+  let reviews = 0;
+  const project = { findMany: (query) => ++reviews && prisma.project.findMany(query) };
+  const counted = new Proxy(prisma, { get: (client, key) => (key === 'project' ? project : client[key]) });
+  const pace = paceSpend({ prisma: counted, log, links: { held: new Map() } });
+  await Promise.all(Array.from({ length: 100 }, () => pace.review()));
+  expect(reviews).toBe(1);
+  await pace.review();
+  expect(reviews).toBe(2);
+});
+
 test('a search finds words and titles from before the recent entries, once each and in order', async () => {
   const { owner, project, prisma } = steward;
   const card = await owner.tasks.create({ project: project.id, title: 'Mend the mirror', brief: '', draft: true });

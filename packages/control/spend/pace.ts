@@ -26,21 +26,24 @@ export function paceSpend(control: Pick<Control, 'prisma' | 'links' | 'log'>, pa
   const isFleet = (): boolean => links.held.size > FEW_RUNNERS;
   let due: NodeJS.Timeout | undefined;
   let reviewing = Promise.resolve();
+  let waiting: Promise<void> | undefined;
   let shared: { day: string; at: Instant; items: Promise<Item[]> } | undefined;
 
-  function reviewNow(): void {
-    reviewing = reviewing
-      .then(() => {
-        due = undefined;
-        return reviewBudgets(control);
-      })
-      .catch((error: unknown) => log.warn(describeFault(error), 'Budgets were not reviewed'));
+  /** One runs at a time, and all who ask meanwhile share the next. */
+  function reviewNext(): Promise<void> {
+    waiting ??= reviewing.then(() => {
+      clearTimeout(due);
+      [due, waiting] = [undefined, undefined];
+      return reviewBudgets(control);
+    });
+    reviewing = waiting.catch((error: unknown) => log.warn(describeFault(error), 'Budgets were not reviewed'));
+    return waiting;
   }
 
   return {
     async review(): Promise<void> {
-      if (isFleet()) due ??= setTimeout(reviewNow, paceMs);
-      else await reviewBudgets(control);
+      if (isFleet()) due ??= setTimeout(reviewNext, paceMs);
+      else await reviewNext();
     },
     async usedElsewhere(journalId, bounds): Promise<Item[]> {
       if (!isFleet()) return loadItems(prisma, { bounds, exceptJournal: journalId });
