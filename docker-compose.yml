@@ -3,7 +3,7 @@ name: steward
 
 x-service: &service
   restart: unless-stopped
-  security_opt: ['no-new-privileges:true']
+  security_opt: ["no-new-privileges:true"]
   logging:
     driver: local
 
@@ -15,7 +15,7 @@ x-steward: &steward
   tmpfs: [/tmp]
   cap_drop: [ALL]
   stop_grace_period: 30s
-  volumes: ['steward:/data']
+  volumes: ["steward:/data"]
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
@@ -40,8 +40,8 @@ x-checks: &checks
 services:
   server:
     <<: *steward
-    command: [server, --host, 0.0.0.0, --port, '7839']
-    ports: ['${STEWARD_LISTEN:-127.0.0.1:7839}:7839']
+    command: [server, --host, 0.0.0.0, --port, "7839"]
+    ports: ["${STEWARD_LISTEN:-127.0.0.1:7839}:7839"]
     healthcheck:
       <<: *checks
       test: [CMD, node, -e, "fetch('http://127.0.0.1:7839/livez').then(({ ok }) => process.exit(ok ? 0 : 1))"]
@@ -50,7 +50,7 @@ services:
 
   worker:
     <<: *steward
-    command: [worker, --port, '7838']
+    command: [worker, --port, "7838"]
     healthcheck:
       <<: *checks
       test: [CMD, node, -e, "fetch('http://127.0.0.1:7838/livez').then(({ ok }) => process.exit(ok ? 0 : 1))"]
@@ -63,7 +63,7 @@ services:
     environment:
       POSTGRES_USER: steward
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set it in .env}
-    volumes: ['postgres:/var/lib/postgresql/data']
+    volumes: ["postgres:/var/lib/postgresql/data"]
     healthcheck:
       <<: *checks
       # Over TCP, since the server that makes a new database answers on the socket too.
@@ -75,13 +75,22 @@ services:
     image: redis:7-bookworm
     user: redis
     # BullMQ breaks when a key is evicted.
-    command: [redis-server, --appendonly, 'yes', --maxmemory-policy, noeviction, --requirepass, '${REDIS_PASSWORD:?Set it in .env}']
+    command:
+      [
+        redis-server,
+        --appendonly,
+        "yes",
+        --maxmemory-policy,
+        noeviction,
+        --requirepass,
+        "${REDIS_PASSWORD:?Set it in .env}",
+      ]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?Set it in .env}
-    volumes: ['redis:/data']
+    volumes: ["redis:/data"]
     healthcheck:
       <<: *checks
-      test: [CMD-SHELL, 'redis-cli ping | grep -q PONG']
+      test: [CMD-SHELL, "redis-cli ping | grep -q PONG"]
 
 volumes:
   steward:
