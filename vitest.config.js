@@ -32,6 +32,8 @@ export default defineConfig({
     // Much of a test is waiting, so three share two cores well. Each loads the server once, not once per file.
     maxWorkers: 3,
     isolate: false,
+    // The real agent CLIs have races of their own on busy cores. A test that needed this is listed with "retry x1".
+    retry: process.env.CI ? 1 : 0,
     restoreMocks: true,
     testTimeout: 90_000,
     hookTimeout: 90_000,

@@ -5,6 +5,9 @@ import { installAgents, installBrowser, installPnpm, installSystemPrograms } fro
 
 const QUICK_TESTS = ['packages/core', 'packages/protocol', 'apps/web', 'apps/cli/text-file', 'apps/cli/output'];
 
+/** @param {unknown} error */
+const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
 /**
  * @param {string} title
  * @param {string[]} argv a program from node_modules, and its arguments
@@ -44,24 +47,31 @@ async function testAll() {
       env: { ...env, VITEST_MAX_WORKERS: `${workers}` },
     });
 
-  async function mostlyWaiting() {
-    await vitest('Tests of the host', 'host', 3);
-    await tool('Journeys in the browser', ['playwright', 'test'], { loud: true, env });
+  /** @type {unknown[]} */
+  const failures = [];
+  /** @param {(() => Promise<void>)[]} suites each runs, whatever the one before it found */
+  async function lane(...suites) {
+    for (const suite of suites) await suite().catch((error) => failures.push(error));
   }
-  async function mostlyComputing() {
-    await checkSource({ loud: true });
-    await vitest('Tests of the rules and the control plane', 'control', 2);
-    await vitest('Install checks', 'install', 1);
-  }
-  // Each lane fills the time that the other leaves. Both are let finish.
-  const outcomes = await Promise.allSettled([mostlyWaiting(), mostlyComputing()]);
-  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  // One lane mostly waits and the other mostly computes, so each fills the time that the other leaves.
+  await Promise.all([
+    lane(
+      () => vitest('Tests of the host', 'host', 3),
+      () => tool('Journeys in the browser', ['playwright', 'test'], { loud: true, env }),
+    ),
+    lane(
+      () => checkSource({ loud: true }),
+      () => vitest('Tests of the rules and the control plane', 'control', 2),
+      () => vitest('Install checks', 'install', 1),
+    ),
+  ]);
+  if (failures.length > 0) throw new Error(failures.map(messageOf).join('\n'));
 }
 
 try {
   const [mode, ...paths] = process.argv.slice(2);
   await (mode === '--fast' ? testFast(paths) : testAll());
 } catch (error) {
-  console.error(error instanceof Error ? error.message : error);
+  console.error(messageOf(error));
   process.exitCode = 1;
 }
