@@ -8,6 +8,7 @@ import { Git } from '../host/git.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { reviseBriefFor } from '../tasks/revise-brief.ts';
+import { noticeTerminal } from './conversation.ts';
 import { quoteNotes } from './lines.ts';
 import type { Caller } from './tool-access.ts';
 import { uncommittedChanges } from './worktree.ts';
@@ -27,7 +28,18 @@ async function refuseOverNotes({ tasks }: Parts, { taskId, round }: Caller): Pro
   );
 }
 
+/** An agent can act on an answer that was typed in its terminal before the next survey has seen that answer. */
+async function noticeTypedAnswer({ tasks, sessions }: Parts, { taskId }: Caller): Promise<void> {
+  const [task, session] = [tasks.get(taskId), sessions.get(taskId)];
+  const round = task && liveRound(task);
+  if (!task || round?.phase !== 'asking' || !session?.isLive) return;
+  const pane = await session.findPane();
+  const look = pane && (await session.look(pane));
+  if (look) await noticeTerminal(session, task, round, look);
+}
+
 async function finish(parts: Parts, caller: Caller, summary: string): Promise<string> {
+  await noticeTypedAnswer(parts, caller);
   const [{ tasks, home, env }, { taskId, round }] = [parts, caller];
   const worktree = tasks.get(taskId)?.worktree;
   const git = new Git(worktree?.path ?? home.worktree(taskId), env);
@@ -60,7 +72,9 @@ async function finish(parts: Parts, caller: Caller, summary: string): Promise<st
   return `Recorded ${candidate.commit.slice(0, 10)} as your finished work. End your turn; you will hear if more is needed.`;
 }
 
-async function ask({ tasks }: Parts, { taskId, round }: Caller, text: string): Promise<string> {
+async function ask(parts: Parts, caller: Caller, text: string): Promise<string> {
+  await noticeTypedAnswer(parts, caller);
+  const [{ tasks }, { taskId, round }] = [parts, caller];
   const at = Date.now();
   const asked = await tasks.update(taskId, (task) =>
     changeRound(task, round, 'asked', { at, by: null }, ({ phase, owed, questions }) => {
