@@ -63,15 +63,18 @@ export async function loadItems(store: Store, selection: Selection): Promise<Ite
     exceptJournal === undefined ? undefined : Prisma.sql`"journalId" <> ${exceptJournal}`,
     selection.withoutSubscriptions ? Prisma.sql`NOT subscription` : undefined,
   ].filter((condition) => condition !== undefined);
-  const span = bounds ? Prisma.sql`width_bucket(minute, ${bounds}::timestamptz[]) - 1` : Prisma.sql`0`;
+  const span =
+    bounds && bounds.length > 2 ? Prisma.sql`width_bucket(minute, ${bounds}::timestamptz[]) - 1` : Prisma.sql`0`;
   const journal = selection.byJournal ? Prisma.sql`"journalId"` : Prisma.sql`NULL::text`;
+  // Sorted apart, or PostgreSQL sorts every minute's row in order to sum them, which takes several times as long.
   const rows = await store.$queryRaw<Row[]>`
-    SELECT ${span} AS span, "projectId", "subjectId", round, model, ${journal} AS "journalId",
+    WITH sums AS MATERIALIZED (SELECT ${span} AS span, "projectId", "subjectId", round, model, ${journal} AS "journalId",
       bool_or(subscription) AS subscription,
       sum(input)::bigint AS input, sum(output)::bigint AS output, sum("cacheRead")::bigint AS "cacheRead",
       sum("cacheWrite5m")::bigint AS "cacheWrite5m", sum("cacheWrite1h")::bigint AS "cacheWrite1h"
     FROM "Usage" WHERE ${Prisma.join(conditions, ' AND ')}
-    GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2, 3, 4, 5`;
+    GROUP BY 1, 2, 3, 4, 5, 6)
+    SELECT * FROM sums ORDER BY 1, 2, 3, 4, 5`;
   if (rows.length === 0) return [];
   const prices = await loadPriceList(store);
   return rows.map(({ span, projectId, subjectId, round, model, journalId, subscription, ...sums }) => {
