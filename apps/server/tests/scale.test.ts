@@ -3,7 +3,7 @@ import { openDatabase } from '@steward/db';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { RECENT_ENTRIES } from '../../../packages/control/activity/find.ts';
 import { openIntake } from '../../../packages/control/link/intake.ts';
-import { paceSpend } from '../../../packages/control/spend/pace.ts';
+import { paceAfter, paceSpend } from '../../../packages/control/spend/pace.ts';
 import { changeProject } from '../../../packages/control/store.ts';
 import { checkoutOf, slotOf, until } from './runner.fixture.ts';
 import { shareSteward } from './steward.fixture.ts';
@@ -119,6 +119,10 @@ test('a fleet shares one reading of the day, without each runner’s own spend, 
   await quick.review();
   await until(async () => (await steward.notificationsOf(project)).some((text) => text.includes('budget is spent')));
   await quick.close();
+});
+
+test('a slower reading of the day is made less often, from every 10 seconds to every minute', () => {
+  expect([5, 50, 150, 300, 5000].map((ms) => paceAfter(ms))).toEqual([10_000, 10_000, 30_000, 60_000, 60_000]);
 });
 
 test('reviews of budgets that are asked for together are one', async () => {

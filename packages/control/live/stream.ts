@@ -4,12 +4,16 @@ import type { LiveEvent } from '@steward/protocol';
 import { type Caller, isStillSignedIn } from '../access/caller.ts';
 import { membershipsOf } from '../access/roles.ts';
 import type { Control } from '../control.ts';
+import type { Change } from './changes.ts';
 
 const PING_MS = seconds(15);
-/** Each batch costs two queries, and a browser fetches no more often than this anyway. */
+/** Each batch costs a query, and a browser fetches no more often than this anyway. */
 const BATCH_GAP_MS = 100;
 
-/** Membership and the credential are checked again before each batch, since either can end while the stream is open. */
+/** Nearly all that a busy Steward announces. A change of membership always comes with something else. */
+const isRoutine = ({ topic, userId }: Change): boolean => (topic === 'tasks' || topic === 'spend') && !userId;
+
+/** Membership and the credential are checked again as it goes, since either can end while the stream is open. */
 export async function* streamChanges(
   control: Control,
   caller: Caller,
@@ -20,11 +24,14 @@ export async function* streamChanges(
     yield { topic: 'hello', projectId: null };
     // Other projects' changes wake the loop too, and must not put the ping off.
     let pingAt = Date.now() + PING_MS;
+    let mine: Set<string> | null = null;
     while (!signal?.aborted) {
       const changes = await watch.next(pingAt - Date.now());
       const gapEndsAt = performance.now() + BATCH_GAP_MS;
       if (signal?.aborted || !(await isStillSignedIn(control, caller))) return;
-      const mine = new Set((await membershipsOf(control.prisma, caller)).map(({ id }) => id));
+      if (!mine || Date.now() >= pingAt || !changes.every(isRoutine)) {
+        mine = new Set((await membershipsOf(control.prisma, caller)).map(({ id }) => id));
+      }
       for (const { topic, projectId } of changes) {
         if (projectId === null || mine.has(projectId)) yield { topic, projectId };
       }
