@@ -103,7 +103,7 @@ test('a fleet shares one reading of the day, without each runner’s own spend, 
   const fleet = await enrolSeveral(10);
   await Promise.all(fleet.slice(1).map((each) => each.spend()));
   const ofFleet = { ...control, links: { held: { size: fleet.length } } };
-  const pace = paceSpend(ofFleet, 60_000);
+  const pace = paceSpend(ofFleet, 50_000);
   async function elsewhere({ id }, through = pace) {
     const items = await through.usedElsewhere(id, [minute, minute + 60_000]);
     return items.filter(({ projectId }) => projectId === project.id).reduce((sum, item) => sum + item.totalTokens, 0);
