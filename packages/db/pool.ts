@@ -10,11 +10,16 @@ const IDLE_TRANSACTION_MS = 60_000;
 /** How a running Steward's connections are known on a shared server. */
 export const APPLICATION_NAME = 'steward';
 
-/** Prisma writes times without a zone, so a server in another zone would shift them. */
-function inUtc(url: string): string {
+/**
+ * Prisma writes times without a zone, so a server in another zone would shift them. And a long query that takes every
+ * core holds up the many short ones.
+ */
+const SETTINGS = '-c timezone=UTC -c max_parallel_workers_per_gather=0';
+
+function withSettings(url: string): string {
   const mark = url.includes('?') ? url.indexOf('?') : url.length;
   const query = new URLSearchParams(url.slice(mark + 1));
-  query.set('options', `${query.get('options') ?? ''} -c timezone=UTC`.trim());
+  query.set('options', `${query.get('options') ?? ''} ${SETTINGS}`.trim());
   return `${url.slice(0, mark)}?${query}`;
 }
 
@@ -24,7 +29,7 @@ export async function openPool(url: string, name: string = APPLICATION_NAME): Pr
     throw new DatabaseProblem('DATABASE_URL is not a PostgreSQL address. Write it as postgresql://USER@HOST/DATABASE.');
   }
   const pool = new pg.Pool({
-    connectionString: inUtc(url),
+    connectionString: withSettings(url),
     application_name: name,
     max: POOL_SIZE,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,

@@ -4,6 +4,7 @@
  */
 import type { Usage } from '@steward/core';
 import { checkoutRecord } from '@steward/protocol';
+import { gatheringActivity } from '../activity/record.ts';
 import { announceAll, type Change } from '../live/changes.ts';
 import { concernsOfCheckout } from '../notify/concerns.ts';
 import { tellOfHindrances } from '../notify/tell.ts';
@@ -96,8 +97,7 @@ async function closeBatches(tx: Store, batches: Batch[]): Promise<void> {
   await announceAll(tx, batches.flatMap(changesOf));
 }
 
-/** Returns, for each report, the last sequence number of its journal that is applied. */
-export async function applyReports(tx: Store, reports: Report[]): Promise<number[]> {
+async function applyInOrder(tx: Store, reports: Report[]): Promise<number[]> {
   const ids = reports.map(({ journal }) => journal.runnerId);
   const rows = await loadRunners(tx, ids);
   const [advanced, applied]: [Batch[], number[]] = [[], []];
@@ -110,3 +110,7 @@ export async function applyReports(tx: Store, reports: Report[]): Promise<number
   if (advanced.length > 0) await closeBatches(tx, advanced);
   return applied;
 }
+
+/** Returns, for each report, the last sequence number of its journal that is applied. */
+export const applyReports = (tx: Store, reports: Report[]): Promise<number[]> =>
+  gatheringActivity(tx, () => applyInOrder(tx, reports));

@@ -14,7 +14,7 @@ import { reportOfEntries } from './ingest.ts';
 const ENTRIES_AT_ONCE = 200;
 const LOCK_TIMEOUT = '500ms';
 /** Only after a transaction that was shared, so a lone runner never waits. */
-const GATHER_MS = 30;
+const GATHER_MS = 10;
 
 /** Returns the last sequence number that is applied, once that is committed. */
 export type Intake = (journal: Journal, entries: JournalEntry[]) => Promise<number>;
