@@ -8,8 +8,8 @@ import { inSandbox, ownerOf, startSteward } from './stage.ts';
 
 const STARTS = 3;
 const SETTLE_SECONDS = 15;
-/** The worker sweeps once a minute, which has to count. */
-const IDLE_SECONDS = 60;
+/** The worker sweeps once a minute, and V8 gives back the memory of starting within two. Both have to count. */
+const IDLE_SECONDS = 180;
 
 export function measureIdle(target: Target): Promise<void> {
   return inSandbox(async (sandbox, undo) => {

@@ -7,7 +7,7 @@ import { measurePages } from './pages.ts';
 import { withStage } from './stage.ts';
 
 const { values: options } = parseArgs({
-  options: { check: { type: 'boolean' }, only: { type: 'string' }, seconds: { type: 'string', default: '30' } },
+  options: { check: { type: 'boolean' }, only: { type: 'string' }, seconds: { type: 'string', default: '60' } },
 });
 const target = targetsFor(options);
 const seconds = Number(options.seconds);
