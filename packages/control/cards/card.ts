@@ -23,13 +23,13 @@ import {
   incidentRecord,
   issueRecord,
   type Order,
-  order,
   slotRecord,
 } from '@steward/protocol';
 import { noSuchCard, type ProjectRef } from '../access/roles.ts';
 import { unwatchedOn } from '../alarms/unwatched.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import type { Store } from '../store.ts';
+import { type Goings, loadGoings } from './goings.ts';
 import { type Surroundings, withSurroundings } from './surroundings.ts';
 import { loadTasks } from './tasks.ts';
 
@@ -80,13 +80,7 @@ export const UNFINISHED = { status: { notIn: ['done', 'cancelled'] } } satisfies
 /** Only these can need a person, and a long backlog is none of them. */
 export const UNDER_WAY = { status: { notIn: ['draft', 'done', 'cancelled'] } } satisfies Prisma.CardWhereInput;
 
-const FACTS = {
-  omit: { brief: true, task: true },
-  include: {
-    incidents: { where: { live: true }, orderBy: { openedAt: 'desc' }, select: { record: true } },
-    commands: { where: { handledAt: null }, orderBy: { seq: 'asc' } },
-  },
-} satisfies Prisma.CardDefaultArgs;
+const FACTS = { omit: { brief: true, task: true } } satisfies Prisma.CardDefaultArgs;
 type Row = Prisma.CardGetPayload<typeof FACTS> & Surroundings;
 
 const fieldsBesideBrief = cardFields.omit({ brief: true });
@@ -117,12 +111,12 @@ function haltOf({ project }: Row, { paused }: Settings): Halt | null {
   return reasons.find((reason) => reason === 'budget_spent' || reason === 'ceiling_spent') ?? null;
 }
 
-function readCard(row: Row, task: Task | null, slots: Slot[]): Card {
+function readCard(row: Row, task: Task | null, slots: Slot[], goings: Goings): Card {
   const { id, number, position, runner, refusal, createdAt, updatedAt } = row;
   const fields = fieldsBesideBrief.parse(row);
   const { settings } = row.project;
   const agent = fields.agent ?? settings.agent;
-  const incidents = row.incidents.map(({ record }) => incidentRecord.parse(record));
+  const incidents = goings.incidents.get(id) ?? [];
   const isQueued = task !== null && statusOf(task) === 'queued';
   const { forge, taskRemote } = hostingOf(row);
   // No spread: an object that begins with one is several times slower to make and to read, and a board has a thousand.
@@ -146,7 +140,7 @@ function readCard(row: Row, task: Task | null, slots: Slot[]): Card {
     taskRemote,
     incident: incidents.find(({ status }) => status === 'escalated') ?? incidents[0] ?? null,
     slot: slots.find((slot) => task && slot.id === liveRound(task)?.slotId) ?? null,
-    pending: row.commands.map((command) => ({ ...command, order: order.parse(command.order) })),
+    pending: goings.pending.get(id) ?? [],
     hindrance: isQueued ? hindranceOn(row, agent) : null,
     halt: isQueued ? haltOf(row, settings) : null,
     hold: isQueued ? holdFor(row, task, agent, settings) : null,
@@ -162,6 +156,8 @@ export function holdsSlot({ task, pending }: Card, slotId: string): boolean {
 /** In board order. */
 export async function loadCards(store: Store, where: Prisma.CardWhereInput): Promise<Card[]> {
   const rows = await store.card.findMany({ ...FACTS, where, orderBy: [{ position: 'asc' }, { id: 'asc' }] });
+  if (rows.length === 0) return [];
+  const goings = await loadGoings(store, where);
   // After the commands, so that none is seen as answered before its task is there.
   const tasks = await loadTasks(
     store,
@@ -170,7 +166,7 @@ export async function loadCards(store: Store, where: Prisma.CardWhereInput): Pro
   const slotIds = rows.flatMap(({ slotId, status }) => (status === 'running' && slotId) || []);
   const adopted = slotIds.length > 0 ? await store.slot.findMany({ where: { id: { in: slotIds } } }) : [];
   const slots = adopted.map(({ record }) => slotRecord.parse(record));
-  return (await withSurroundings(store, rows)).map((row) => readCard(row, tasks.get(row.id) ?? null, slots));
+  return (await withSurroundings(store, rows)).map((row) => readCard(row, tasks.get(row.id) ?? null, slots, goings));
 }
 
 export async function loadCard(store: Store, id: string): Promise<Card> {

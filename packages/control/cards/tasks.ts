@@ -9,8 +9,7 @@ import type { Store } from '../store.ts';
 /** Some thousands of tasks. Past it, all are forgotten. */
 const MOST_CHARS = 8_000_000;
 
-/** `json` is null where `version` is the one that was named. */
-type Row = { id: string; version: string; json: string | null };
+type Row = { id: string; version: string | null; json: string | null };
 
 const decoded = new Map<string, { version: string; chars: number; task: Task }>();
 let chars = 0;
@@ -30,17 +29,20 @@ function decode(id: string, version: string, json: string): Task {
 export async function loadTasks(store: Store, cardIds: string[]): Promise<Map<string, Task>> {
   const tasks = new Map<string, Task>();
   if (cardIds.length === 0) return tasks;
-  const known = new Map(cardIds.map((id) => [id, decoded.get(id)]));
-  const versions = JSON.stringify([...known].map(([id, entry]) => ({ id, version: entry?.version })));
+  const versions = cardIds.map((id) => {
+    const known = decoded.get(id);
+    if (known) tasks.set(id, known.task);
+    return { id, version: known?.version };
+  });
   // `xmin` is the transaction that wrote the row, and `ctid` tells two writes of one transaction apart.
-  const rows = await store.$queryRaw<Row[]>`
-    SELECT id, stored.version, CASE WHEN stored.version IS DISTINCT FROM known.version THEN task::text END AS json
-    FROM json_to_recordset(${versions}::json) AS known (id text, version text) JOIN "Card" USING (id),
-      LATERAL (SELECT concat("Card".xmin, "Card".ctid, "updatedAt") AS version) AS stored
-    WHERE task IS NOT NULL`;
-  for (const { id, version, json } of rows) {
-    const task = json === null ? known.get(id)?.task : decode(id, version, json);
-    if (task) tasks.set(id, task);
+  const changed = await store.$queryRaw<Row[]>`
+    SELECT id, stored.version, task::text AS json
+    FROM json_to_recordset(${JSON.stringify(versions)}::json) AS known (id text, version text) JOIN "Card" USING (id),
+      LATERAL (SELECT CASE WHEN task IS NOT NULL THEN concat("Card".xmin, "Card".ctid, "updatedAt") END AS version) AS stored
+    WHERE stored.version IS DISTINCT FROM known.version`;
+  for (const { id, version, json } of changed) {
+    if (version === null || json === null) tasks.delete(id);
+    else tasks.set(id, decode(id, version, json));
   }
   return tasks;
 }

@@ -23,6 +23,8 @@ import { announceConnections } from './runners.ts';
 
 /** How late a command is when the job that should have woken it was lost. */
 const RECONCILE_MS = seconds(10);
+/** While nothing is spent, the terms are looked at only at every sixth of those. */
+const TICKS_PER_TERMS = 6;
 
 export type Socket = { send(json: string): void; close(reason: string): void };
 
@@ -80,9 +82,9 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
     journal !== null && (await prisma.runner.count({ where: { id: runnerId, connections: journal.connection } })) === 0;
 
   const sendTerms = termsSender(control, send);
-  async function catchUp(): Promise<void> {
+  async function catchUp(withTerms = true): Promise<void> {
     if (await isReplaced()) return void close(CONNECTED_AGAIN);
-    if (journal) await sendTerms(journal);
+    if (journal && withTerms) await sendTerms(journal);
     await noteContact(prisma, runnerId, true, heardAt);
     await reconcile(prisma, runnerId, sent, send);
   }
@@ -98,10 +100,15 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
     const applied = await appliedFrom(prisma, journal);
     if (closing || !links.hold(runnerId, { link, connection })) return;
     send({ type: 'welcome', runnerId, applied, takesVitals: true });
-    const timer = setInterval(() => inTurn(catchUp), RECONCILE_MS);
+    const spending = control.changes.watch(({ topic }) => topic === 'spend');
+    let ticks = 0;
+    const tick = async (): Promise<void> =>
+      catchUp((await spending.next(0)).length > 0 || ++ticks % TICKS_PER_TERMS === 0);
+    const timer = setInterval(() => inTurn(tick), RECONCILE_MS);
     const worker = control.queues.work(runnerId, () => inTurn(catchUp));
     stopReconciling = () => {
       clearInterval(timer);
+      spending.end();
       return worker.stop();
     };
     log.info({ runnerId }, 'A runner connected');
