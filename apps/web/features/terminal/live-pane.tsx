@@ -1,7 +1,7 @@
 import '@xterm/xterm/css/xterm.css';
 import { clsx } from 'clsx';
 import { Keyboard } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Segments } from '../../ui/segments.tsx';
@@ -50,7 +50,8 @@ export function LivePane({ sessionId, isSlot }: { sessionId: string; isSlot: boo
       own.xterm.dispose();
     };
   }, []);
-  useEffect(() => display.current?.takeKeys(isYours), [isYours]);
+  // Before "You have control" is painted, or the first keys typed after it are lost.
+  useLayoutEffect(() => display.current?.takeKeys(isYours), [isYours]);
   useEffect(() => display.current?.fit(widthPx, wraps), [widthPx, wraps]);
   useEffect(() => {
     if (isWithdrawn) display.current?.clear();
