@@ -3,8 +3,11 @@ import type { Channel } from '@steward/db';
 import type { Control } from '../control.ts';
 import type { Message } from './message.ts';
 
-/** What a parcel is to its post: a fixed message, or a notification that is told, gains a session, changes or ends. */
-export type Turn = 'message' | 'opened' | 'grew' | 'changed' | 'settled';
+/**
+ * What a parcel is to its post: a fixed message, or a notification that is told, gains a session, changes, ends, or is
+ * back after its ending was told.
+ */
+export type Turn = 'message' | 'opened' | 'grew' | 'changed' | 'settled' | 'returned';
 
 export type Parcel = {
   /** The post's id: the same on every attempt, and what a button or a reply names. */

@@ -44,6 +44,14 @@ export async function refreshPosts(store: Store, notificationIds: bigint[]): Pro
   if (count > 0) await wakeOutbox(store);
 }
 
+/** News that is back, and has no message of its own yet, is due from now: it is no part of an older backlog. */
+export async function renewPosts(store: Store, notificationIds: bigint[]): Promise<void> {
+  await store.post.updateMany({
+    where: { notificationId: { in: notificationIds }, receipt: null, isReminder: false },
+    data: { notBefore: new Date() },
+  });
+}
+
 /** A follow-up that was put off for minutes may now have an ending to tell, which does not wait. */
 export async function hastenPosts(store: Store, notificationIds: bigint[]): Promise<void> {
   const soon = new Date(Date.now() + SOON_MS);

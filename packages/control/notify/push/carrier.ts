@@ -48,8 +48,8 @@ function outcomeOfPush({ status, headers }: Response, host: string, receipt: str
 export const pushCarrier: Carrier = {
   gapMs: () => GAP_MS,
 
-  /** A browser must show every push, so only a burst that has grown, seldom, and the ending follow. Both replace the first. */
-  followUpMs: (_, turn) => (turn === 'grew' ? GROWTH_MS : turn === 'settled' ? 0 : null),
+  /** A browser must show every push, so only the ending follows, and seldom what has grown or is back. Each replaces the first. */
+  followUpMs: (_, turn) => (turn === 'grew' || turn === 'returned' ? GROWTH_MS : turn === 'settled' ? 0 : null),
 
   async carry(control, channel, parcel, signal) {
     const address = unseal(control.secret, String(channel.address));

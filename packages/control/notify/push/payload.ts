@@ -17,14 +17,16 @@ const hrefOf = (span: Line[number] | undefined): string | undefined =>
   typeof span === 'object' ? span.href : undefined;
 
 /** The title runs to the end of the first line's link. Only its path is sent: the device may know Steward by another name. */
-export function payloadOf({ postId, message: { lines, silent } }: Parcel): string {
+export function payloadOf({ postId, replaces, event, message: { lines, silent } }: Parcel): string {
   const [first = [], ...rest] = lines;
   const link = first.findIndex(hrefOf);
   const titleEnd = link < 0 ? first.length : link + 1;
   const body = plainText([first.slice(titleEnd), ...rest].filter((line) => line.length > 0));
   const { pathname, search } = new URL(hrefOf(first[link]) ?? '/notifications', 'http://steward');
+  // What takes another's place makes no sound, and news that was over before it was told must make one if it comes back.
+  const tag = replaces === null && event?.turn === 'settled' ? `${postId}:over` : postId;
   const shown = {
-    ...{ version: 1, tag: postId, silent },
+    ...{ version: 1, tag, silent },
     title: cut(plainText([first.slice(0, titleEnd)]), TITLE_CHARS),
     body: cut(body.replace(/^ · /, '').trim(), BODY_CHARS),
   };

@@ -13,13 +13,13 @@ export const webhookCarrier: Carrier = {
   gapMs: () => GAP_MS,
 
   /**
-   * A webhook cannot edit, so each change is a further message. A program gets them all. People get only a burst that
-   * has grown, seldom, and the ending; in Slack not even that, since it has no silent message.
+   * A webhook cannot edit, so each change is a further message. A program gets them all. People get only what has grown
+   * or is back, seldom, and the ending; in Slack not even that, since it has no silent message.
    */
   followUpMs(channel, turn) {
     const { format } = addressOf(channel);
     if (format === 'json') return 0;
-    if (turn === 'grew') return GROWTH_MS;
+    if (turn === 'grew' || turn === 'returned') return GROWTH_MS;
     return turn === 'settled' && format !== 'slack' ? 0 : null;
   },
 

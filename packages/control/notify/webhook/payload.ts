@@ -16,6 +16,7 @@ const TYPES: Record<Turn, string> = {
   opened: 'notification.opened',
   grew: 'notification.updated',
   changed: 'notification.updated',
+  returned: 'notification.updated',
   settled: 'notification.settled',
 };
 
