@@ -39,8 +39,11 @@ export async function checkMorning(
     const isStuck = liveRound(task) && sessions.has(task.id);
     demand(!isStuck || incidents.live(task.id)?.status === 'escalated', 'Promise 6: a stuck round was never escalated');
   }
-  for (const { notificationId } of concerns) {
-    demand(chat.heard.has(String(notificationId)), 'Promise 6: a notification never reached the chat');
+  for (const { notificationId, settled } of concerns) {
+    const id = String(notificationId);
+    demand(chat.told.has(id) || chat.bygone.has(id), 'Promise 6: a notification never reached the chat');
+    demand(settled || chat.told.has(id), 'Promise 6: what needs a person was only ever told as over');
+    demand(settled || !chat.shownOver.has(id), 'Promise 6: the chat says that what needs a person is over');
   }
 
   // What a snapshot stands for is summed up in it, and the first stands for nothing.

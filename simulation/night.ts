@@ -24,6 +24,7 @@ const JUMP_MS = [seconds(20), minutes(3), minutes(60)];
 /** Longer than the gap between nudges and then silence. */
 const MORNING_STEPS = 40;
 const RECONNECTED_BY_STEP = 8;
+const LONGEST_REDIAL_MS = seconds(10);
 const LONGEST_REST_MS = minutes(5);
 const MOVES: Move[] = [...(Object.keys(SCREENS) as Move[]), 'exit', 'die', 'die', 'die', 'error', 'error', 'error'];
 
@@ -113,6 +114,12 @@ class Night {
       if (step === RECONNECTED_BY_STEP) await this.carryMessages(0, 50);
     }
     await this.carryMessages(0, 50);
+    // A dead socket's late hello takes the place of the live one, which learns of that only from its next batch.
+    if (sockets.at(-1)?.isClosed) {
+      await pass(LONGEST_REDIAL_MS);
+      await this.tendHost(1);
+      await this.carryMessages(0, 50);
+    }
     for (let attempts = 0; !record.broken && (await plane.deliver()); attempts++) {
       demand(attempts < 50, 'Promise 6: the outbox never empties');
       clock.skewMs += LONGEST_REST_MS;

@@ -47,6 +47,13 @@ export const BUGS: Record<string, Bug> = {
     caught: /^Promise 6: a notification never reached/,
     seed: 25,
   },
+  'ending-taken-for-telling': {
+    file: 'packages/control/notify/outbox/record.ts',
+    from: 'folded.length > 0 ? {}',
+    to: 'folded.length > 1 ? {}',
+    caught: /^Promise 6: what needs a person was only ever told as over/,
+    seed: 119,
+  },
   'repeats-applied': {
     file: 'packages/control/link/ingest.ts',
     from: 'entry.seq !== (reached ?? batch.applied ?? 0) + 1',

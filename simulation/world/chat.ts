@@ -8,8 +8,12 @@ export const chat = {
   isDown: false,
   takesEdits: false,
   killOdds: 0,
-  /** How often each notification has come as a new message. */
-  heard: new Map<string, number>(),
+  /** The notifications that have come as a new message that asks for a person. */
+  told: new Set<string>(),
+  /** Those that have come as a new message that only says how they ended, and asks for nobody. */
+  bygone: new Set<string>(),
+  /** Those whose latest message says that they are over. */
+  shownOver: new Set<string>(),
   /** The notifications of the message that was sent last, until the outbox is done with it. */
   unmarked: [] as string[],
   /** Those that may come once more, since the worker died between sending and marking. */
@@ -17,7 +21,8 @@ export const chat = {
 };
 
 export function resetChat(): void {
-  Object.assign(chat, { isDown: false, heard: new Map(), unmarked: [], excused: new Set() });
+  Object.assign(chat, { isDown: false, unmarked: [] });
+  for (const ids of [chat.told, chat.bygone, chat.shownOver, chat.excused]) ids.clear();
 }
 
 const carrier: Carrier = {
@@ -31,15 +36,14 @@ const carrier: Carrier = {
       return { result: 'failed', problem: 'The chat is down.' };
     }
     trace(replaces ? 'message edited' : 'person told', event?.turn);
+    const [ids, isOver] = [event?.notificationIds ?? [], event?.turn === 'settled'];
+    for (const id of ids) chat.shownOver[isOver ? 'add' : 'delete'](id);
     if (replaces) return { result: 'carried', receipt: replaces };
-    chat.unmarked = event?.notificationIds ?? [];
-    for (const id of chat.unmarked) {
-      const before = chat.heard.get(id) ?? 0;
-      demand(
-        chat.excused.delete(id) || before === 0,
-        'Promise 6: told twice, with no crash between sending and marking',
-      );
-      chat.heard.set(id, before + 1);
+    chat.unmarked = ids;
+    for (const id of ids) {
+      const isRepeat = chat.told.has(id) || (isOver && chat.bygone.has(id));
+      demand(chat.excused.delete(id) || !isRepeat, 'Promise 6: told twice, with no crash between sending and marking');
+      (isOver ? chat.bygone : chat.told).add(id);
     }
     // The narrowest window of all would seldom be hit by luck alone.
     if (chance(chat.killOdds)) planeLife.killAfter(0);

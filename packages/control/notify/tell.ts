@@ -8,7 +8,7 @@ import { announce } from '../live/changes.ts';
 import { iso, lockCauses, type Store } from '../store.ts';
 import { type Cause, isAboutSpend } from './causes.ts';
 import { type Concern, concernsOfCheckout } from './concerns.ts';
-import { hastenPosts, postNotification, refreshPosts } from './posts.ts';
+import { hastenPosts, postNotification, refreshPosts, renewPosts } from './posts.ts';
 import { WEB } from './web/inbox.ts';
 
 const JOIN_MS = minutes(30);
@@ -71,6 +71,8 @@ export async function tell(tx: Store, about: About, concerns: Concern[]): Promis
   for (const { id, settled } of outdated) {
     await tx.concern.update({ where: { id }, data: { settled: !settled, pressedAt: settled ? null : undefined } });
   }
+  const returned = outdated.flatMap(({ settled, notificationId }) => (settled ? notificationId : []));
+  if (returned.length > 0) await renewPosts(tx, returned);
   if (changed.length > 0) await refreshPosts(tx, changed);
   if (outdated.length > 0) await hastenPosts(tx, changed);
   if (outdated.length + untold.length > 0) await announce(tx, { topic: 'notifications', projectId });

@@ -13,6 +13,8 @@ import { loadStory, readerOf, type Story } from '../story.ts';
 /** What had waited this long when the channel last made a sound is part of the same backlog, and makes none. */
 const BACKLOG_MS = minutes(1);
 const FOLDED_POSTS = 200;
+/** What `shown` starts with while a message says how its news ended. */
+const ENDED = 'ended:';
 
 export type Sending = {
   step: 'send';
@@ -20,7 +22,7 @@ export type Sending = {
   parcel: Parcel;
   /** What the post shows once it is carried. */
   showing: Pick<Post, 'shown' | 'concernIds'>;
-  /** The posts that it tells of all together, which leaves none of them a message of its own. */
+  /** The posts that it tells of as over. None gets a message of its own by that, so each is news again if it comes back. */
   folded: Post[];
 };
 export type Step = Sending | { step: 'skip'; post: Post } | { step: 'postpone'; post: Post; until: Instant };
@@ -44,7 +46,7 @@ function makesNoSound({ channel, reader, now }: Scene, { receipt, notBefore }: P
 }
 
 function sending(scene: Scene, post: Post, message: Message, turn: Turn, folded: Post[] = []): Sending {
-  const shown = hashOf([message.lines, message.excerpt, message.buttons]);
+  const shown = (turn === 'settled' ? ENDED : '') + hashOf([message.lines, message.excerpt, message.buttons]);
   const notificationIds = [...new Set([post, ...folded])].flatMap((each) => each.notificationId?.toString() ?? []);
   const event = { id: hashOf([post.id, post.carriedAt, shown]), turn, notificationIds };
   const silent = message.silent || makesNoSound(scene, post);
@@ -57,11 +59,11 @@ function fixedStep(scene: Scene, post: Post): Step {
   return isTheirs ? sending(scene, post, post.message as Message, 'message') : { step: 'skip', post };
 }
 
-/** Null when `first` is the only news that settled before it was told. */
-async function foldStep(scene: Scene, first: Post, story: Story): Promise<Step | null> {
+/** One quiet message for `first` and all other news that settled before it was told. */
+async function foldStep(scene: Scene, first: Post, story: Story): Promise<Step> {
   const others = await scene.control.prisma.post.findMany({
     where: {
-      ...{ ...dueIn(scene), id: { not: first.id }, receipt: null, isReminder: false },
+      ...{ ...dueIn(scene), id: { not: first.id }, receipt: null, carriedAt: null, isReminder: false },
       notification: { concerns: { some: { settled: true } } },
     },
     orderBy: { seq: 'asc' },
@@ -72,22 +74,22 @@ async function foldStep(scene: Scene, first: Post, story: Story): Promise<Step |
     const other = await storyOf(scene, post);
     if (other?.settled) bygones.set(post, other);
   }
-  if (bygones.size === 1) return null;
-  return sending(scene, first, composeFold([...bygones.values()], scene), 'settled', [...bygones.keys()]);
+  const message = bygones.size === 1 ? composeMessage(story, first, scene) : composeFold([...bygones.values()], scene);
+  return sending(scene, first, message, 'settled', [...bygones.keys()]);
 }
 
-function turnOf({ settled, live }: Story, { receipt, concernIds }: Post): Turn {
+function turnOf({ settled, live }: Story, { receipt, concernIds, shown }: Post): Turn {
   if (settled) return 'settled';
   if (receipt === null) return 'opened';
-  return live.some(({ id }) => !concernIds.includes(id)) ? 'grew' : 'changed';
+  if (live.some(({ id }) => !concernIds.includes(id))) return 'grew';
+  return shown?.startsWith(ENDED) ? 'returned' : 'changed';
 }
 
 async function newsStep(scene: Scene, post: Post): Promise<Step> {
   const story = await storyOf(scene, post);
   const isBygone = story?.settled && post.receipt === null;
   if (!story || (isBygone && (post.isReminder || post.carriedAt))) return { step: 'skip', post };
-  const fold = isBygone && (await foldStep(scene, post, story));
-  if (fold) return fold;
+  if (isBygone) return foldStep(scene, post, story);
 
   const turn = turnOf(story, post);
   const step = sending(scene, post, composeMessage(story, post, scene), turn);
