@@ -11,6 +11,7 @@ import type { Control } from '../control.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import { Refusal } from '../refusal.ts';
 import { askForSnapshot } from '../runners/change.ts';
+import { noCheckoutOn } from '../runners/find.ts';
 import { changeProject, type Store } from '../store.ts';
 import { pendingMove, placesFor } from './places.ts';
 
@@ -34,9 +35,7 @@ async function findTarget(control: Control, store: Store, card: Card, wanted: st
   if (wanted === card.runner?.id || wanted === card.runner?.name) {
     throw new Refusal('CONFLICT', `This card is on ${card.runner.name} already.`);
   }
-  const choice =
-    others.length > 0 ? `Choose one of: ${others.map(({ name }) => name).join(', ')}.` : 'Nor has any other.';
-  throw new Refusal('BAD_REQUEST', `No runner called ${wanted} has a checkout of ${card.project.name}. ${choice}`);
+  throw noCheckoutOn(wanted, card.project, others);
 }
 
 /** Where it cannot, the task goes on from what the task remote has. */

@@ -30,6 +30,12 @@ export async function findRunner(store: Store, wanted: string): Promise<RunnerRo
   throw new Refusal('NOT_FOUND', `There is no runner called ${wanted}. ${choice}`);
 }
 
+/** `choices` are the runners that would have done. */
+export function noCheckoutOn(wanted: string, project: { name: string }, choices: RunnerRef[]): Refusal {
+  const choice = choices.length > 0 ? `Choose one of: ${namesOf(choices)}.` : 'Nor has any other.';
+  return new Refusal('BAD_REQUEST', `No runner called ${wanted} has a checkout of ${project.name}. ${choice}`);
+}
+
 /** Held until the transaction ends, so that no two runners come to have one name. Take it before any project. */
 export async function takenNames(tx: Store, but = ''): Promise<string[]> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('steward runner names'))`;

@@ -8,7 +8,7 @@ import type { Control } from '../control.ts';
 import type { RunnerRef } from '../link/runners.ts';
 import { Refusal } from '../refusal.ts';
 import { RUNNER_REF, type Store } from '../store.ts';
-import { named, namesOf } from './find.ts';
+import { named, noCheckoutOn } from './find.ts';
 import { vitalsOf } from './vitals.ts';
 
 /** What `runner.yaml` starts with, for a runner that has not said. */
@@ -27,8 +27,7 @@ export async function chooseRunner(
   const runners = await store.runner.findMany({ where, ...RUNNER_REF, orderBy: { name: 'asc' } });
   const found = named(runners, wanted);
   if (found) return found.id;
-  const choice = runners.length > 0 ? `Choose one of: ${namesOf(runners)}.` : 'Nor has any other.';
-  throw new Refusal('BAD_REQUEST', `No runner called ${wanted} has a checkout of ${project.name}. ${choice}`);
+  throw noCheckoutOn(wanted, project, runners);
 }
 
 /** Another project's card that cannot start is in nobody's way. This project's will start when the new one does. */
