@@ -9,6 +9,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { startRedis } from '../../cli/up/servers.fixture.ts';
 import { startServices } from './backend.fixture.ts';
+import { pairHost } from './hosts.fixture.ts';
 import { askingRound, revise, ScriptedRunner, until } from './runner.fixture.ts';
 import { listen, refusalOf, SECRET, startSteward } from './steward.fixture.ts';
 
@@ -143,6 +144,27 @@ test('a runner that dials a second server is dropped by the first, which applies
   void second.task(revise(task, 'edited', { title: 'Stale' }));
   expect(await reasonOf(second.socket)).toBe('This runner has connected again.');
   expect((await far.owner.tasks.get(task)).title).toBe('Fix login');
+  expect(warnings(near, far, alone)).toEqual([]);
+});
+
+test('a runner that is revoked through another server is dropped, and is heard no more even without Redis', async () => {
+  const { near, far, start } = await startPair();
+  const [rack, attic] = [await pairHost(near, 'rack'), await pairHost(near, 'attic')];
+  const project = await near.owner.projects.add({ path: '/work/app', runner: 'attic' });
+  const { id } = await near.owner.tasks.create({ project: project.id, title: 'Fix login' });
+  await until(() => far.control.links.has(rack.runnerId));
+
+  const [reason, revoked] = await Promise.all([reasonOf(rack.socket), far.owner.runners.revoke({ runner: 'rack' })]);
+  expect([reason, revoked.state]).toEqual(['This runner has been revoked.', 'revoked']);
+  await expect.poll(() => [near, far].map(({ control }) => control.links.has(rack.runnerId))).toEqual([false, false]);
+  for (const { url } of [near, far]) await expect(new ScriptedRunner(url, rack.token).connect()).rejects.toThrow('401');
+
+  const alone = await start({ redisUrl: undefined });
+  const dropped = once(attic.socket, 'close');
+  await alone.owner.runners.revoke({ runner: 'attic' });
+  void attic.task(revise(attic.tasks.get(id), 'edited', { title: 'Too late' }));
+  await dropped;
+  expect((await far.owner.tasks.get({ id })).title).toBe('Fix login');
   expect(warnings(near, far, alone)).toEqual([]);
 });
 

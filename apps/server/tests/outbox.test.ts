@@ -166,6 +166,33 @@ test('a blocked bot holds up nobody else, and once unblocked gets one sound, not
   expect(await channelOf(ann)).toMatchObject({ failing: null });
 });
 
+test.each([['One'], ['One', 'Two']])(
+  'what was only told as over sounds when it comes back, and only the first time (%#)',
+  async (...names) => {
+    const { chat } = await linked('viewer');
+    const takeUp = (incident) => steward.runner.incident('acted', { ...incident, status: 'open' });
+    await world.stop();
+    const incidents = [];
+    for (const title of names) incidents.push(await takeUp(await stick(title)));
+    await steward.prisma.post.updateMany({ data: { notBefore: new Date(Date.now() - hours(1)) } });
+    world.start();
+    await stick('Other');
+    await idle();
+
+    for (let times = 0; times < 2; times++) {
+      await takeUp(incidents[0]);
+      await idle();
+      await world.escalate(incidents[0], 'silent', 'no_activity');
+      await idle();
+    }
+    expect(chat.messages).toMatchObject([
+      { text: expect.stringMatching(/Changed · One .* → Steward is on it again/), silent: true },
+      { text: `Other · ${SILENT}`, silent: false },
+      { text: `One · ${SILENT}`, silent: false, edits: 2 },
+    ]);
+  },
+);
+
 test('a crash between sending and marking repeats the message, and loses none', async () => {
   const { chat } = await linked('viewer');
   await world.stop();

@@ -44,6 +44,30 @@ test('an escalation sounds once on each device, with no session content, and its
   }
 });
 
+test('trouble that comes back sounds if it never has, and otherwise replaces its ending silently', async () => {
+  const phone = await device();
+  await world.stop();
+  const incident = await world.stick('Fix login');
+  for (let times = 0; times < 2; times++) {
+    await steward.runner.incident('acted', { ...incident, status: 'open' });
+    world.start();
+    await world.idle();
+    await world.stop();
+    await world.escalate(incident, 'silent', 'no_activity');
+    await steward.prisma.post.updateMany({ data: { carriedAt: new Date(0) } });
+    world.start();
+    await world.idle();
+    await world.stop();
+  }
+  const tags = phone.shown().map(({ tag }) => tag);
+  expect(phone.shown().map(({ title, silent, tag }) => [title, silent, tags.indexOf(tag)])).toEqual([
+    ['Changed · Fix login', true, 0],
+    ['Fix login', false, 1],
+    ['Changed · Fix login', true, 1],
+    ['Fix login', true, 1],
+  ]);
+});
+
 test('a burst that grows makes no new sound', async () => {
   const phone = await device();
   for (const title of ['One', 'Two', 'Three']) {
