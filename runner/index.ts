@@ -5,6 +5,8 @@ import { sealed } from '@steward/core';
 import type { Logger } from 'pino';
 import { Checkouts } from './checkouts/checkouts.ts';
 import { RunnerConfig } from './checkouts/config.ts';
+import { Duties } from './duties/duties.ts';
+import { tendersOf } from './duties/tenders.ts';
 import { buildEnvironment } from './host/environment.ts';
 import { Git } from './host/git.ts';
 import { Home } from './host/home.ts';
@@ -94,6 +96,7 @@ export async function startRunner(
     slots: new Slots(() => parts, identity.secret),
     smallModel: new SmallModel(() => parts, options.env.STEWARD_MODEL_URL),
     runs: new Runs(() => parts, identity.secret),
+    duties: new Duties(() => parts, identity.secret),
     installation,
     upgrades: new Upgrades({ ...options, installation }),
     tmux: new Tmux(identity.tmuxSocket, env, installation.service === 'systemd'),
@@ -101,6 +104,7 @@ export async function startRunner(
   };
   parts.tasks.seal = (before, after) => sealed(before, after, (task) => usedByRound(parts, task));
   await parts.tasks.load();
+  parts.duties.enlist(tendersOf(parts));
 
   const toolServer = await startToolServer(parts, identity.toolsPort);
   if (parts.tools.port !== identity.toolsPort) {

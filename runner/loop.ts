@@ -63,6 +63,7 @@ export class Loop {
     await this.attempt('lapses', async () => this.parts.lapses.settle());
     for (const reconciler of this.reconcilers.values()) reconciler.stop();
     this.parts.slots.close();
+    this.parts.duties.stop();
     await Promise.race([Promise.all(this.busy.values()), sleep(STOP_WITHIN_MS, undefined, { ref: false })]);
   }
 
@@ -79,6 +80,7 @@ export class Loop {
       this.start('tmux', () => this.stepTasks());
       this.start('awake', () => this.awake.step());
       this.start('runs', () => this.parts.runs.step());
+      await this.attempt('duties', async () => this.tendDuties());
       await this.attempt('slots', async () => this.tendSlots());
       await sleep(SHORTEST_TICK_MS);
       await sleep(TICK_MS - SHORTEST_TICK_MS, undefined, { signal: this.nap.signal }).catch(() => {});
@@ -112,6 +114,11 @@ export class Loop {
     const { tasks, settings, checkouts } = this.parts;
     const queued = tasks.all().flatMap((task) => (task.projectId === projectId && task.next && task.agent) || []);
     return [settings.of(projectId).agent, ...queued].some((agent) => checkouts.isHindered(projectId, agent));
+  }
+
+  private tendDuties(): void {
+    this.parts.duties.tidy();
+    for (const [job, step] of this.parts.duties.steps()) this.start(job, step);
   }
 
   private tendSlots(): void {

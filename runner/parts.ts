@@ -2,6 +2,7 @@ import type { Environment } from '@steward/agents';
 import type { Logger } from 'pino';
 import type { Checkouts } from './checkouts/checkouts.ts';
 import type { RunnerConfig } from './checkouts/config.ts';
+import type { Duties } from './duties/duties.ts';
 import type { Home } from './host/home.ts';
 import type { Tmux } from './host/tmux.ts';
 import type { Journal } from './journal/journal.ts';
@@ -42,6 +43,7 @@ export type Parts = {
   slots: Slots;
   smallModel: SmallModel;
   runs: Runs;
+  duties: Duties;
   installation: Installation;
   upgrades: Upgrades;
   tmux: Tmux;

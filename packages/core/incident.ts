@@ -20,6 +20,7 @@ export const INCIDENT_KINDS = [
   'violation',
   'runner_silent',
   'low_disk',
+  'probe',
   'unknown',
 ] as const;
 export type IncidentKind = (typeof INCIDENT_KINDS)[number];
@@ -53,6 +54,10 @@ export const REASONS = [
   'unheard',
   'flapping',
   'disk_low',
+  'probe_failing',
+  'repair_failed',
+  'repair_did_not_help',
+  'repairs_used_up',
   ...BREAKERS,
   ...VIOLATION_KINDS,
 ] as const;
@@ -72,6 +77,8 @@ export const RESOLUTIONS = [
   'runner_revoked',
   'runner_left',
   'room_made',
+  'recovered',
+  'unconfigured',
 ] as const;
 export type Resolution = (typeof RESOLUTIONS)[number];
 
@@ -101,7 +108,7 @@ export type Action = {
 export const NUDGES_PER_ROUND = 2;
 export const RESUMES_PER_ROUND = 2;
 
-/** Whose trouble it is: a task's round, a slot, a run, or else a host or the project itself. An adopted round also names the slot that it was. */
+/** Whose trouble it is: a task's round, a slot, a run, a duty, or else a host or the project itself. An adopted round also names the slot that it was. */
 export type About = {
   projectId: string;
   agent: AgentName | null;
@@ -109,9 +116,11 @@ export type About = {
   round: number | null;
   slotId: string | null;
   runId: string | null;
+  dutyId?: string;
 };
 
-export const subjectOf = ({ taskId, slotId, runId }: About): string => taskId ?? slotId ?? runId ?? '';
+export const subjectOf = ({ taskId, slotId, runId, dutyId }: About): string =>
+  taskId ?? slotId ?? runId ?? dutyId ?? '';
 
 export type Incident = About & {
   id: string;

@@ -33,6 +33,7 @@ export * from './settings.ts';
 export * from './shell.ts';
 export * from './slot.ts';
 export * from './spend/index.ts';
+export * from './standing/index.ts';
 export * from './task.ts';
 export * from './task-changes.ts';
 export * from './time.ts';

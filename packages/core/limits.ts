@@ -28,6 +28,8 @@ export const LIMITS = {
   noteChars: 200,
   patternChars: 200,
   screenRules: 100,
+  /** Of each kind, in one checkout. */
+  duties: 50,
   /** How many sessions one request may adopt or continue. */
   sessionsAtOnce: 200,
 } as const;

@@ -5,6 +5,7 @@ import type { TaskLoop } from './govern/task-loop.ts';
 import type { Landing, NotDirect } from './landing.ts';
 import type { Move } from './moving.ts';
 import type { AgentName, PermissionMode } from './settings.ts';
+import type { Origin } from './standing/origin.ts';
 import type { Instant } from './time.ts';
 
 /** What a person writes on a card. A null choice follows the project's setting. */
@@ -182,6 +183,10 @@ export type Task = CardFields & {
    * An `adopted` one is a person's own folder, which Steward never removes or pushes.
    */
   worktree: { state: (typeof WORKTREE_STATES)[number]; path: string };
+  /** Absent when a person filed it. */
+  origin?: Origin;
+  /** The conversation that hears its result. */
+  owner?: string;
   /** It runs only once a person confirms it. */
   proposed: boolean;
   notes: Note[];

@@ -57,6 +57,7 @@ export const KIND_WORDS: Record<IncidentKind, string> = {
   violation: 'violation',
   runner_silent: 'runner silent',
   low_disk: 'low disk',
+  probe: 'failing',
   unknown: 'unknown',
 };
 
@@ -99,6 +100,10 @@ const REASON_WORDS: Record<Reason, string> = {
   unheard: `nothing was heard for ${SILENT_MS / minutes(1)} min, so its sessions are unwatched`,
   flapping: `it keeps losing touch, and this stays until it has been steady for ${STEADY_MS / minutes(1)} min`,
   disk_low: `under ${DISK_BYTES.low / GB} GB is free, so make room or close cards`,
+  probe_failing: 'its check keeps failing',
+  repair_failed: 'two repairs have failed, so confirm or reject the next',
+  repair_did_not_help: 'a repair landed and did not help, so confirm or reject the next',
+  repairs_used_up: 'today’s repairs are used up, so confirm or reject the next',
   iterations: 'its iterations are used up',
   no_progress: 'it is making no progress',
   run_budget: 'its budget is spent',
@@ -157,6 +162,8 @@ const RESOLUTION_WORDS: Record<Resolution, string> = {
   runner_revoked: 'it was revoked',
   runner_left: 'it no longer works for this project',
   room_made: 'there is room again',
+  recovered: 'it has recovered',
+  unconfigured: 'it is no longer in runner.yaml',
 };
 
 export const describeResolution = ({ resolution }: Pick<Incident, 'resolution'>): string =>

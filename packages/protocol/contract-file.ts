@@ -41,7 +41,7 @@ function asArgv(command: string): string {
 export const notAList = ({ input }: { input?: unknown }): string =>
   `must be a list of words, such as ${asArgv(typeof input === 'string' && input.trim() ? input : 'npm test')}`;
 
-const argv = z
+export const argv = z
   .array(text(GOVERN_LIMITS.wordChars).meta({ type: ['string', 'number', 'boolean'] }), { error: notAList })
   .min(1, 'is empty')
   .max(GOVERN_LIMITS.words, `may hold ${GOVERN_LIMITS.words} words at most`)
@@ -102,7 +102,7 @@ const review = z
     return named ? { ...one, rubric: null, rubricFile: named } : one;
   });
 
-const namedOnce = (all: { name: string }[], context: z.RefinementCtx): void => {
+export const namedOnce = (all: { name: string }[], context: z.RefinementCtx): void => {
   const index = all.findIndex((one, at) => all.findIndex(({ name }) => name === one.name) < at);
   if (index >= 0)
     context.addIssue({ code: 'custom', path: [index, 'name'], message: `repeats "${all[index]?.name}". Rename one` });

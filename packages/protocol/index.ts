@@ -28,5 +28,7 @@ export * from './moving.ts';
 export * from './proof.ts';
 export * from './records.ts';
 export * from './spend.ts';
+export * from './standing/conversation.ts';
+export * from './standing/duty.ts';
 export * from './terminal.ts';
 export * from './upgrade.ts';

@@ -30,6 +30,8 @@ import {
   usageRecord,
 } from './records.ts';
 import { budgetTerms } from './spend.ts';
+import { conversationEvents, sayMessage } from './standing/conversation.ts';
+import { dutyEvents, dutyRecord, dutyReply, dutyRequest } from './standing/duty.ts';
 import { streamFromRunner, streamToRunner } from './terminal.ts';
 
 export const LINK_PATH = '/api/v1/link';
@@ -99,6 +101,8 @@ export const runnerEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('checkout'), checkout: checkoutRecord }),
   z.object({ type: z.literal('lapse'), lapse: lapseRecord }),
   z.object({ type: z.literal('command_handled'), commandId: id, refusal: text(LIMITS.detailChars).nullable() }),
+  ...dutyEvents,
+  ...conversationEvents,
 ]);
 export type RunnerEvent = z.output<typeof runnerEvent>;
 
@@ -123,6 +127,7 @@ export const snapshot = z.object({
   runs: z.array(runRecord),
   accounts: z.array(accountRecord),
   lapses: z.array(lapseRecord).optional(),
+  duties: z.array(dutyRecord).optional(),
   projects: z.array(knownProject).max(200).optional(),
 });
 export type Snapshot = z.output<typeof snapshot>;
@@ -147,6 +152,7 @@ export const runnerRequest = z.discriminatedUnion('ask', [
   approvalRequest,
   saveRequest,
   upgradeRequest,
+  dutyRequest,
 ]);
 export type RunnerRequest = z.output<typeof runnerRequest>;
 
@@ -161,6 +167,7 @@ export const runnerReply = z.discriminatedUnion('ask', [
   approvalReply,
   saveReply,
   upgradeReply,
+  dutyReply,
 ]);
 export type RunnerReply = z.output<typeof runnerReply>;
 
@@ -199,6 +206,7 @@ export const toRunner = z.discriminatedUnion('type', [
   z.object({ type: z.literal('command'), command }),
   z.object({ type: z.literal('request'), requestId: id, request: runnerRequest }),
   streamToRunner,
+  sayMessage,
 ]);
 export type ToRunner = z.output<typeof toRunner>;
 

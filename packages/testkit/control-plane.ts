@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type Account,
   DEFAULT_SETTINGS,
+  type Duty,
   type Incident,
   type Run,
   type Settings,
@@ -45,6 +46,7 @@ export class RecordingControlPlane {
   readonly slots = new Map<string, Slot>();
   readonly runs = new Map<string, Run>();
   readonly accounts = new Map<string, Account>();
+  readonly duties = new Map<string, Duty>();
   applied: number | null = null;
   /** The last that came. None do until `takesVitals` is set, which saves each test the asking for versions. */
   vitals: Vitals | null = null;
@@ -123,7 +125,8 @@ export class RecordingControlPlane {
     }
   }
 
-  private takeSnapshot({ tasks, incidents, slots, runs }: Snapshot): void {
+  private takeSnapshot({ tasks, incidents, slots, runs, duties = [] }: Snapshot): void {
+    for (const duty of duties) this.duties.set(duty.id, duty);
     for (const task of tasks) this.tasks.set(task.id, task);
     for (const incident of incidents) this.incidents.set(incident.id, incident);
     for (const slot of slots) this.slots.set(slot.id, slot);
@@ -136,6 +139,8 @@ export class RecordingControlPlane {
     if (event.type === 'slot') this.slots.set(event.slot.id, event.slot);
     if (event.type === 'run') this.runs.set(event.run.id, event.run);
     if (event.type === 'account') this.accounts.set(event.account.agent, event.account);
+    if (event.type === 'duty') this.duties.set(event.duty.id, event.duty);
+    if (event.type === 'duty_removed') this.duties.delete(event.dutyId);
     if (event.type === 'command_handled') this.refusals.set(event.commandId, event);
   }
 }

@@ -1,7 +1,6 @@
 /** `runner.yaml`: the checkouts on this host, and what runs in them with the runner's own authority. */
 import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { isAbsolute, join, normalize } from 'node:path';
+import { isAbsolute, normalize } from 'node:path';
 import type { ScreenRule } from '@steward/agents';
 import { LIMITS } from '@steward/core';
 import { agentName, contractFile, hostPath, id, line, listOf, notAList, text, wholeNumber } from '@steward/protocol';
@@ -10,6 +9,7 @@ import { z } from 'zod';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { modelAddress } from '../small-model/address.ts';
+import { absolutePath, expandHome, gitName } from '../yaml/fields.ts';
 import { readYaml } from '../yaml/read.ts';
 
 const FILE_BYTES = 1024 * 1024;
@@ -19,11 +19,6 @@ version: 1
 roundsAtOnce: 8
 checkouts:
 `;
-
-export const expandHome = (path: string): string => (/^~(\/|$)/.test(path) ? join(homedir(), path.slice(1)) : path);
-
-const absolutePath = hostPath.transform(expandHome).refine(isAbsolute, 'must be an absolute path');
-const gitName = line(255).regex(/^[^-\s][^\s]*$/, 'is not a name that git accepts');
 
 const step = z.strictObject(
   {

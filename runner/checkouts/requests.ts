@@ -10,7 +10,8 @@ import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { answerForDigest, isForDigest } from '../link/digest-requests.ts';
 import type { Parts } from '../parts.ts';
 import { gatherFindings } from '../publish/findings.ts';
-import { expandHome, type SetupStep } from './config.ts';
+import { expandHome } from '../yaml/fields.ts';
+import type { SetupStep } from './config.ts';
 import { proposeCopies, proposeInstall } from './proposal.ts';
 import { Repository } from './repository.ts';
 
@@ -91,6 +92,7 @@ export async function answerRequest(
       return { ask: 'save_task' };
     }
     if (request.ask === 'findings') return { ask: 'findings', findings: await gatherFindings(parts, request.taskId) };
+    if (request.ask === 'duty') return { ask: 'duty', line: await parts.duties.grant(request) };
     if (request.ask === 'upgrade') return await parts.upgrades.answer();
     if (request.ask === 'suggest') return { ask: 'suggest', suggestions: parts.slots.suggestions() };
     if (request.ask === 'inspect') return { ask: 'inspect', proposal: (await inspect(parts, request.path)).proposal };

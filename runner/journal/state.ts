@@ -1,6 +1,7 @@
 /** What the journal's entries add up to. It keeps only what a later decision or a snapshot needs. */
 import {
   type Account,
+  type Duty,
   hours,
   type Incident,
   type Instant,
@@ -14,6 +15,7 @@ import {
   accountRecord,
   type CheckoutRecord,
   checkoutRecord,
+  dutyRecord,
   incidentRecord,
   lapseRecord,
   type RunnerEvent,
@@ -39,6 +41,7 @@ export const storedState = z.object({
   runs: z.array(runRecord),
   accounts: z.array(accountRecord),
   lapses: z.array(lapseRecord),
+  duties: z.array(dutyRecord).default([]),
   revisions: z.array(z.tuple([z.string(), z.number()])),
   commands: z.array(z.tuple([z.string(), z.string().nullable()])),
 });
@@ -54,6 +57,7 @@ export class JournalState {
   readonly slots = new Map<string, Slot>();
   readonly runs = new Map<string, Run>();
   readonly accounts = new Map<string, Account>();
+  readonly duties = new Map<string, Duty>();
   /** The last reported revision of each task. */
   readonly revisions: Map<string, number>;
   /** Each handled command, with its refusal if it had one. */
@@ -70,6 +74,7 @@ export class JournalState {
     this.commands = new Map(stored?.commands);
     this.lapses = stored?.lapses ?? [];
     for (const slot of stored?.slots ?? []) this.slots.set(slot.id, slot);
+    for (const duty of stored?.duties ?? []) this.duties.set(duty.id, duty);
     for (const run of stored?.runs ?? []) this.runs.set(run.id, run);
     for (const account of stored?.accounts ?? []) this.accounts.set(account.agent, account);
     for (const checkout of stored?.checkouts ?? []) this.checkouts.set(checkout.projectId, checkout);
@@ -77,7 +82,7 @@ export class JournalState {
     for (const usage of stored?.usage ?? []) this.putUsage(usage);
   }
 
-  /** The incidents that name this task, slot or run. */
+  /** The incidents that name this task, slot, run or duty. */
   incidentsOf(id: string): Incident[] {
     return [...(this.incidentIds.get(id) ?? [])].flatMap((incidentId) => this.incidents.get(incidentId) ?? []);
   }
@@ -104,6 +109,12 @@ export class JournalState {
       case 'run':
         this.runs.set(event.run.id, event.run);
         this.forgetIfOver(event.run.id);
+        break;
+      case 'duty':
+        this.duties.set(event.duty.id, event.duty);
+        break;
+      case 'duty_removed':
+        this.duties.delete(event.dutyId);
         break;
       case 'account':
         this.accounts.set(event.account.agent, event.account);
@@ -140,6 +151,7 @@ export class JournalState {
       runs: [...this.runs.values()],
       accounts: [...this.accounts.values()],
       lapses: this.lapses,
+      duties: [...this.duties.values()],
       revisions: [...this.revisions],
       commands: [...this.commands],
     };
@@ -193,4 +205,5 @@ export class JournalState {
   }
 }
 
-const namedBy = ({ taskId, slotId, runId }: Incident): string[] => [taskId, slotId, runId].filter((id) => id !== null);
+const namedBy = ({ taskId, slotId, runId, dutyId }: Incident): string[] =>
+  [taskId, slotId, runId, dutyId].flatMap((id) => id ?? []);

@@ -39,7 +39,6 @@ export class Link {
   private redial: NodeJS.Timeout | undefined;
   private redialMs = FIRST_REDIAL_MS;
   private stopped = false;
-  private runnerId = '';
   /** The control plane's last applied entry; null when it must be sent a snapshot. */
   private applied: number | null = null;
   /** False until the welcome, and while a batch waits for its acknowledgement. */
@@ -119,7 +118,7 @@ export class Link {
     const message: ToRunner = decodeJson(toRunner, json);
     switch (message.type) {
       case 'welcome':
-        this.runnerId = message.runnerId;
+        this.parts.settings.setRunnerId(message.runnerId);
         if (message.takesVitals) this.vitals.start();
         this.onState('connected');
         this.outdated = outdatedIn(this.parts.journal.after(message.applied ?? -1) ?? []);
@@ -144,7 +143,7 @@ export class Link {
         return (message.command.order.verb === 'move' ? this.movesInOrder : this.commandsInOrder)(async () => {
           // After a failure the socket is dropped, and the commands behind it wait to be sent again, in order.
           if (socket.readyState !== WebSocket.OPEN) return;
-          await handleCommand(this.parts, this.runnerId, message.command).catch((error: unknown) => {
+          await handleCommand(this.parts, this.parts.settings.runnerId, message.command).catch((error: unknown) => {
             socket.terminate();
             throw error;
           });
@@ -186,7 +185,7 @@ export class Link {
       baseBranch,
       ...settings.heardOf(projectId),
     }));
-    const { incidents, checkouts, slots, runs, accounts, lapses, ...stored } = journal.state.toStored();
+    const { incidents, checkouts, slots, runs, accounts, lapses, duties, ...stored } = journal.state.toStored();
     const usage = [...stored.recent, ...stored.usage];
     return {
       seq: journal.seq,
@@ -198,6 +197,7 @@ export class Link {
       runs,
       accounts,
       lapses,
+      duties,
       projects,
     };
   }

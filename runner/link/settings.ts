@@ -8,6 +8,7 @@ const schema = z.object({
   projects: projectSettings,
   draining: z.boolean().default(false),
   laptop: z.boolean().default(false),
+  runnerId: z.string().default(''),
 });
 
 /** The projects' settings as last heard, kept on disk so that a runner that is cut off still obeys them. */
@@ -16,6 +17,7 @@ export class SettingsCache {
   private projects: ProjectSettings;
   private drained: boolean;
   private portable: boolean;
+  private knownAs: string;
 
   constructor(path: string) {
     this.file = new CacheFile(path);
@@ -23,6 +25,18 @@ export class SettingsCache {
     this.projects = stored?.projects ?? [];
     this.drained = stored?.draining ?? false;
     this.portable = stored?.laptop ?? false;
+    this.knownAs = stored?.runnerId ?? '';
+  }
+
+  /** Empty until the first welcome. */
+  get runnerId(): string {
+    return this.knownAs;
+  }
+
+  setRunnerId(runnerId: string): void {
+    if (runnerId === this.knownAs) return;
+    this.knownAs = runnerId;
+    this.changed();
   }
 
   /** While it is, no round starts. */
@@ -68,7 +82,7 @@ export class SettingsCache {
   }
 
   private changed(): void {
-    const { projects, draining, laptop } = this;
-    this.file.write({ version: 1, projects, draining, laptop });
+    const { projects, draining, laptop, runnerId } = this;
+    this.file.write({ version: 1, projects, draining, laptop, runnerId });
   }
 }

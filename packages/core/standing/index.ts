@@ -1,0 +1,5 @@
+export * from './duty.ts';
+export * from './origin.ts';
+export * from './probe.ts';
+export * from './span.ts';
+export * from './standing.ts';

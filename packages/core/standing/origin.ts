@@ -1,0 +1,4 @@
+export const ORIGIN_KINDS = ['probe', 'procedure', 'rhythm', 'target', 'world', 'review', 'conversation'] as const;
+
+/** What filed a task, when no person did: the kind of thing, and its name. */
+export type Origin = { kind: (typeof ORIGIN_KINDS)[number]; name: string };
