@@ -7,6 +7,7 @@ import { Checkouts } from './checkouts/checkouts.ts';
 import { RunnerConfig } from './checkouts/config.ts';
 import { Duties } from './duties/duties.ts';
 import { tendersOf } from './duties/tenders.ts';
+import { Execution } from './execution/execution.ts';
 import { buildEnvironment } from './host/environment.ts';
 import { Git } from './host/git.ts';
 import { Home } from './host/home.ts';
@@ -80,6 +81,7 @@ export async function startRunner(
   const parts: Parts = {
     home,
     env,
+    execution: new Execution(env),
     log,
     config,
     journal,

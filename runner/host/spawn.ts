@@ -6,6 +6,7 @@ import { spawn as start } from 'node:child_process';
 import { chmodSync, closeSync, openSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { isatty } from 'node:tty';
 import type { Environment } from '@steward/agents';
@@ -29,6 +30,11 @@ export type Spawn = {
   signal?: AbortSignal;
   /** Once it exits, end what it left running in its group. */
   leaveNothing?: boolean;
+  /** Keeps its input open, and hands over each line of its output as it comes. */
+  talk?: {
+    onStart(child: { pid: number | undefined; write(text: string): void; end(): void }): void;
+    onLine(line: string): void;
+  };
 };
 
 export type Outcome = {
@@ -78,11 +84,11 @@ function overTerminalEnds(): ('ignore' | number)[] {
 }
 
 export async function spawn(job: Spawn): Promise<Outcome> {
-  const { argv, env, timeoutMs, cwd, input, encoding, logFile, signal, leaveNothing } = job;
+  const { argv, env, timeoutMs, cwd, input, encoding, logFile, signal, leaveNothing, talk } = job;
   signal?.throwIfAborted();
   const [program, ...args] = argv;
   const output = logFile ? openSync(logFile, 'a', 0o600) : 'pipe';
-  const stdin = input === undefined ? 'ignore' : 'pipe';
+  const stdin = input === undefined && !talk ? 'ignore' : 'pipe';
   const child = start(program, args, {
     env: env as NodeJS.ProcessEnv,
     cwd,
@@ -91,7 +97,11 @@ export async function spawn(job: Spawn): Promise<Outcome> {
   });
   if (typeof output === 'number') closeSync(output);
   // A program that exits without reading its input says why through its exit code.
-  child.stdin?.on('error', () => {}).end(input);
+  const { stdin: toChild } = child;
+  toChild?.on('error', () => {});
+  if (talk && child.stdout) createInterface(child.stdout).on('line', talk.onLine);
+  if (talk) talk.onStart({ pid: child.pid, write: (text) => toChild?.write(text), end: () => toChild?.end() });
+  else toChild?.end(input);
 
   let ended: 'timeout' | 'other' | null = null;
   const end = (cause: 'timeout' | 'other'): void => {
