@@ -1,10 +1,14 @@
+import { existsSync } from 'node:fs';
 import type { Check } from '@steward/protocol';
 import type { Command } from 'commander';
 import { api } from '../api.ts';
 import { explain } from '../explain.ts';
 import { stewardHome } from '../home.ts';
+import { pairingPath } from '../host/pairing.ts';
 import { align, type Format, print } from '../output.ts';
 import { define } from './define.ts';
+
+const ON_A_WORK_HOST = 'This is a work host: `steward runner check` checks its runner, and needs no token.';
 
 export const describeChecks = (checks: Check[]): string =>
   align(checks.map(({ ok, name, text }) => [ok ? 'ok' : 'FAIL', name, text]));
@@ -12,8 +16,9 @@ export const describeChecks = (checks: Check[]): string =>
 /** What can be told of this host without Steward. */
 async function checkAlone(error: unknown): Promise<Check[]> {
   const { checkHost } = await import('@steward/runner');
-  const steward = { name: 'Steward', ok: false, text: explain(error, 'steward doctor') };
-  return [steward, ...(await checkHost(stewardHome(), process.env))];
+  const home = stewardHome();
+  const text = explain(error, 'steward doctor') + (existsSync(pairingPath(home)) ? ` ${ON_A_WORK_HOST}` : '');
+  return [{ name: 'Steward', ok: false, text }, ...(await checkHost(home, process.env))];
 }
 
 export function addDoctorCommand(program: Command): void {

@@ -60,5 +60,7 @@ export async function join(url: string, code: string, options: JoinOptions): Pro
   }
   const undo = (): void => void (earlier && versions.switchTo(earlier));
   await installService(home, supervisor, { role: 'runner', args: ['runner', 'run'], keep, entry, undo });
-  remark(`\n${paragraphs(describeOutcome(await checkRunner(home)), await offerCommand(home, entry))}`);
+  const checks = await checkRunner(home);
+  remark(`\n${paragraphs(describeOutcome(checks), await offerCommand(home, entry))}`);
+  if (checks.some(({ ok }) => !ok)) process.exitCode = 1;
 }

@@ -160,10 +160,10 @@ test('a runner that is revoked through another server is dropped, and is heard n
   for (const { url } of [near, far]) await expect(new ScriptedRunner(url, rack.token).connect()).rejects.toThrow('401');
 
   const alone = await start({ redisUrl: undefined });
-  const dropped = once(attic.socket, 'close');
+  const dropped = reasonOf(attic.socket);
   await alone.owner.runners.revoke({ runner: 'attic' });
   void attic.task(revise(attic.tasks.get(id), 'edited', { title: 'Too late' }));
-  await dropped;
+  expect(await dropped).toBe(reason);
   expect((await far.owner.tasks.get({ id })).title).toBe('Fix login');
   expect(warnings(near, far, alone)).toEqual([]);
 });

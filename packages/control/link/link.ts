@@ -17,7 +17,7 @@ import { termsSender } from '../spend/terms.ts';
 import { openStreams, type Streams } from '../terminal/streams.ts';
 import type { Journal } from './batches.ts';
 import { appliedFrom, ingestSnapshot } from './ingest.ts';
-import { CONNECTED_AGAIN } from './links.ts';
+import { CONNECTED_AGAIN, REVOKED } from './links.ts';
 import { openRequests, type Requests } from './requests.ts';
 import { announceConnections } from './runners.ts';
 
@@ -71,19 +71,27 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
     turn = turn
       .then(() => (closing ? undefined : work()))
       .catch(async (error: unknown) => {
-        if (await isReplaced().catch(() => false)) return void close(CONNECTED_AGAIN);
+        const reason = await whyOver().catch(() => null);
+        if (reason) return void close(reason);
         log.error({ ...describeFault(error), runnerId }, 'The link to a runner failed');
         void close('The control plane failed. Connect again.');
       });
     return turn;
   }
 
-  const isReplaced = async (): Promise<boolean> =>
-    journal !== null && (await prisma.runner.count({ where: { id: runnerId, connections: journal.connection } })) === 0;
+  /** Null while this is still the runner's link. The word to close may come late from another server, or never. */
+  async function whyOver(): Promise<string | null> {
+    if (journal === null) return null;
+    const select = { connections: true, revokedAt: true };
+    const row = await prisma.runner.findUnique({ where: { id: runnerId }, select });
+    if (row?.connections === journal.connection) return null;
+    return row?.revokedAt ? REVOKED : CONNECTED_AGAIN;
+  }
 
   const sendTerms = termsSender(control, send);
   async function catchUp(withTerms = true): Promise<void> {
-    if (await isReplaced()) return void close(CONNECTED_AGAIN);
+    const reason = await whyOver();
+    if (reason) return void close(reason);
     if (journal && withTerms) await sendTerms(journal);
     await noteContact(prisma, runnerId, true, heardAt);
     await reconcile(prisma, runnerId, sent, send);

@@ -3,6 +3,7 @@ import type { Crossing } from '../crossing/crossing.ts';
 import type { Link } from './link.ts';
 
 export const CONNECTED_AGAIN = 'This runner has connected again.';
+export const REVOKED = 'This runner has been revoked.';
 
 /** `connection` is the runner's count of them when it said hello on this one. */
 type Held = { link: Link; connection: number };

@@ -10,6 +10,7 @@ import { cancelCopy } from '../cards/report.ts';
 import { applyAnswer } from '../commands/answers.ts';
 import { enqueue } from '../commands/issue.ts';
 import type { Control } from '../control.ts';
+import { REVOKED } from '../link/links.ts';
 import { takeOff } from '../projects/checkouts.ts';
 import { Refusal } from '../refusal.ts';
 import type { Store } from '../store.ts';
@@ -44,17 +45,18 @@ export async function revokeRunner(
     const turned = await turnBack(tx, runner);
     const cards = await tx.card.count({ where: { runnerId, ...UNDER_WAY } });
     const commands = await tx.command.count({ where: { runnerId, handledAt: null } });
+    const them = cards === 1 ? 'the card' : 'them';
     return [
       `${name} is revoked: its token no longer works.`,
       cards > 0 &&
-        `${counted(cards, 'unfinished card stays', 'unfinished cards stay')} on it. Pair it again or move them to go on, or remove it to cancel them.`,
+        `${counted(cards, 'unfinished card stays', 'unfinished cards stay')} on it. Pair it again or move ${them} to go on, or remove the runner to cancel ${them}.`,
       turned > 0 &&
         `${counted(turned, 'card that was on its way there stays where it was', 'cards that were on their way there stay where they were')}.`,
       commands > 0 && `${counted(commands, 'command waits', 'commands wait')} for it, or for a move.`,
       'Agents that are at work there are not stopped. To clear its host, run `steward uninstall` there.',
     ];
   });
-  await control.links.get(revoked.id)?.close('This runner has been revoked.');
+  await control.links.get(revoked.id)?.close(REVOKED);
   control.log.info({ runnerId: revoked.id }, 'A runner was revoked');
   return revoked;
 }

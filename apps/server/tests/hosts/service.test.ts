@@ -54,6 +54,8 @@ test('a pasted line makes a service whose agent outlasts a crash, a bad upgrade,
   expect(again.all).toContain('Already paired');
   expect(again.all).toMatch(/^ok +Git push .*shop can push to origin/m);
   expect(again.all).toContain('The runner is ready for work.');
+  expect([first.exitCode, again.exitCode]).toEqual([1, 0]);
+  expect((await host.steward('doctor')).all).toMatch(/^FAIL +Steward .*`steward runner check`/m);
   expect(repository.git('ls-remote', '--heads', 'origin')).not.toContain('steward');
 
   const { token } = JSON.parse(read(home, 'runner/pairing.json'));

@@ -44,11 +44,21 @@ export function Reading({ width = 'form', children }: { width?: keyof typeof WID
 }
 
 /** The answer to "does anything need me?", and a line on the rest. */
-export function Headline({ needs, noun, children }: { needs: number; noun: string; children: ReactNode }): ReactNode {
+export function Headline({
+  needs,
+  noun,
+  otherwise = 'Nothing needs you',
+  children,
+}: {
+  needs: number;
+  noun: string;
+  otherwise?: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div role="status">
       <p className="font-semibold text-xl">
-        {needs === 0 ? 'Nothing needs you' : `${counted(needs, noun)} ${needs === 1 ? 'needs' : 'need'} you`}
+        {needs === 0 ? otherwise : `${counted(needs, noun)} ${needs === 1 ? 'needs' : 'need'} you`}
       </p>
       <p className="mt-0.5 text-base text-soft">{children}</p>
     </div>
