@@ -20,6 +20,7 @@ import { addRunCommand } from './commands/run.ts';
 import { addRunnerCommands } from './commands/runners.ts';
 import { addSessionsCommand } from './commands/sessions.ts';
 import { addSpendCommands } from './commands/spend.ts';
+import { addStandingCommands } from './commands/standing.ts';
 import { addTaskCommands } from './commands/task.ts';
 import { addUpCommand } from './commands/up.ts';
 import { addGovernCommands } from './govern/index.ts';
@@ -43,6 +44,7 @@ export function makeProgram(): Command {
   addRunnerCommands(addHostCommands(program));
   addProjectCommands(program);
   addTaskCommands(program);
+  addStandingCommands(program);
   addPauseCommands(program);
   addSessionsCommand(program);
   addAdoptCommand(program);

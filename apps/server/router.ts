@@ -8,6 +8,7 @@ import { channelHandlers } from './routes/channels.ts';
 import { demoHandlers } from './routes/demo.ts';
 import { diffHandlers } from './routes/diff.ts';
 import { digestHandlers } from './routes/digests.ts';
+import { dutyHandlers } from './routes/duties.ts';
 import { githubHandlers } from './routes/github.ts';
 import { heartbeatHandlers } from './routes/heartbeat.ts';
 import { inboxHandlers } from './routes/inbox.ts';
@@ -110,6 +111,7 @@ export const router = anyone.router({
   ...spendHandlers,
   ...githubHandlers,
   ...movingHandlers,
+  ...dutyHandlers,
   ...runnerHandlers,
   ...demoHandlers,
   ...diffHandlers,

@@ -39,6 +39,8 @@ export { type Control, type ControlOptions, openControl } from './control.ts';
 export * from './demo/index.ts';
 export * from './diff/index.ts';
 export * from './digest/index.ts';
+export { listDuties } from './duties/views.ts';
+export { retargetDuty, runDuty } from './duties/wishes.ts';
 export { describeFault, isDatabaseAway, type Log } from './faults.ts';
 export { readFigures } from './figures.ts';
 export * from './github/index.ts';

@@ -5,6 +5,7 @@ export * from './api/contract.ts';
 export * from './api/demo.ts';
 export * from './api/diff.ts';
 export * from './api/digests.ts';
+export * from './api/duties.ts';
 export * from './api/github.ts';
 export * from './api/heartbeat.ts';
 export * from './api/inbox.ts';

@@ -29,9 +29,10 @@ export const describeTasks = (cards: CardView[]): string =>
 export const resetOf = ({ kind, resetsAt }: IncidentView): string =>
   (kind === 'quota' || kind === 'budget') && resetsAt ? ` · resets ${localTime(resetsAt)}` : '';
 
-function subjectOf({ project, task, runId, hostId, subject, kind }: IncidentView): string {
+function subjectOf({ project, task, runId, dutyId, hostId, subject, kind }: IncidentView): string {
   if (hostId) return `runner ${subject}`;
   if (kind === 'budget') return project.name;
+  if (dutyId) return `${project.name} ${subject}`;
   return `${project.name} ${task ? `#${task.number}` : `${runId ? 'run' : 'slot'} ${subject}`}`;
 }
 

@@ -9,6 +9,7 @@ import { channelRoles } from './roles/channels.fixture.ts';
 import { demoRoles } from './roles/demo.fixture.ts';
 import { diffRoles } from './roles/diff.fixture.ts';
 import { digestRoles } from './roles/digests.fixture.ts';
+import { dutyRoles } from './roles/duties.fixture.ts';
 import { githubRoles } from './roles/github.fixture.ts';
 import { heartbeatRoles } from './roles/heartbeat.fixture.ts';
 import { inboxRoles } from './roles/inbox.fixture.ts';
@@ -122,6 +123,7 @@ const ROUTES = {
   ...heartbeatRoles(steward),
   ...runnerRoles(steward, { here }),
   ...demoRoles,
+  ...dutyRoles({ here }),
   ...digestRoles(steward, { here, draft }),
   'moves.make': [OPERATORS, async () => ({ ...(await draft()), to: 'build-3' })],
   ...githubRoles(steward, { here, draft }),

@@ -15,6 +15,7 @@ const A_SLOT = 'Skipped: it is a slot, and Steward never types into one. Continu
 const A_RUN = 'Skipped: it is a run, which takes no input. Start it again once it has ended.';
 const A_BUDGET = 'Skipped: it is about a budget, not a session. Raise the limit, or wait for the day to turn.';
 const A_HOST = 'Skipped: it is about a host, not a session. It ends by itself once the host is well.';
+const A_DUTY = 'Skipped: it is about standing work, not a session. It ends by itself once that recovers.';
 const OVER = 'Skipped: that incident is over.';
 
 async function carryOn(
@@ -23,6 +24,7 @@ async function carryOn(
   { incident, task, hostId }: KnownIncident,
 ): ReturnType<Target['command']> {
   if (hostId) throw new Refusal('CONFLICT', A_HOST);
+  if (incident.dutyId) throw new Refusal('CONFLICT', A_DUTY);
   if (incident.kind === 'budget') throw new Refusal('CONFLICT', A_BUDGET);
   if (incident.taskId === null) throw new Refusal('CONFLICT', incident.runId === null ? A_SLOT : A_RUN);
   const card = task && (await loadCard(tx, task.id));

@@ -25,7 +25,7 @@ async function copyIncident(tx: Store, runner: RunnerRef, incident: Incident, en
   const known = row && incidentRecord.parse(row.record);
   if (!entry && isDeepStrictEqual(known, incident)) return null;
   // One about a card that has since moved away can still end.
-  const subjects = (one: Incident): (string | null)[] => [one.taskId, one.slotId, one.runId];
+  const subjects = (one: Incident): (string | null)[] => [one.taskId, one.slotId, one.runId, one.dutyId ?? null];
   const isFamiliar =
     known && isDeepStrictEqual(subjects(known), subjects(incident)) && (row.live || status === 'resolved');
   if (!isFamiliar && (await namesAnothers(tx, runner.id, subjects(incident)))) return null;
@@ -71,7 +71,8 @@ export async function applyIncident(tx: Store, runner: RunnerRef, incident: Inci
   await tell(tx, copied.about, incident.status === 'escalated' ? [{ ...copied.escalation, quiet }] : []);
 }
 
-async function likelyResolution(tx: Store, { taskId, slotId, runId }: Incident): Promise<Resolution> {
+async function likelyResolution(tx: Store, { taskId, slotId, runId, dutyId }: Incident): Promise<Resolution> {
+  if (dutyId) return (await tx.duty.count({ where: { id: dutyId } })) > 0 ? 'recovered' : 'unconfigured';
   if (taskId !== null) {
     const live = await tx.card.count({ where: { id: taskId, status: { in: ['running', 'waiting'] } } });
     return live > 0 ? 'moved' : 'round_ended';

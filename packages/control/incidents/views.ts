@@ -15,7 +15,7 @@ export type KnownIncident = {
   project: ProjectRef;
   settings: Settings;
   task: IncidentView['task'];
-  /** The slot or run that it is about, if it is about no card. */
+  /** The slot, run or duty that it is about, if it is about no card. */
   sessionId: string | null;
   hostId: string | null;
   /** The name of its card, slot, run or host, or else of its project. */
@@ -59,6 +59,7 @@ export function viewIncident({ incident, project, settings, task, hostId, subjec
   const { id, taskId, round, slotId, runId, agent, kind, status, reason, evidence, note, excerpt } = incident;
   return {
     ...{ id, project, taskId, task, round, slotId, runId, hostId, subject, agent, kind, status, reason, note, excerpt },
+    dutyId: incident.dutyId ?? null,
     summary: describeTrouble(incident),
     earlier: incident.earlier.map((trouble) => ({ summary: describeTrouble(trouble), since: iso(trouble.since) })),
     openedAt: iso(incident.openedAt),

@@ -8,6 +8,7 @@ import { type CheckoutRecord, checkoutRecord, type JournalEntry, type Snapshot }
 import { applyTask, copyTask } from '../cards/report.ts';
 import { applyAnswer, inferAnswers } from '../commands/answers.ts';
 import { applyLapses } from '../digest/watch.ts';
+import { applyDuty, removeDuty, replaceDuties } from '../duties/report.ts';
 import { applyIncident, replaceIncidents } from '../incidents/report.ts';
 import { announce } from '../live/changes.ts';
 import { rebuildProjects } from '../projects/rebuild.ts';
@@ -53,6 +54,15 @@ async function applyEntry(batch: Batch, { event, at, outdated }: JournalEntry): 
       if (!owns(event.run)) return;
       touched.add(event.run.projectId);
       return applyRun(tx, runner.id, event.run);
+    case 'duty':
+      if (!owns(event.duty)) return;
+      touched.add(event.duty.projectId);
+      return applyDuty(tx, runner.id, event.duty, at);
+    case 'duty_removed': {
+      const projectId = await removeDuty(tx, runner.id, event.dutyId);
+      if (projectId && owns({ projectId })) touched.add(projectId);
+      return;
+    }
     case 'account':
       for (const projectId of batch.own) touched.add(projectId);
       return applyAccount(tx, runner.id, event.account);
@@ -104,6 +114,7 @@ async function applySnapshot(batch: Batch, snapshot: Snapshot, rebuilt: Set<stri
   const { slots, runs, accounts } = snapshot;
   await replaceSessions(tx, runner.id, { slots: slots.filter(owns), runs: runs.filter(owns), accounts });
   await applyLapses(tx, runner.id, snapshot.lapses ?? []);
+  await replaceDuties(tx, runner.id, (snapshot.duties ?? []).filter(owns));
   await replaceIncidents(tx, runner, snapshot.incidents.filter(owns), rebuilt);
   batch.usage = snapshot.usage.filter(owns);
   for (const projectId of batch.own) touched.add(projectId);

@@ -25,6 +25,7 @@ export async function takeOff(tx: Store, runner: RunnerRef, projectId: string): 
     await applyIncident(tx, runner, { ...incidentRecord.parse(record), ...over }, { change: 'resolved', at });
   }
   await endSessions(tx, here);
+  await tx.duty.deleteMany({ where: here });
   await tell(tx, { projectId, cardId: null, subject: `checkout:${runner.id}` }, []);
   await tx.card.updateMany({ where: { projectId, chosenRunnerId: runner.id }, data: { chosenRunnerId: null } });
   await tx.checkout.deleteMany({ where: here });

@@ -1,12 +1,13 @@
-/** Runners that share a project are kept apart: each is heard only on its own cards, slots and runs. */
+/** Runners that share a project are kept apart: each is heard only on its own cards, slots, runs and duties. */
 import type { Task } from '@steward/core';
 import { Prisma } from '@steward/db';
 import type { Store } from '../store.ts';
 
-/** Whether `id` names a slot or a run of another runner, or a card that is not this one's. */
+/** Whether `id` names a slot, a run or a duty of another runner, or a card that is not this one's. */
 export const belongsToAnother = (id: Prisma.Sql, runnerId: string | Prisma.Sql): Prisma.Sql => Prisma.sql`(
   EXISTS (SELECT FROM "Card" WHERE id = ${id} AND "runnerId" IS DISTINCT FROM ${runnerId})
   OR EXISTS (SELECT FROM "Slot" WHERE id = ${id} AND "runnerId" <> ${runnerId})
+  OR EXISTS (SELECT FROM "Duty" WHERE id = ${id} AND "runnerId" <> ${runnerId})
   OR EXISTS (SELECT FROM "Run" WHERE id = ${id} AND "runnerId" <> ${runnerId}))`;
 
 export async function namesAnothers(tx: Store, runnerId: string, ids: (string | null)[]): Promise<boolean> {

@@ -1,7 +1,7 @@
 /** Copies of a runner's slots, runs and accounts. One that another runner has reported stays that runner's. */
 import { isDeepStrictEqual } from 'node:util';
-import type { Account, Run, Slot } from '@steward/core';
-import { accountRecord, runRecord, type Snapshot, slotRecord } from '@steward/protocol';
+import { type Account, nameOfDuty, type Run, type Slot } from '@steward/core';
+import { accountRecord, dutyRecord, runRecord, type Snapshot, slotRecord } from '@steward/protocol';
 import { namesAnothers } from '../runners/claims.ts';
 import { type Store, toJson } from '../store.ts';
 import { applySlots } from './slots.ts';
@@ -57,10 +57,12 @@ export async function replaceSessions(
   for (const account of accounts) await applyAccount(tx, runnerId, account);
 }
 
-/** A slot goes by its tmux target, and a run by its kind. */
+/** A slot goes by its tmux target, a run by its kind, and a duty by its kind and name. */
 export async function nameOfSession(tx: Store, projectId: string, id: string): Promise<string | null> {
   const slot = await tx.slot.findFirst({ where: { id, projectId } });
   if (slot) return slotRecord.parse(slot.record).target;
   const run = await tx.run.findFirst({ where: { id, projectId } });
-  return run && runRecord.parse(run.record).kind;
+  if (run) return runRecord.parse(run.record).kind;
+  const duty = await tx.duty.findFirst({ where: { id, projectId } });
+  return duty && nameOfDuty(dutyRecord.parse(duty.record));
 }

@@ -28,6 +28,6 @@ export const standingOfDuty = (duty: Duty): DutyStanding => tellingOf(duty).stan
 
 export const newsOfDuty = (before: Duty | null, after: Duty): string | null => tellingOf(after).news(before, after);
 
-/** "probe site" */
+/** "Probe site" */
 export const nameOfDuty = ({ kind, name }: { kind: DutyKind; name: string }): string =>
-  kind === 'world' ? 'the world' : `${kind} ${name}`;
+  kind === 'world' ? 'The world' : `${kind.charAt(0).toUpperCase()}${kind.slice(1)} ${name}`;

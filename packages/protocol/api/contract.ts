@@ -16,6 +16,7 @@ import { channelRoutes } from './channels.ts';
 import { demoRoutes } from './demo.ts';
 import { diffRoutes } from './diff.ts';
 import { digestRoutes, digestView } from './digests.ts';
+import { dutyRoutes } from './duties.ts';
 import { githubRoutes } from './github.ts';
 import { heartbeatRoutes } from './heartbeat.ts';
 import { inboxRoutes } from './inbox.ts';
@@ -252,6 +253,7 @@ export const contract = {
   heartbeat: heartbeatRoutes,
   ...githubRoutes,
   ...movingRoutes,
+  ...dutyRoutes,
   ...runnerRoutes,
   ...demoRoutes,
   ...diffRoutes,

@@ -108,9 +108,11 @@ export const incidentView = z.object({
   round: z.number().nullable(),
   slotId: id.nullable(),
   runId: id.nullable(),
+  /** The probe or target. */
+  dutyId: id.nullable(),
   /** The runner, for trouble with a host itself. */
   hostId: id.nullable(),
-  /** The card's title, the slot's tmux target, the run's kind, or the runner's name. */
+  /** The card's title, the slot's tmux target, the run's kind, the duty's kind and name, or the runner's name. */
   subject: z.string(),
   agent: agent.nullable(),
   kind: z.enum(INCIDENT_KINDS),
