@@ -8,6 +8,7 @@ import { type Document, isSeq } from 'yaml';
 import { z } from 'zod';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
+import { probes } from '../probes/config.ts';
 import { modelAddress } from '../small-model/address.ts';
 import { absolutePath, expandHome, gitName } from '../yaml/fields.ts';
 import { readYaml } from '../yaml/read.ts';
@@ -43,6 +44,7 @@ const checkout = z.strictObject({
     LIMITS.copiedFiles,
   ),
   contract: contractFile.optional(),
+  probes,
   allowDirect: z.boolean('must be true or false').default(false),
   taskRemote: line(LIMITS.pathChars)
     .regex(/^[^-\s]/, 'is not a remote that git accepts')

@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Incident, type IncidentChange, type Instant, type Resolution, subjectOf } from '@steward/core';
+import {
+  type Incident,
+  type IncidentChange,
+  type Instant,
+  isToldByProposal,
+  type Resolution,
+  subjectOf,
+} from '@steward/core';
 import { incidentRecord } from '@steward/protocol';
 import { recordActivity } from '../activity/record.ts';
 import { logAnswer } from '../approval/log.ts';
@@ -16,6 +23,8 @@ import { newsOfChange, newsSince } from './news.ts';
 /** The journal's account of what changed. A snapshot has none. */
 type Entry = { change: IncidentChange; at: Instant; outdated?: boolean };
 type Copied = { about: About; escalation: Concern };
+
+const needsAMessage = (incident: Incident): boolean => incident.status === 'escalated' && !isToldByProposal(incident);
 
 /** Brings the row and Activity up to date. Null if there is nothing new, or the incident is another's. */
 async function copyIncident(tx: Store, runner: RunnerRef, incident: Incident, entry?: Entry): Promise<Copied | null> {
@@ -68,7 +77,7 @@ export async function applyIncident(tx: Store, runner: RunnerRef, incident: Inci
   if (!copied) return;
   // An escalated incident can change while Steward deals with something else in it, which is no news.
   const quiet = entry.change !== 'escalated' || entry.outdated;
-  await tell(tx, copied.about, incident.status === 'escalated' ? [{ ...copied.escalation, quiet }] : []);
+  await tell(tx, copied.about, needsAMessage(incident) ? [{ ...copied.escalation, quiet }] : []);
 }
 
 async function likelyResolution(tx: Store, { taskId, slotId, runId, dutyId }: Incident): Promise<Resolution> {
@@ -99,6 +108,6 @@ export async function replaceIncidents(
   for (const incident of [...over, ...present]) {
     const copied = await copyIncident(tx, runner, incident);
     if (!copied || rebuilt.has(incident.projectId)) continue;
-    await tell(tx, copied.about, incident.status === 'escalated' ? [copied.escalation] : []);
+    await tell(tx, copied.about, needsAMessage(incident) ? [copied.escalation] : []);
   }
 }

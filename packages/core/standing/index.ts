@@ -1,5 +1,6 @@
 export * from './duty.ts';
 export * from './origin.ts';
 export * from './probe.ts';
+export * from './repair.ts';
 export * from './span.ts';
 export * from './standing.ts';

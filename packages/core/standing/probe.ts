@@ -8,8 +8,18 @@ export const FAILURES_BEFORE_INCIDENT = 3;
 /** A command's arguments stay on its host. */
 export type Check = { program: string } | { file: string; maxAgeMs: number };
 
+export const REPAIR_REASONS = ['repair_failed', 'repair_did_not_help', 'repairs_used_up'] as const;
+export type RepairReason = (typeof REPAIR_REASONS)[number];
+
 /** A task that was filed to repair it. How that went is the task's own to say. */
-export type Repair = { taskId: string; at: Instant; proposed: boolean };
+export type Repair = {
+  taskId: string;
+  at: Instant;
+  /** When the failures that it is for began. */
+  stretch: Instant;
+  /** Why a person must confirm it. Null for one that runs by itself. */
+  proposed: RepairReason | null;
+};
 
 export type Probe = DutyBase & {
   kind: 'probe';

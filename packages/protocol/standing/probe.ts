@@ -1,4 +1,4 @@
-import { LIMITS, type Probe } from '@steward/core';
+import { LIMITS, type Probe, REPAIR_REASONS } from '@steward/core';
 import { z } from 'zod';
 import { hostPath, id, instant, text } from '../fields.ts';
 import { dutyBase } from './base.ts';
@@ -13,5 +13,7 @@ export const probeRecord = z.object({
   monitorOnly: z.boolean(),
   last: z.object({ at: instant, failure: text(LIMITS.detailChars).nullable() }).nullable(),
   failing: z.object({ since: instant, count }).nullable(),
-  repairs: z.array(z.object({ taskId: id, at: instant, proposed: z.boolean() })).max(LIMITS.duties),
+  repairs: z
+    .array(z.object({ taskId: id, at: instant, stretch: instant, proposed: z.enum(REPAIR_REASONS).nullable() }))
+    .max(LIMITS.duties),
 }) satisfies z.ZodType<Probe>;
