@@ -55,6 +55,7 @@ export const REASONS = [
   'flapping',
   'disk_low',
   'probe_failing',
+  'repair_in_review',
   'repair_failed',
   'repair_did_not_help',
   'repairs_used_up',

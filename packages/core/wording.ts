@@ -101,6 +101,7 @@ const REASON_WORDS: Record<Reason, string> = {
   flapping: `it keeps losing touch, and this stays until it has been steady for ${STEADY_MS / minutes(1)} min`,
   disk_low: `under ${DISK_BYTES.low / GB} GB is free, so make room or close cards`,
   probe_failing: 'its check keeps failing',
+  repair_in_review: 'a repair is ready, so review and merge it',
   repair_failed: 'two repairs have failed',
   repair_did_not_help: 'a repair landed and did not help',
   repairs_used_up: 'today’s repairs are used up',

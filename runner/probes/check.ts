@@ -7,6 +7,9 @@ import { hasCode } from '../host/problem.ts';
 import type { Outcome } from '../host/spawn.ts';
 import type { ProbeConfig } from './config.ts';
 
+/** Far more than is kept, so that a secret is masked before it can be cut. */
+const READ_CHARS = 64 * 1024;
+
 /** `failure` is Steward's own account, and null for a pass. `output` is session content. */
 export type Checked = { failure: string | null; output: string | null };
 
@@ -33,6 +36,6 @@ export async function runCheck(
   if (check.file !== undefined)
     return { failure: await staleness(resolve(cwd, check.file), check.maxAgeMs), output: null };
   const outcome = await execution.spawn({ ...check, cwd, signal, leaveNothing: true });
-  const tail = `${outcome.stdout}${outcome.stderr}`.trim().slice(-4 * LIMITS.excerptChars);
+  const tail = `${outcome.stdout}${outcome.stderr}`.trim().slice(-READ_CHARS);
   return { failure: failureIn(outcome, check.timeoutMs), output: excerpt(tail, LIMITS.excerptChars) || null };
 }

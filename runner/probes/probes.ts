@@ -1,16 +1,6 @@
 /** Checks each probe when it is due, and does what `afterProbe` says. A repair is recorded before it is filed. */
 import { basename } from 'node:path';
-import {
-  afterCheck,
-  afterProbe,
-  hasLeft,
-  isCheckDue,
-  isRecent,
-  outcomeOfRepair,
-  type Probe,
-  resolve,
-  type Task,
-} from '@steward/core';
+import { afterCheck, afterProbe, isCheckDue, outcomeOfRepair, type Probe, resolve, worthKeeping } from '@steward/core';
 import type { Checkout } from '../checkouts/config.ts';
 import type { Post, Tender } from '../duties/tender.ts';
 import { RunnerProblem } from '../host/problem.ts';
@@ -69,12 +59,10 @@ export class Probes implements Tender {
     const { duties, tasks, settings } = this.parts;
     await withdrawRepairs(this.parts, seen);
     const [now, stretch, output] = [Date.now(), seen.failing?.since, this.outputs.get(seen.id) ?? null];
-    const attempts = seen.repairs.flatMap((repair) => {
-      const task = tasks.get(repair.taskId);
-      const outcome = outcomeOf(task);
-      const matters = outcome.as === 'open' ? task : isRecent(outcome, now);
-      return repair.stretch === stretch || matters ? [{ ...repair, outcome }] : [];
-    });
+    // One that a crash kept from being filed is not needed once its failures are over.
+    const filed = seen.repairs.filter((repair) => repair.stretch === stretch || tasks.get(repair.taskId));
+    const outcomes = filed.map((repair) => ({ ...repair, outcome: outcomeOfRepair(tasks.get(repair.taskId)) }));
+    const attempts = worthKeeping(outcomes, seen, now);
     const terms = { shadow: settings.of(seen.projectId).shadow, cooldownMs: config.cooldown };
     const { decision, file } = afterProbe(seen, attempts, terms, now);
 
@@ -87,7 +75,3 @@ export class Probes implements Tender {
     duties.record(probe, decision, () => ({ excerpt: output }));
   }
 }
-
-/** A repair that a person moved to another runner is theirs. */
-const outcomeOf = (task: Task | undefined): ReturnType<typeof outcomeOfRepair> =>
-  task && hasLeft(task) ? { as: 'declined', at: task.change.at } : outcomeOfRepair(task);

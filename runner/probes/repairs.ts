@@ -5,6 +5,7 @@ import {
   commandLine,
   describeReason,
   describeSpan,
+  hasLeft,
   isPushInDoubt,
   nameOfDuty,
   outcomeOfRepair,
@@ -65,7 +66,7 @@ export async function fileRepair(
 export async function withdrawRepairs(parts: Parts, { failing, repairs }: Probe): Promise<void> {
   for (const repair of repairs) {
     const task = parts.tasks.get(repair.taskId);
-    if (!task || task.closed) continue;
+    if (!task || task.closed || hasLeft(task)) continue;
     const isOver = repair.stretch !== failing?.since;
     if (!isOver && (repair === repairs.at(-1) || outcomeOfRepair(task).as !== 'failed')) continue;
     const note = isOver ? 'Withdrawn, because the probe has recovered' : 'Replaced by a newer repair';

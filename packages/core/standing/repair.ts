@@ -4,10 +4,11 @@
  * - One repair runs at a time, and the next waits for a cooldown after it.
  * - In any 24 hours at most 3 repairs start by themselves, and none does once 2 have landed.
  * - After two that failed, one that landed and did not help, or the day's last, the next is only proposed.
- * - Once a person has stopped a repair or decided on a proposal, the rest of that stretch of failures is theirs.
+ * - Once a person has stopped or moved a repair, or decided on a proposal, the rest of that stretch of failures is theirs.
  */
 import { CARRY_ON, escalate, type Observation, resolve, troubleOf, wait } from '../decision.ts';
 import type { Incident } from '../incident.ts';
+import { hasLeft } from '../moving.ts';
 import type { Settings } from '../settings.ts';
 import { lastRound, statusOf, type Task } from '../task.ts';
 import { hours, type Instant } from '../time.ts';
@@ -17,19 +18,21 @@ export const REPAIRS_A_DAY = { attempts: 3, landings: 2 } as const;
 const FAILURES_BEFORE_PROPOSAL = 2;
 const DAY_MS = hours(24);
 
-type Outcome = { as: 'open' } | { as: 'landed' | 'failed' | 'declined'; at: Instant };
+type Outcome = { as: 'open'; inReview?: boolean } | { as: 'landed' | 'failed' | 'declined'; at: Instant };
 export type Attempt = Repair & { outcome: Outcome };
 
 /** One that Steward cancelled has failed, or was not needed any more. Work that waits for review is still open. */
 export function outcomeOfRepair(task: Task | undefined): Outcome {
   if (!task) return { as: 'open' };
+  if (hasLeft(task)) return { as: 'declined', at: task.change.at };
   const [{ closed }, status, round] = [task, statusOf(task), lastRound(task)];
   if (closed && status === 'done') return { as: 'landed', at: closed.at };
   if (closed?.by) return { as: 'declined', at: closed.at };
   const at = round?.ending?.at ?? task.change.at;
   if (closed) return { as: 'failed', at };
   if (status === 'blocked') return { as: round?.ending?.outcome === 'failed' ? 'failed' : 'declined', at };
-  return status === 'review' && round?.candidate?.publication === 'unchanged' ? { as: 'failed', at } : { as: 'open' };
+  if (status === 'review' && round?.candidate?.publication === 'unchanged') return { as: 'failed', at };
+  return { as: 'open', inReview: status === 'review' };
 }
 
 export type RepairStep = { decision: Observation; file?: Pick<Repair, 'proposed'> };
@@ -43,7 +46,15 @@ const propose = (reason: RepairReason): RepairStep => ({
   file: { proposed: reason },
 });
 
-export const isRecent = ({ at }: Pick<Repair, 'at'>, now: Instant): boolean => now - at < DAY_MS;
+const isRecent = ({ at }: Pick<Repair, 'at'>, now: Instant): boolean => now - at < DAY_MS;
+
+/** Those that a limit, a cooldown or a withdrawal can still need. */
+export const worthKeeping = (attempts: Attempt[], { failing }: Probe, now: Instant): Attempt[] =>
+  attempts.filter((attempt) => {
+    const { outcome, proposed, stretch } = attempt;
+    if (outcome.as === 'open' || stretch === failing?.since) return true;
+    return isRecent(outcome, now) && (!proposed || outcome.as === 'landed' || attempt === attempts.at(-1));
+  });
 
 function areUsedUp(attempts: Attempt[], now: Instant): boolean {
   const started = attempts.filter((one) => !one.proposed && isRecent(one, now));
@@ -62,9 +73,11 @@ export function afterProbe(probe: Probe, attempts: Attempt[], { shadow, cooldown
   // A repair is judged by a check that came a whole cooldown after it, since what it landed has yet to be deployed.
   const isCooling = attempts.some(({ outcome }) => outcome.as !== 'open' && last.at < outcome.at + cooldownMs);
 
+  if (latest?.outcome.as === 'open' && latest.outcome.inReview)
+    return { decision: escalate(FAILING, 'repair_in_review') };
   if (latest?.proposed) {
-    if (latest.outcome.as === 'declined') return { decision: CARRY_ON };
-    return latest.outcome.as === 'open' || isCooling ? { decision: escalate(FAILING, latest.proposed) } : TELL;
+    if (latest.outcome.as === 'open') return { decision: escalate(FAILING, latest.proposed) };
+    return latest.outcome.as === 'declined' || isCooling ? { decision: CARRY_ON } : TELL;
   }
   if (latest?.outcome.as === 'declined') return TELL;
   if (attempts.some(({ outcome }) => outcome.as === 'open')) return WAIT;

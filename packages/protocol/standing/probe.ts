@@ -13,7 +13,7 @@ export const probeRecord = z.object({
   monitorOnly: z.boolean(),
   last: z.object({ at: instant, failure: text(LIMITS.detailChars).nullable() }).nullable(),
   failing: z.object({ since: instant, count }).nullable(),
-  repairs: z
-    .array(z.object({ taskId: id, at: instant, stretch: instant, proposed: z.enum(REPAIR_REASONS).nullable() }))
-    .max(LIMITS.duties),
+  repairs: z.array(
+    z.object({ taskId: id, at: instant, stretch: instant, proposed: z.enum(REPAIR_REASONS).nullable() }),
+  ),
 }) satisfies z.ZodType<Probe>;
