@@ -106,6 +106,12 @@ const adopt = (command) => ({
   rounds: [roundOf({ slotId: command.order.slotId })],
 });
 
+export const probeOf = (project, name, changes = {}) => ({
+  ...{ id: `probe-${name}-${project.id}`, projectId: project.id, name, kind: 'probe', check: { program: 'curl' } },
+  ...{ everyMs: 300_000, monitorOnly: false, last: null, failing: null, repairs: [] },
+  ...changes,
+});
+
 export const handled = (command, refusal = null) => ({ type: 'command_handled', commandId: command.id, refusal });
 
 export class ScriptedRunner {
@@ -127,6 +133,7 @@ export class ScriptedRunner {
     catch_up: () => ({ seq: 0 }),
     summarize: () => ({ summary: null }),
     check_up: () => ({ checks: [] }),
+    duty: ({ by }) => ({ line: `As ${by} wishes.` }),
   };
   #acks = [];
   #reports = Promise.resolve();
@@ -184,6 +191,11 @@ export class ScriptedRunner {
   async run(run) {
     await this.report({ type: 'run', run });
     return run;
+  }
+
+  async duty(duty) {
+    await this.report({ type: 'duty', duty });
+    return duty;
   }
 
   async incident(change, incident) {

@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { shareOutbox } from './outbox.fixture.ts';
+import { escalate, incidentOf, probeOf, resolve } from './runner.fixture.ts';
+import { refusalOf } from './steward.fixture.ts';
+
+const { steward, idle, linked } = shareOutbox();
+
+const listed = (project) => steward.owner.duties.list({ project: project.name });
+const down = (at = Date.now()) => ({ last: { at, failure: 'it exited with 7' }, failing: { since: at, count: 3 } });
+const incidentAbout = ({ id, projectId }) =>
+  incidentOf(
+    { id, projectId },
+    { taskId: null, round: null, agent: null, dutyId: id, kind: 'probe', reason: 'probe_failing' },
+  );
+
+async function activityOf(project) {
+  const { items } = await steward.owner.activity.list({ project: project.name });
+  return items
+    .filter(({ session }) => session)
+    .map(({ session, text, by }) => [session.name, text, by])
+    .reverse();
+}
+
+test('a probe that is down shows in the list and in Activity, and a person is told once', async () => {
+  const { runner, project } = steward;
+  const { chat } = await linked();
+  const probe = await runner.duty(probeOf(project, 'site', down()));
+  const incident = await runner.incident('escalated', escalate(incidentAbout(probe), 'probe', 'probe_failing'));
+  expect(await listed(project)).toMatchObject([
+    {
+      chip: { text: 'Failing · needs you', tone: 'needs_you' },
+      purpose: 'Runs curl every 5 min',
+      line: 'Failed 3 times in a row: it exited with 7',
+      incident: { dutyId: probe.id, subject: 'Probe site' },
+    },
+  ]);
+  await idle();
+  expect(chat.messages.map(({ text }) => text).join()).toMatch(/Probe site · failing on \S+ · its check keeps failing/);
+
+  // A proposed repair is a card, which asks for itself.
+  const repairs = [{ taskId: 'repair', at: Date.now(), stretch: probe.failing.since, proposed: 'repair_failed' }];
+  await runner.duty({ ...probe, repairs });
+  await runner.incident('escalated', escalate(incident, 'probe', 'repair_failed'));
+  await idle();
+  expect(chat.messages.map(({ text }) => text).join()).not.toContain('two repairs have failed');
+
+  await runner.duty({ ...probe, repairs, last: { at: Date.now(), failure: null }, failing: null });
+  await runner.incident('resolved', { ...resolve(incident), resolution: 'recovered' });
+  expect(await listed(project)).toMatchObject([{ chip: { text: 'Passing' }, line: null, incident: null }]);
+  expect((await activityOf(project)).map(([, text]) => text)).toEqual([
+    'Needs you: failing · its check keeps failing',
+    'Proposed a repair, which waits for a person',
+    'Needs you: failing · two repairs have failed',
+    'Resolved: failing · it has recovered',
+  ]);
+});
+
+test('Run now finds a duty by its name, and says what to choose from', async () => {
+  const project = await steward.addProject();
+  const run = (name, more) => steward.owner.duties.run({ project: project.name, name, ...more });
+  expect((await refusalOf(run('site'))).message).toContain('set up in runner.yaml');
+  await steward.runner.duty(probeOf(project, 'site'));
+  expect((await refusalOf(run('sight'))).message).toContain('Choose one of: site.');
+  expect((await refusalOf(run('site', { kind: 'rhythm' }))).message).toContain('has no rhythm called site');
+  const { line } = await run('site');
+  expect(await activityOf(project)).toEqual([['Probe site', `Run now · ${line}`, /^As (.+) wishes/.exec(line)[1]]]);
+
+  await steward.owner.projects.pause({ project: project.name });
+  expect((await listed(project))[0].chip.text).toBe('Paused');
+});
+
+test('a duty is its own runner’s to change, and leaves with runner.yaml or a snapshot', async () => {
+  const project = await steward.addProject();
+  const [kept, removed, missed] = ['a', 'b', 'c'].map((name) => probeOf(project, name));
+  for (const probe of [kept, removed, missed]) await steward.runner.duty(probe);
+  const other = await steward.addRunner('neighbour', project);
+  await other.report({ type: 'duty', duty: { ...kept, ...down() } }, { type: 'duty_removed', dutyId: missed.id });
+  await other.incident('escalated', escalate(incidentAbout(kept), 'probe', 'probe_failing'));
+  await other.snapshot({ duties: [] });
+
+  await steward.runner.report({ type: 'duty_removed', dutyId: removed.id });
+  const names = async () => (await listed(project)).map(({ name, chip }) => `${name} ${chip.text}`);
+  expect(await names()).toEqual(['a Not checked yet', 'c Not checked yet']);
+  await steward.runner.snapshot({ duties: [kept] });
+  expect(await names()).toEqual(['a Not checked yet']);
+});
