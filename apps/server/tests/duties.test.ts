@@ -14,8 +14,8 @@ const incidentAbout = ({ id, projectId }) =>
   );
 
 async function activityOf(project) {
-  const { items } = await steward.owner.activity.list({ project: project.name });
-  return items
+  const { entries } = await steward.owner.activity.list({ project: project.name });
+  return entries
     .filter(({ session }) => session)
     .map(({ session, text, by }) => [session.name, text, by])
     .reverse();
@@ -23,7 +23,7 @@ async function activityOf(project) {
 
 test('a probe that is down shows in the list and in Activity, and a person is told once', async () => {
   const { runner, project } = steward;
-  const { chat } = await linked();
+  const { chat } = await linked('operator');
   const probe = await runner.duty(probeOf(project, 'site', down()));
   const incident = await runner.incident('escalated', escalate(incidentAbout(probe), 'probe', 'probe_failing'));
   expect(await listed(project)).toMatchObject([
@@ -42,7 +42,7 @@ test('a probe that is down shows in the list and in Activity, and a person is to
   await runner.duty({ ...probe, repairs });
   await runner.incident('escalated', escalate(incident, 'probe', 'repair_failed'));
   await idle();
-  expect(chat.messages.map(({ text }) => text).join()).not.toContain('two repairs have failed');
+  expect(chat.messages).toHaveLength(1);
 
   await runner.duty({ ...probe, repairs, last: { at: Date.now(), failure: null }, failing: null });
   await runner.incident('resolved', { ...resolve(incident), resolution: 'recovered' });
@@ -58,10 +58,10 @@ test('a probe that is down shows in the list and in Activity, and a person is to
 test('Run now finds a duty by its name, and says what to choose from', async () => {
   const project = await steward.addProject();
   const run = (name, more) => steward.owner.duties.run({ project: project.name, name, ...more });
-  expect((await refusalOf(run('site'))).message).toContain('set up in runner.yaml');
+  expect(await refusalOf(run('site'))).toContain('set up in runner.yaml');
   await steward.runner.duty(probeOf(project, 'site'));
-  expect((await refusalOf(run('sight'))).message).toContain('Choose one of: site.');
-  expect((await refusalOf(run('site', { kind: 'rhythm' }))).message).toContain('has no rhythm called site');
+  expect(await refusalOf(run('sight'))).toContain('Choose one of: site.');
+  expect(await refusalOf(run('site', { kind: 'rhythm' }))).toContain('has no rhythm called site');
   const { line } = await run('site');
   expect(await activityOf(project)).toEqual([['Probe site', `Run now · ${line}`, /^As (.+) wishes/.exec(line)[1]]]);
 
