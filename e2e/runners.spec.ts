@@ -30,7 +30,7 @@ const test = base.extend({
   },
 });
 
-test('a host pairs from the shown line, joins a project, takes a card, and is drained and revoked', async ({
+test('a host pairs from the shown line, joins a project, takes a card, and is drained, revoked, renamed and removed', async ({
   steward,
   owner: page,
   host,
@@ -81,6 +81,10 @@ test('a host pairs from the shown line, joins a project, takes a card, and is dr
   await row.getByRole('button', { name: 'Details of build-2' }).click();
   await row.getByRole('button', { name: 'Drain' }).click();
   await expect(row).toContainText(/Drained.*1 queued card waits/);
+  await row.getByRole('checkbox', { name: 'Laptop' }).check();
+  await expect
+    .poll(() => steward.api('GET', '/runners'))
+    .toContainEqual(expect.objectContaining({ name: 'build-2', laptop: true }));
   await page.getByLabel('Heartbeat URL').fill(monitor.url);
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('region', { name: 'Heartbeat' })).toContainText(`${new URL(monitor.url).host} Answered`);
@@ -90,10 +94,19 @@ test('a host pairs from the shown line, joins a project, takes a card, and is dr
   await row.getByRole('button', { name: 'Revoke' }).click();
   await expect(page.getByRole('alertdialog')).toContainText('Its 1 unfinished card will stay on it');
   await page.getByRole('button', { name: 'Revoke token' }).click();
-  await expect(page.getByText('1 runner needs you')).toBeVisible();
+  await expect(page.getByText('1 runner needs a look')).toBeVisible();
   await expect(row).toContainText(/Revoked.*1 unfinished card is left on it/);
   await expectAccessible(page);
   await expect(quit).rejects.toThrow(/revoked/);
   await page.goto(`${steward.url}/p/shop`);
   await expect(tileIn(page, 'Working', card)).toContainText('Unwatched · build-2 is revoked');
+
+  await page.goBack();
+  await row.getByRole('button', { name: 'Rename' }).click();
+  await dialog.getByLabel('Name').fill('attic');
+  await page.keyboard.press('Enter');
+  await page.getByRole('listitem', { name: 'attic' }).getByRole('button', { name: 'Remove' }).click();
+  await page.getByRole('button', { name: 'Remove runner' }).click();
+  await expect(page.getByText(/attic is removed.*1 unfinished card is cancelled/)).toBeVisible();
+  await expect(page.getByText('No runner needs you')).toBeVisible();
 });

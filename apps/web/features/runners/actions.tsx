@@ -112,7 +112,9 @@ export function Actions({ runner }: { runner: RunnerView }): ReactNode {
         {!revokedAt && <LaptopBox runner={runner} />}
       </div>
       <p role="status" className="text-soft empty:-mt-3">
-        {change.data && change.data.revokedAt === revokedAt && <Sentence text={change.data.outcome.join(' ')} />}
+        {change.data?.name === name && change.data.revokedAt === revokedAt && (
+          <Sentence text={change.data.outcome.join(' ')} />
+        )}
       </p>
       <FormError error={change.error} />
       {renaming && <Rename runner={runner} onClose={() => setRenaming(false)} />}

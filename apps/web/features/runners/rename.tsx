@@ -36,7 +36,7 @@ export function Rename({ runner, onClose }: { runner: RunnerView; onClose: () =>
           problem={problems.name}
           onValue={setName}
         />
-        <FormError error={rename.error} />
+        <FormError error={rename.variables?.name === name.trim() ? rename.error : null} />
         <Button type="submit" look="primary" className="self-end" busy={rename.isPending}>
           Rename
         </Button>

@@ -15,7 +15,7 @@ import { useViewer } from '../shell/viewer.ts';
 import { AddRunner } from './add.tsx';
 import { Heartbeat, HeartbeatBanner } from './heartbeat.tsx';
 import { Heads, Row } from './row.tsx';
-import { describeRunners, fits, inOrder, needsYou } from './standing.ts';
+import { describeCalm, describeRunners, fits, inOrder } from './standing.ts';
 import { UpgradeAll } from './upgrade-all.tsx';
 import { useRunners } from './use-runners.ts';
 
@@ -54,7 +54,11 @@ function RunnerList({ runners }: { runners: RunnerView[] }): ReactNode {
   return (
     <div className="flex flex-col gap-4">
       <div className="flex flex-wrap items-end justify-between gap-x-4 gap-y-3">
-        <Headline needs={runners.filter(needsYou).length} noun="runner">
+        <Headline
+          needs={runners.filter(({ alarms }) => alarms.length > 0).length}
+          noun="runner"
+          otherwise={describeCalm(runners)}
+        >
           {describeRunners(runners)}
         </Headline>
         <div className="flex flex-wrap gap-2 max-sm:w-full max-sm:empty:hidden">

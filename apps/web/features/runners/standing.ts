@@ -83,6 +83,12 @@ export function troublesOf(runner: RunnerView): Trouble[] {
 
 export const needsYou = (runner: RunnerView): boolean => troublesOf(runner).length > 0;
 
+/** Only an alarm is in the inbox, so only that is said to need you. This is the headline while there is none. */
+export function describeCalm(runners: RunnerView[]): string {
+  const { length } = runners.filter(needsYou);
+  return length === 0 ? 'No runner needs you' : `${length} ${length === 1 ? 'runner needs' : 'runners need'} a look`;
+}
+
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 export const byName = (a: { name: string }, b: { name: string }): number => BY_NAME.compare(a.name, b.name);
 

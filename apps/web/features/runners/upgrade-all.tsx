@@ -9,6 +9,8 @@ import { Button } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
 import { counted } from '../../ui/text.tsx';
 
+const REFUSALS_SHOWN = 3;
+
 /** One at a time, since each downloads from the control plane. A refusal does not hold up the rest. */
 async function upgradeEach(runners: RunnerView[]): Promise<string[]> {
   const refusals: string[] = [];
@@ -18,13 +20,18 @@ async function upgradeEach(runners: RunnerView[]): Promise<string[]> {
   return refusals;
 }
 
+function describeRefusals(refusals: string[]): string {
+  const more = refusals.length - REFUSALS_SHOWN;
+  return refusals.slice(0, REFUSALS_SHOWN).join(' ') + (more > 0 ? ` And ${more} more.` : '');
+}
+
 export function UpgradeAll({ runners }: { runners: RunnerView[] }): ReactNode {
   const behind = runners.filter(({ outdated, connected, local }) => outdated && connected && !local);
   const upgrade = useMutation({
     mutationFn: upgradeEach,
     onSuccess(refusals, asked) {
       if (refusals.length === 0) toast(`Upgraded ${counted(asked.length, 'runner')}`);
-      else toast.error(`Upgraded ${asked.length - refusals.length} of ${asked.length}. ${refusals[0]}`);
+      else toast.error(`Upgraded ${asked.length - refusals.length} of ${asked.length}. ${describeRefusals(refusals)}`);
     },
   });
   if (behind.length < 2 && !upgrade.isPending) return null;
