@@ -24,7 +24,7 @@ export const BUGS: Record<string, Bug> = {
     from: ' && incident.actions.length === 0',
     to: '',
     caught: /^Promise 3: a third/,
-    seed: 6,
+    seed: 48,
   },
   'esc-ignored': {
     file: 'packages/core/watch.ts',
@@ -38,7 +38,7 @@ export const BUGS: Record<string, Bug> = {
     from: ' || !this.hasFreshSettings',
     to: '',
     caught: /^Promise 5/,
-    seed: 12,
+    seed: 36,
   },
   'marked-before-sending': {
     file: 'packages/control/notify/outbox/attempt.ts',
@@ -52,7 +52,7 @@ export const BUGS: Record<string, Bug> = {
     from: 'folded.length > 0 ? {}',
     to: 'folded.length > 1 ? {}',
     caught: /^Promise 6: what needs a person was only ever told as over/,
-    seed: 119,
+    seed: 352,
   },
   'repeats-applied': {
     file: 'packages/control/link/ingest.ts',
@@ -66,7 +66,7 @@ export const BUGS: Record<string, Bug> = {
     from: ' && !isAfter(progress.movedAt, pulse.lookedAt)',
     to: '',
     caught: /^Promise 6: one trouble is escalated again/,
-    seed: 44,
+    seed: 894,
   },
   'stale-reading': {
     file: 'runner/watch/observer.ts',

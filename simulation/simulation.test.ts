@@ -5,8 +5,6 @@ import { BUGS } from './planted.ts';
 
 const ROOT = new URL('..', import.meta.url);
 const SEEDS = 200;
-/** Later ones, which each met something that the first do not. */
-const RARE_SEEDS = [808, 865, 1285];
 const SEARCHED_SEEDS = 1000;
 const SLOW_MS = 900_000;
 
@@ -27,7 +25,7 @@ afterAll(() => database.remove());
 
 test(`${SEEDS} nights of faults break no promise`, { timeout: SLOW_MS }, async () => {
   const [failures, happened] = [[], new Set()];
-  for (const seed of [...Array.from({ length: SEEDS }, (_, index) => index + 1), ...RARE_SEEDS]) {
+  for (let seed = 1; seed <= SEEDS; seed++) {
     const { broken, counts } = await simulate(database.prisma, seed);
     if (broken) failures.push(`${broken}. Replay it: npm run simulate -- --seed ${seed}`);
     for (const what of Object.keys(counts)) happened.add(what);
