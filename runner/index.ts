@@ -7,11 +7,12 @@ import { Checkouts } from './checkouts/checkouts.ts';
 import { RunnerConfig } from './checkouts/config.ts';
 import { Duties } from './duties/duties.ts';
 import { tendersOf } from './duties/tenders.ts';
-import { Execution } from './execution/execution.ts';
+import { admitConfig } from './execution/authority.ts';
+import { besideRunner, settleIdentity, takeUser } from './execution/user.ts';
 import { buildEnvironment } from './host/environment.ts';
 import { Git } from './host/git.ts';
 import { Home } from './host/home.ts';
-import { loadIdentity, readIdentity, saveIdentity } from './host/identity.ts';
+import { loadIdentity, saveIdentity } from './host/identity.ts';
 import { RunnerProblem } from './host/problem.ts';
 import { Tmux } from './host/tmux.ts';
 import { Journal } from './journal/journal.ts';
@@ -37,7 +38,7 @@ import { Accounts } from './watch/accounts.ts';
 import { Incidents } from './watch/incidents.ts';
 import { Lapses } from './watch/lapses.ts';
 
-export { checkHost } from './check-up/check-up.ts';
+export { checkHost, checkSetUp } from './check-up/check-up.ts';
 export { checkPushes } from './check-up/pushes.ts';
 export { AUDIT_RULES, auditRepository, type Finding, sarifOf } from './govern/audit/index.ts';
 export { draftContract, writeDraft } from './govern/init/index.ts';
@@ -73,22 +74,26 @@ export async function startRunner(
   const { log, onProblem = () => {}, installation = BY_HAND } = options;
   // V8 would grow its young generation to 32 MB, for garbage, and each call to tmux pays for memory as it forks.
   setFlagsFromString('--semi-space-growth-factor=1');
-  const home = new Home(options.home);
   const env = buildEnvironment(options.env);
-  const config = new RunnerConfig(home.config);
-  const identity = loadIdentity(home);
+  const config = new RunnerConfig(new Home(options.home).config);
+  const account = await takeUser(options.home, config.execution, env);
+  const home = new Home(options.home, account?.work);
+  await admitConfig({ home, config, env });
+  const known = loadIdentity(home);
   const journal = new Journal(home.journal);
+  const tasks = new TaskStore(home, journal, env);
+  await tasks.load();
+  const identity = settleIdentity(home, known, account, tasks.all());
   const parts: Parts = {
     home,
     env,
-    execution: new Execution(env),
     log,
     config,
     journal,
     checkouts: new Checkouts(config, journal, env, home),
     forges: new Forges(() => parts, options.env),
     settings: new SettingsCache(home.settings),
-    tasks: new TaskStore(home, journal, env),
+    tasks,
     taskRemotes: new TaskRemotes(() => parts),
     sessions: new Map(),
     incidents: new Incidents(journal),
@@ -105,7 +110,6 @@ export async function startRunner(
     tools: new ToolAccess(identity.secret),
   };
   parts.tasks.seal = (before, after) => sealed(before, after, (task) => usedByRound(parts, task));
-  await parts.tasks.load();
   parts.duties.enlist(tendersOf(parts));
 
   const toolServer = await startToolServer(parts, identity.toolsPort);
@@ -135,13 +139,13 @@ export async function startRunner(
 
 /** The command that attaches a terminal to a task's session, or null when it has none on this host. */
 export async function attachArgv(home: string, taskId: string, env: NodeJS.ProcessEnv): Promise<string[] | null> {
-  const identity = readIdentity(new Home(home));
+  const { identity } = besideRunner(home, buildEnvironment(env)) ?? {};
   if (!identity) return null;
   const tmux = new Tmux(identity.tmuxSocket, buildEnvironment(env));
   const panes = await tmux.survey();
   if (!panes) throw new RunnerProblem('Steward’s tmux server is not answering. Try again in a moment.');
   const pane = panes.findLast((one) => taskIdOf(one) === taskId);
-  return pane ? tmux.argv(['attach-session', '-t', pane.sessionId]) : null;
+  return pane ? tmux.attachArgv(pane.sessionId) : null;
 }
 
 type Range = { cwd: string; env: NodeJS.ProcessEnv; revisions: string[] };

@@ -5,6 +5,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Instant, minutes, seconds } from '@steward/core';
 import { Awake } from './awake/awake.ts';
+import { admitConfig } from './execution/authority.ts';
 import { messageOf } from './host/problem.ts';
 import type { Parts } from './parts.ts';
 import { Merges } from './publish/merges.ts';
@@ -71,7 +72,7 @@ export class Loop {
     while (!this.stopped) {
       this.nap = new AbortController();
       await this.attempt('lapses', async () => this.parts.lapses.beat());
-      await this.attempt('runner.yaml', async () => this.reloadConfig());
+      await this.attempt('runner.yaml', () => this.reloadConfig());
       for (const { file } of [this.parts.settings, this.parts.budgets])
         await this.attempt('caches', async () => file.save());
       this.start('missed reports', () => this.parts.tasks.reportMissed());
@@ -87,9 +88,9 @@ export class Loop {
     }
   }
 
-  private reloadConfig(): void {
+  private async reloadConfig(): Promise<void> {
     try {
-      if (this.parts.config.reload()) this.refreshedAt.clear();
+      if (await this.parts.config.reload((config) => admitConfig({ ...this.parts, config }))) this.refreshedAt.clear();
     } catch (error) {
       this.onProblem(`${messageOf(error)} Its last good settings stay in force.`);
       throw error;
@@ -113,7 +114,8 @@ export class Loop {
   private isWaitedFor(projectId: string): boolean {
     const { tasks, settings, checkouts } = this.parts;
     const queued = tasks.all().flatMap((task) => (task.projectId === projectId && task.next && task.agent) || []);
-    return [settings.of(projectId).agent, ...queued].some((agent) => checkouts.isHindered(projectId, agent));
+    const own = this.parts.config.providerOrder?.agents[0] ?? settings.of(projectId).agent;
+    return [own, ...queued].some((agent) => checkouts.isHindered(projectId, agent));
   }
 
   private tendDuties(): void {

@@ -3,7 +3,6 @@ import type { Logger } from 'pino';
 import type { Checkouts } from './checkouts/checkouts.ts';
 import type { RunnerConfig } from './checkouts/config.ts';
 import type { Duties } from './duties/duties.ts';
-import type { Execution } from './execution/execution.ts';
 import type { Home } from './host/home.ts';
 import type { Tmux } from './host/tmux.ts';
 import type { Journal } from './journal/journal.ts';
@@ -27,7 +26,6 @@ import type { Lapses } from './watch/lapses.ts';
 export type Parts = {
   home: Home;
   env: Environment;
-  execution: Execution;
   log: Logger;
   config: RunnerConfig;
   checkouts: Checkouts;

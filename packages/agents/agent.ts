@@ -1,4 +1,14 @@
-import type { Allowance, Capture, Evidence, Instant, PermissionMode, Progress, Reading, Tokens } from '@steward/core';
+import type {
+  Allowance,
+  Capture,
+  Effort,
+  Evidence,
+  Instant,
+  PermissionMode,
+  Progress,
+  Reading,
+  Tokens,
+} from '@steward/core';
 import type { Request } from './request.ts';
 
 export type Environment = Record<string, string>;
@@ -15,7 +25,10 @@ export type LaunchRequest = {
   /** Submitted at once. Without it the session sits idle. */
   prompt: string | null;
   model: string | null;
+  effort?: Effort | null;
   permissionMode: PermissionMode | null;
+  /** Folders that the agent may read besides its own. */
+  readable?: string[];
   /** Whether the agent is told to leave its attribution out of commits. */
   attributionOff: boolean;
   /** Where git writes when the agent commits, for a CLI that confines writes to its working folder. */
@@ -61,6 +74,8 @@ export type Followed = {
   since: Instant;
   /** Set beside a runner that may be following the same round: the round's folder is then left as it is. */
   onlyReads?: boolean;
+  /** Makes each change to the round's folder, with the authority of whoever owns it. */
+  asOwner?: (change: () => void) => void;
 };
 
 /** What a small model said, empty if it failed, and what that cost. */
@@ -132,6 +147,10 @@ export type Agent = {
   login: Login;
   /** Whether a session in a worktree of this repository would start without the trust dialog. */
   trusts(repository: string, env: Environment): Promise<boolean>;
+  /** The file that says what it trusts, and that file's text with this repository in it, or null if it is there already. */
+  trusting(repository: string, env: Environment): { file: string; withTrust(text: string): string | null };
+  /** The variable that moves the folder of its login, settings and conversations. */
+  homeVariable: string;
   /** Whether this conversation exists on disk with at least one prompt. */
   canResume(sessionId: string, env: Environment): Promise<boolean>;
   /** The file that holds this conversation: one JSON record a line, with its `timestamp`. */

@@ -107,7 +107,12 @@ export const addNote = (task: Task, note: Note): Task =>
 export const hearNotes = (task: Task, count: number, at: Instant): Task | null =>
   count > task.notesHeard ? changeTask(task, 'noted', { at, by: null }, { notesHeard: count }) : null;
 
-export function startRound(task: Task, settings: Settings, at: Instant): Task | null {
+export function startRound(
+  task: Task,
+  settings: Settings,
+  at: Instant,
+  chosen: Partial<Pick<Round, 'agent' | 'model'>> = {},
+): Task | null {
   if (!task.next || task.closed) return null;
   const round: Round = {
     number: task.rounds.length + 1,
@@ -125,6 +130,7 @@ export function startRound(task: Task, settings: Settings, at: Instant): Task | 
     attribution: null,
     candidate: null,
     ending: null,
+    ...chosen,
   };
   return changeTask(task, 'round_started', { at, by: null }, { next: null, rounds: [...task.rounds, round] });
 }
@@ -168,6 +174,15 @@ export const stop = (task: Task, stamp: Stamp): Task =>
 export function requestRound(task: Task, request: RoundRequest): Task {
   const kind = request.cause === 'grant' ? 'granted' : request.cause === 'feedback' ? 'feedback' : 'retried';
   return changeTask(task, kind, request, { next: request, rounds: stopLiveRound(task, request) });
+}
+
+/** One change ends the round and asks for the next, so the card is never blocked in between. */
+export function fallBack(task: Task, number: number, detail: string, at: Instant): Task | null {
+  const stamp = { at, by: null };
+  const next: RoundRequest = { cause: 'fallback', by: 'Steward', at, feedback: null };
+  return changeRound({ ...task, next }, number, 'fell_back', stamp, ({ phase }) =>
+    phase === 'working' ? ended('failed', stamp, { cause: 'unavailable', detail, output: null }) : null,
+  );
 }
 
 export function close(

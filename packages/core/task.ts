@@ -19,13 +19,14 @@ export type CardFields = {
   permissionMode: PermissionMode | null;
 };
 
-export const ROUND_CAUSES = ['run', 'retry', 'feedback', 'adopt', 'grant', 'move'] as const;
+export const ROUND_CAUSES = ['run', 'retry', 'feedback', 'adopt', 'grant', 'move', 'fallback'] as const;
 export const ROUND_PHASES = ['starting', 'working', 'asking', 'verifying', 'ended'] as const;
 export const ROUND_OUTCOMES = ['finished', 'stopped', 'exited', 'failed'] as const;
 export const FAILURE_CAUSES = [
   'worktree_failed',
   'setup_failed',
   'launch_failed',
+  'unavailable',
   'session_died',
   'push_failed',
   'contract_refused',
@@ -139,6 +140,7 @@ export const TASK_CHANGES = [
   'exited',
   'failed',
   'retried',
+  'fell_back',
   'feedback',
   'issue_linked',
   'issue_unlinked',
@@ -187,6 +189,8 @@ export type Task = CardFields & {
   origin?: Origin;
   /** The conversation that hears its result. */
   owner?: string;
+  /** Goes first, where the card names no agent. Unlike one that it names, it may be fallen back from. */
+  preferredAgent?: AgentName;
   /** It runs only once a person confirms it. */
   proposed: boolean;
   notes: Note[];

@@ -183,6 +183,7 @@ export const FAILURE_WORDS: Record<Failure['cause'], string> = {
   worktree_failed: 'could not get the code',
   setup_failed: 'set-up failed',
   launch_failed: 'the agent did not start',
+  unavailable: 'the agent was unavailable',
   session_died: 'the session died',
   push_failed: 'push failed',
   contract_refused: 'contract refused',

@@ -124,6 +124,7 @@ export const taskRecord = z.object({
   worktree: z.object({ state: z.enum(WORKTREE_STATES), path: hostPath }),
   origin: z.object({ kind: z.enum(ORIGIN_KINDS), name: text(LIMITS.nameChars) }).optional(),
   owner: id.optional(),
+  preferredAgent: agentName.optional(),
   proposed: z.boolean(),
   notes: z.array(z.object({ text: message, by: person, at: instant })).max(LIMITS.notesPerTask),
   notesHeard: count,
@@ -246,6 +247,9 @@ export const checkoutRecord = z.object({
   forge: forgeRecord.nullable(),
   /** Absent where runner.yaml names none. */
   taskRemote: taskRemoteRecord.optional(),
+  /** The Unix user that agents run as. Absent where that is the runner's own. */
+  agentUser: text(LIMITS.nameChars).optional(),
+  providers: z.object({ agents: z.array(agentName), fallback: z.boolean() }).optional(),
   /** One for each agent whose cards could not start here. */
   hindrances: z.array(z.object({ agent: agentName, kind: z.enum(HINDRANCES), since: instant })),
 });

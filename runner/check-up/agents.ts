@@ -6,10 +6,12 @@ import {
   describeHindrance,
   describeMinutes,
   type Hold,
+  quoteWord,
   seconds,
   wholeMinutes,
 } from '@steward/core';
 import type { Check } from '@steward/protocol';
+import { userOf } from '../host/agent-user.ts';
 import { findProgram } from '../host/environment.ts';
 import { spawn } from '../host/spawn.ts';
 
@@ -17,13 +19,17 @@ const TIMEOUT_MS = seconds(10);
 
 /** `hold` is what the agent's sessions have run into, which its CLI does not know. */
 export async function checkAgent(agent: AgentName, env: Environment, hold: Hold | null): Promise<Check> {
-  const { command, login } = AGENTS[agent];
+  const { command, login, homeVariable } = AGENTS[agent];
   const found = (ok: boolean, text: string): Check => ({ name: AGENT_WORDS[agent], ok, text });
   const missing = found(false, describeHindrance('agent_missing', '', agent));
   if (!(await findProgram(command, env))) return missing;
   if (agent === 'glm' && !env.ANTHROPIC_AUTH_TOKEN) return missing;
 
-  const logIn = agent === 'glm' ? 'Put a good token in its file' : `Run \`${login.command}\`, or set its key`;
+  const [user, own] = [userOf(env.HOME), env[homeVariable]];
+  const inItsHome = [user && `sudo -iu ${user.name}`, own && `${homeVariable}=${quoteWord(own)}`, login.command]
+    .filter(Boolean)
+    .join(' ');
+  const logIn = agent === 'glm' ? 'Put a good token in its file' : `Run \`${inItsHome}\`, or set its key`;
   if (hold?.kind === 'logged_out') return found(false, `Its login or key was refused. ${logIn}, then retry the card.`);
   const call = login.call(env);
   const isIn = login.isIn(await spawn({ ...call, cwd: '/', timeoutMs: TIMEOUT_MS }), env);

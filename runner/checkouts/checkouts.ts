@@ -4,14 +4,17 @@ import { join } from 'node:path';
 import { AGENTS, type Environment } from '@steward/agents';
 import { AGENT_NAMES, type AgentName, commandLine, type Hindrance, LIMITS } from '@steward/core';
 import type { CheckoutRecord, ForgeRecord } from '@steward/protocol';
-import { withoutGitHubTokens } from '../github/token.ts';
+import { Clone } from '../execution/clone.ts';
+import { userOf } from '../host/agent-user.ts';
 import { findProgram } from '../host/environment.ts';
+import { makeFolder } from '../host/files.ts';
 import { Git } from '../host/git.ts';
 import type { Home } from '../host/home.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Journal } from '../journal/journal.ts';
+import { agentEnvironment, grantTrust, privateHomeOf } from '../providers/homes.ts';
 import type { Checkout, RunnerConfig } from './config.ts';
-import { glmEnvironment, glmToken, prepareGlmHome } from './glm.ts';
+import { glmToken } from './glm.ts';
 import { Repository } from './repository.ts';
 
 export class Checkouts {
@@ -25,32 +28,46 @@ export class Checkouts {
   open(projectId: string): { checkout: Checkout; repository: Repository } {
     const checkout = this.config.checkoutOf(projectId);
     if (!checkout) throw new RunnerProblem('This project’s checkout is no longer in runner.yaml. Put it back.');
-    return { checkout, repository: new Repository(new Git(checkout.path, this.env), checkout.remote) };
+    const git = new Git(checkout.path, this.env);
+    const clone = userOf(this.home.work)
+      ? new Clone(new Git(this.home.clone(projectId), this.agentsEnv), git)
+      : undefined;
+    return { checkout, repository: new Repository(git, checkout.remote, clone) };
   }
 
-  /** The environment in which an agent runs and keeps its files. */
+  /** For all that a model can influence, such as a set-up, a gate or a probe. */
+  get agentsEnv(): Environment {
+    return userOf(this.home.work)?.env ?? this.env;
+  }
+
   environmentOf(agent: AgentName): Environment {
-    const env = withoutGitHubTokens(this.env);
-    return agent === 'glm' ? glmEnvironment(env, this.home.glm, this.config.glm) : env;
+    return agentEnvironment(agent, { home: this.home, config: this.config, env: this.env });
   }
 
   /** Makes an agent ready to start in a project, and returns its environment. */
   prepare(projectId: string, agent: AgentName): Environment {
-    if (agent === 'glm') {
-      if (!glmToken(this.config.glm)) {
-        throw new RunnerProblem(`GLM has no token. Check glm.tokenFile in ${this.home.config}, then retry.`);
-      }
-      prepareGlmHome(this.home.glm, this.open(projectId).checkout.path);
+    if (agent === 'glm' && !glmToken(this.config.glm)) {
+      throw new RunnerProblem(`GLM has no token. Check glm.tokenFile in ${this.home.config}, then retry.`);
     }
-    return this.environmentOf(agent);
+    const env = this.environmentOf(agent);
+    if (!this.setsUp(agent)) return env;
+    const { work, clone } = this.open(projectId).repository;
+    if (clone) makeFolder(work.folder);
+    grantTrust(agent, work.folder, env);
+    return env;
   }
 
   async hindranceAt(path: string, name: AgentName): Promise<Hindrance | null> {
     if (!existsSync(join(path, '.git'))) return 'repository_missing';
     const [agent, env] = [AGENTS[name], this.environmentOf(name)];
-    if (!(await findProgram(agent.command, env))) return 'agent_missing';
-    if (name === 'glm') return glmToken(this.config.glm) ? null : 'agent_missing';
-    return (await agent.trusts(path, env)) ? null : 'untrusted';
+    if (!(await findProgram(agent.command, env)) || (name === 'glm' && !glmToken(this.config.glm)))
+      return 'agent_missing';
+    return this.setsUp(name) || (await agent.trusts(path, env)) ? null : 'untrusted';
+  }
+
+  /** Steward writes in an agent's settings only where they are not the person's own. */
+  private setsUp(agent: AgentName): boolean {
+    return agent === 'glm' || userOf(this.home.work) !== null || privateHomeOf(agent, this.config, this.home) !== null;
   }
 
   isHindered(projectId: string, agent: AgentName): boolean {
@@ -73,6 +90,8 @@ export class Checkouts {
       allowDirect: checkout.allowDirect,
       forge: forge === undefined ? (known?.forge ?? null) : forge,
       taskRemote: known?.taskRemote,
+      agentUser: userOf(this.home.work)?.name,
+      providers: this.config.providerOrder,
       hindrances: AGENT_NAMES.flatMap((agent, index) => {
         const kind = kinds[index];
         const standing = known?.hindrances.find((one) => one.agent === agent && one.kind === kind);

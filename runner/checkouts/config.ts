@@ -1,14 +1,17 @@
 /** `runner.yaml`: the checkouts on this host, and what runs in them with the runner's own authority. */
 import { statSync } from 'node:fs';
 import { isAbsolute, normalize } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { ScreenRule } from '@steward/agents';
-import { LIMITS } from '@steward/core';
+import { type AgentName, LIMITS, type ProviderOrder, type Tuning, tuningOf } from '@steward/core';
 import { agentName, contractFile, hostPath, id, line, listOf, notAList, text, wholeNumber } from '@steward/protocol';
 import { type Document, isSeq } from 'yaml';
 import { z } from 'zod';
+import { execution, NEEDS_EXECUTION } from '../execution/config.ts';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { probes } from '../probes/config.ts';
+import { providers } from '../providers/config.ts';
 import { modelAddress } from '../small-model/address.ts';
 import { absolutePath, expandHome, gitName } from '../yaml/fields.ts';
 import { readYaml } from '../yaml/read.ts';
@@ -100,10 +103,12 @@ const githubHost = z.strictObject(
   'must look like { host: github.com, tokenFile: PATH }',
 );
 
-const schema = z.strictObject(
+const sections = z.strictObject(
   {
     version: z.literal(1, 'must be the number 1'),
     roundsAtOnce: wholeNumber(LIMITS.roundsAtOnce).default(8),
+    execution,
+    providers: providers.optional(),
     screenRules: listOf(screenRule, LIMITS.screenRules),
     smallModel,
     glm: glm.optional(),
@@ -115,7 +120,18 @@ const schema = z.strictObject(
   },
   'must hold settings, starting with "version: 1"',
 );
-type Config = z.output<typeof schema>;
+type Config = z.output<typeof sections>;
+
+/** What one section needs of another. */
+const schema = sections.superRefine((config, context) => {
+  const complain = (path: (string | number)[], message: string): void =>
+    context.addIssue({ code: 'custom', path, message });
+  for (const [at, { probes }] of config.checkouts.entries()) {
+    const repairing = probes.findIndex(({ monitorOnly }) => !monitorOnly);
+    if (config.execution === undefined && repairing >= 0)
+      complain(['checkouts', at, 'probes', repairing], NEEDS_EXECUTION);
+  }
+});
 
 export function parseConfig(path: string, bytes: Buffer): { config: Config; document: Document } {
   if (bytes.length > FILE_BYTES) throw new RunnerProblem(`${path} is larger than 1 MB.`);
@@ -137,6 +153,28 @@ export class RunnerConfig {
 
   get roundsAtOnce(): number {
     return this.config.roundsAtOnce;
+  }
+
+  get execution(): Config['execution'] {
+    return this.config.execution;
+  }
+
+  get providers(): Config['providers'] {
+    return this.config.providers;
+  }
+
+  get providerOrder(): ProviderOrder | undefined {
+    const { providers } = this.config;
+    return providers && { agents: providers.order.map(({ agent }) => agent), fallback: providers.fallback };
+  }
+
+  tuningOf(agent: AgentName, model: string | null): Tuning {
+    return tuningOf(agent, model, this.config.providers?.order.find((one) => one.agent === agent)?.profiles);
+  }
+
+  /** What it names that runs, or is obeyed, with the runner's own authority. */
+  get trusted(): { commands: string[][]; files: string[] } {
+    return { commands: [], files: [] };
   }
 
   get screenRules(): ScreenRule[] {
@@ -164,13 +202,22 @@ export class RunnerConfig {
     return this.checkouts.find(({ project }) => project === projectId);
   }
 
-  /** Whether the file changed. A bad edit throws once, and the last good settings stay in force. */
-  reload(): boolean {
+  /** Whether the file changed. `vet` may refuse it. A bad edit throws once, and the last good settings stay in force. */
+  async reload(vet: (edited: RunnerConfig) => Promise<void> = async () => {}): Promise<boolean> {
     const stamp = this.currentStamp();
     if (stamp === this.stamp) return false;
     this.stamp = stamp;
     try {
-      this.config = this.read().config;
+      this.read();
+      const edited = new RunnerConfig(this.path);
+      if (!isDeepStrictEqual(edited.execution ?? null, this.execution ?? null))
+        throw new RunnerProblem(
+          `${this.path} has another execution.user or settings for it. Restart the runner to apply that.`,
+        );
+      await vet(edited);
+      // A checkout may have been added meanwhile, and the next look reads that too.
+      if (edited.stamp !== this.currentStamp()) return false;
+      this.config = edited.config;
       this.problem = null;
     } catch (error) {
       this.problem = messageOf(error);

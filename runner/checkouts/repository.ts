@@ -1,6 +1,8 @@
-/** The user's own repository. Steward adds branches and worktrees to it and fetches into it, and changes nothing else. */
+/** The user's own repository. Steward adds branches and worktrees to it and fetches into it, and changes nothing else.
+ * Where agents have a user of their own, their worktrees belong to a clone instead. */
 import { isAbsolute, resolve } from 'node:path';
 import { seconds } from '@steward/core';
+import type { Clone } from '../execution/clone.ts';
 import type { Git } from '../host/git.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import { Turns } from '../host/turns.ts';
@@ -14,7 +16,18 @@ export class Repository {
   constructor(
     readonly git: Git,
     private readonly chosenRemote?: string,
+    readonly clone?: Clone,
   ) {}
+
+  /** The repository that the worktrees belong to. */
+  get work(): Git {
+    return this.clone?.git ?? this.git;
+  }
+
+  /** Git for deciding what is published from a worktree, once its commit has been taken from the clone. */
+  trustedFor(worktree: string): Git {
+    return this.clone ? this.git : this.git.in(worktree);
+  }
 
   exclusively<T>(work: () => Promise<T>): Promise<T> {
     return turns.take(this.git.folder, work);
@@ -73,6 +86,8 @@ export class Repository {
     }
     const tip = await this.git.commitOf(ref);
     if (!tip) throw new RunnerProblem(`There is no branch ${branch}. Correct baseBranch in runner.yaml.`);
+    // An agent can break its clone, and what has landed must still be seen.
+    await this.clone?.lend(tip, ref).catch(() => {});
     return tip;
   }
 }

@@ -53,11 +53,11 @@ async function findMergeBase(git: Git, task: Task, ref: string, heads: [string, 
 export async function findSides(parts: Pick<Parts, 'checkouts' | 'env'>, task: Task): Promise<Sides> {
   const adopted = task.worktree.state === 'adopted';
   if (!task.base && !adopted) throw new RunnerProblem('This card has no worktree yet. Look again once it has started.');
-  const { checkout } = parts.checkouts.open(task.projectId);
+  const { checkout, repository } = parts.checkouts.open(task.projectId);
   const inFolder = worktreeExists(task);
   // A partial clone would fetch a missing commit, with whatever program its settings name.
   const env = withGitConfig({ ...parts.env, GIT_ALLOW_PROTOCOL: 'none' }, [['core.fsmonitor', 'false']]);
-  let git = new Git(inFolder ? task.worktree.path : checkout.path, env);
+  let git = new Git(inFolder ? task.worktree.path : repository.work.folder, env);
   if (adopted) git = git.in(await git.run(['rev-parse', '--show-toplevel']));
 
   const [head, remote] = await Promise.all([

@@ -1,5 +1,6 @@
 import type { Environment } from '@steward/agents';
-import { excerpt, minutes } from '@steward/core';
+import { commandLine, excerpt, minutes } from '@steward/core';
+import { argvAs, userOf } from './agent-user.ts';
 import { RunnerProblem } from './problem.ts';
 import { type Outcome, spawn } from './spawn.ts';
 
@@ -30,7 +31,7 @@ export class Git {
     const fixed = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', GIT_NO_REPLACE_OBJECTS: '1', LANGUAGE: 'en' };
     // Before git 2.42, a repository's setting overrules the variable. Its monitor is a program, which any look would start.
     const git = ['git', '-C', this.folder, '-c', 'core.useReplaceRefs=false', '-c', 'core.fsmonitor='] as const;
-    return spawn({ argv: [...git, ...args], env: { ...this.env, ...fixed }, timeoutMs, ...rest });
+    return spawn({ argv: [...git, ...args], env: { ...this.env, ...fixed }, place: this.folder, timeoutMs, ...rest });
   }
 
   /** Its output without the last newline. A failure throws, with git's own words. */
@@ -76,4 +77,11 @@ export function withGitConfig(env: Environment, settings: [key: string, value: s
     result[`GIT_CONFIG_VALUE_${first + index}`] = value;
   });
   return result;
+}
+
+/** Options with which a fetch from, or a push to, an agent's repository runs its far end as that agent. */
+export function farEnd(end: 'upload-pack' | 'receive-pack', repository: string): string[] {
+  const user = userOf(repository);
+  const settings = ['-c', 'uploadpack.allowAnySHA1InWant=true', '-c', 'receive.shallowUpdate=true'];
+  return user ? [`--${end}=${commandLine(argvAs(user, ['git', ...settings, end]))}`] : [];
 }

@@ -8,17 +8,21 @@ import type { Home } from './home.ts';
 import { readStored } from './stored.ts';
 
 /** A longer path does not fit in a Unix socket's address on every system. */
-const SOCKET_PATH_BYTES = 100;
+export const SOCKET_PATH_BYTES = 100;
 
 const schema = z.object({
   version: z.literal(1),
   secret: z.string(),
   tmuxSocket: z.string(),
   toolsPort: z.number().int().nullable(),
+  /** The agents' user, as the runner last started with it. */
+  agents: z
+    .object({ name: z.string(), uid: z.number(), gid: z.number(), home: z.string(), work: z.string() })
+    .optional(),
 });
 export type Identity = z.output<typeof schema>;
 
-function newSocketPath(home: Home): string {
+export function newSocketPath(home: Home): string {
   const folder = `steward-${randomBytes(6).toString('hex')}`;
   const choices = [home.state, join(tmpdir(), folder)].map((parent) => join(parent, 'tmux.sock'));
   return choices.find((path) => Buffer.byteLength(path) <= SOCKET_PATH_BYTES) ?? join('/tmp', folder, 'tmux.sock');

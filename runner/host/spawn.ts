@@ -1,15 +1,17 @@
 /**
  * The one door through which the runner starts a process. Each gets an argv and no shell, a built environment, a time
  * limit, and a process group of its own, so that ending it ends all that it started and Ctrl-C reaches none of it.
+ * One that works in the agents' own folders runs as their user: see `agent-user.ts`.
  */
 import { spawn as start } from 'node:child_process';
-import { chmodSync, closeSync, openSync, statSync } from 'node:fs';
+import { chmodSync, closeSync, fchownSync, openSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { isatty } from 'node:tty';
 import type { Environment } from '@steward/agents';
+import { asOwnerOf, confine, userOf } from './agent-user.ts';
 import { messageOf, RunnerProblem } from './problem.ts';
 
 const OUTPUT_BYTES = 64 * 1024 * 1024;
@@ -21,6 +23,8 @@ export type Spawn = {
   env: Environment;
   timeoutMs: number;
   cwd?: string;
+  /** What it works on, where that is not `cwd`. */
+  place?: string;
   input?: string;
   /** With `latin1`, each character of `stdout` is one byte. */
   encoding?: 'latin1';
@@ -83,14 +87,35 @@ function overTerminalEnds(): ('ignore' | number)[] {
   return Array.from(covers, (cover) => cover ?? 'ignore').slice(3);
 }
 
+/** Switching user also drops every supplementary group. */
+function identityFor({ place, cwd, env }: Pick<Spawn, 'place' | 'cwd' | 'env'>): {
+  env: Environment;
+  uid?: number;
+  gid?: number;
+} {
+  const user = userOf(place) ?? userOf(cwd) ?? userOf(env.HOME);
+  return user ? { env: confine(env, user), uid: user.uid, gid: user.gid } : { env };
+}
+
+/** It is the writer's, since a script that prints to /dev/stderr opens it again. */
+function openLog(path: string, { uid, gid }: { uid?: number; gid?: number }): number {
+  return asOwnerOf(path, () => {
+    const log = openSync(path, 'a', 0o600);
+    if (uid !== undefined && gid !== undefined && !userOf(path)) fchownSync(log, uid, gid);
+    return log;
+  });
+}
+
 export async function spawn(job: Spawn): Promise<Outcome> {
-  const { argv, env, timeoutMs, cwd, input, encoding, logFile, signal, leaveNothing, talk } = job;
+  const { argv, timeoutMs, cwd, input, encoding, logFile, signal, leaveNothing, talk } = job;
   signal?.throwIfAborted();
   const [program, ...args] = argv;
-  const output = logFile ? openSync(logFile, 'a', 0o600) : 'pipe';
+  const identity = identityFor(job);
+  const output = logFile ? openLog(logFile, identity) : 'pipe';
   const stdin = input === undefined && !talk ? 'ignore' : 'pipe';
   const child = start(program, args, {
-    env: env as NodeJS.ProcessEnv,
+    ...identity,
+    env: identity.env as NodeJS.ProcessEnv,
     cwd,
     detached: true,
     stdio: [stdin, output, output, ...overTerminalEnds()],
@@ -147,10 +172,10 @@ async function loadPty(): Promise<typeof import('node-pty')> {
 
 /** The same in a pseudo-terminal, which hangs up on it should the runner die. Nothing is ever written to it. */
 export async function spawnInTerminal(
-  { argv: [program, ...args], env, timeoutMs, cwd }: Pick<Spawn, 'argv' | 'env' | 'timeoutMs' | 'cwd'>,
+  { argv: [program, ...args], timeoutMs, ...where }: Pick<Spawn, 'argv' | 'env' | 'timeoutMs' | 'cwd' | 'place'>,
   onOutput: (output: string) => void,
 ): Promise<void> {
-  const child = (await loadPty()).spawn(program, args, { env, cwd, name: 'xterm' });
+  const child = (await loadPty()).spawn(program, args, { ...identityFor(where), cwd: where.cwd, name: 'xterm' });
   const { fd: end } = child as typeof child & { fd: number };
   const timer = setTimeout(() => killGroup(child.pid), timeoutMs);
   terminalEnds.set(child.pid, end);

@@ -1,10 +1,12 @@
 /** One tmux server. Steward's own reads no config, and outlives the runner. Keys go through `rounds/keys.ts` alone. */
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Environment } from '@steward/agents';
 import { seconds } from '@steward/core';
 import pLimit from 'p-limit';
+import { argvAs, userOf } from './agent-user.ts';
+import { makeFolder } from './files.ts';
 import { FORMAT, LISTING_FORMAT, type Pane, parsePane, TAG } from './pane.ts';
 import { RunnerProblem } from './problem.ts';
 import { type Outcome, spawn, spawnInTerminal } from './spawn.ts';
@@ -54,13 +56,21 @@ export class Tmux {
     return ['tmux', '-u', '-f', '/dev/null', '-S', this.socket, ...args];
   }
 
+  /** For a person's terminal. A server can make its client run a command, so the client has only the server's authority. */
+  attachArgv(target: string): [string, ...string[]] {
+    return argvAs(userOf(this.socket), this.argv(['attach-session', '-t', target]));
+  }
+
   run(args: string[], input?: string): Promise<Outcome> {
-    return spawn({ argv: this.argv(args), env: this.env, cwd: '/', input, timeoutMs: TIMEOUT_MS });
+    return spawn({ argv: this.argv(args), env: this.env, cwd: '/', place: this.socket, input, timeoutMs: TIMEOUT_MS });
   }
 
   /** For commands that take a few seconds, and print as they go. */
   runInTerminal(args: string[], onOutput: (output: string) => void): Promise<void> {
-    return spawnInTerminal({ argv: this.argv(args), env: this.env, cwd: '/', timeoutMs: 2 * TIMEOUT_MS }, onOutput);
+    return spawnInTerminal(
+      { argv: this.argv(args), env: this.env, cwd: '/', place: this.socket, timeoutMs: 2 * TIMEOUT_MS },
+      onOutput,
+    );
   }
 
   /** Every pane, or null when the server gave no answer, which says nothing about them. */
@@ -138,7 +148,7 @@ export class Tmux {
    */
   private async runApart(args: string[]): Promise<Outcome> {
     const argv = this.argv(args);
-    if (!this.isUnderSystemd || argv.some((word) => word.includes('$'))) return this.run(args);
+    if (!this.isUnderSystemd || userOf(this.socket) || argv.some((word) => word.includes('$'))) return this.run(args);
     const env = { ...this.env, ...this.bus };
     const outcome = await spawn({ argv: [...IN_OWN_SCOPE, ...argv], env, cwd: '/', timeoutMs: TIMEOUT_MS });
     return outcome.exitCode === 0 ? outcome : this.run(args);
@@ -146,8 +156,8 @@ export class Tmux {
 
   private claimSocketFolder(): void {
     const folder = dirname(this.socket);
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    if (statSync(folder).uid === process.getuid?.()) return;
+    makeFolder(folder);
+    if (statSync(folder).uid === (userOf(folder)?.uid ?? process.getuid?.())) return;
     throw new RunnerProblem(`${folder} belongs to another user, so Steward will not put its tmux socket there.`);
   }
 }

@@ -61,7 +61,7 @@ export async function withSavedUse(git: Git, task: Task, saved: string | null): 
 export async function discardWorktree(parts: Parts, { projectId, worktree }: Task): Promise<void> {
   if (!existsSync(worktree.path)) return;
   const { repository } = parts.checkouts.open(projectId);
-  await repository.exclusively(() => repository.git.run(['worktree', 'remove', '--force', worktree.path]));
+  await repository.exclusively(() => repository.work.run(['worktree', 'remove', '--force', worktree.path]));
 }
 
 type Work = { arrival: string; head: string; uncommitted: string | null };
@@ -69,9 +69,10 @@ type Work = { arrival: string; head: string; uncommitted: string | null };
 /** Makes an arriving task's worktree, as the last runner left it. Its set-up runs when a round needs it. */
 export async function restoreWork(parts: Parts, task: Task, { arrival, head, uncommitted }: Work): Promise<void> {
   const { repository } = parts.checkouts.open(task.projectId);
-  const { git } = repository;
+  const git = repository.work;
   const bare = parts.home.repository(task.projectId);
-  await repository.exclusively(() => git.run([...FETCH, '--', bare, arrival, uncommitted ?? head]));
+  await repository.exclusively(() => repository.git.run([...FETCH, '--', bare, arrival, uncommitted ?? head]));
+  await repository.clone?.lend(uncommitted ?? head);
 
   // A task that comes back has an old worktree here, which keeps its files and gives up the branch.
   const earlier = parts.tasks.get(task.id)?.worktree.path;

@@ -1,10 +1,10 @@
 /** One check of a probe. A command has the agents' authority, since a repair can change what it runs. */
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import type { Environment } from '@steward/agents';
 import { describeSpan, excerpt, LIMITS } from '@steward/core';
-import type { Execution } from '../execution/execution.ts';
 import { hasCode } from '../host/problem.ts';
-import type { Outcome } from '../host/spawn.ts';
+import { type Outcome, spawn } from '../host/spawn.ts';
 import type { ProbeConfig } from './config.ts';
 
 /** Far more than is kept, so that a secret is masked before it can be cut. */
@@ -31,11 +31,11 @@ async function staleness(path: string, maxAgeMs: number): Promise<string | null>
 
 export async function runCheck(
   check: ProbeConfig['check'],
-  { execution, cwd, signal }: { execution: Execution; cwd: string; signal: AbortSignal },
+  { env, cwd, signal }: { env: Environment; cwd: string; signal: AbortSignal },
 ): Promise<Checked> {
   if (check.file !== undefined)
     return { failure: await staleness(resolve(cwd, check.file), check.maxAgeMs), output: null };
-  const outcome = await execution.spawn({ ...check, cwd, signal, leaveNothing: true });
+  const outcome = await spawn({ ...check, env, cwd, signal, leaveNothing: true });
   const tail = `${outcome.stdout}${outcome.stderr}`.trim().slice(-READ_CHARS);
   return { failure: failureIn(outcome, check.timeoutMs), output: excerpt(tail, LIMITS.excerptChars) || null };
 }

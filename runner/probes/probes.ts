@@ -22,7 +22,7 @@ export class Probes implements Tender {
   }
 
   async step(post: Post, signal: AbortSignal): Promise<void> {
-    const { duties, settings, execution } = this.parts;
+    const { duties, settings, checkouts } = this.parts;
     const config = post.checkout.probes.find(({ name }) => name === post.name);
     if (!config) return;
     let probe = duties.put(this.asConfigured(post, config));
@@ -33,7 +33,11 @@ export class Probes implements Tender {
     // What was failing before a restart is looked at again before anything is done about it.
     const isUnseen = probe.failing !== null && !this.outputs.has(post.id);
     if (this.wanted.delete(post.id) || isUnseen || isCheckDue(probe, Date.now())) {
-      const { failure, output } = await runCheck(config.check, { execution, cwd: post.checkout.path, signal });
+      const { failure, output } = await runCheck(config.check, {
+        env: checkouts.agentsEnv,
+        cwd: post.checkout.path,
+        signal,
+      });
       this.outputs.set(post.id, output);
       probe = duties.put(afterCheck(probe, failure, Date.now()));
     }

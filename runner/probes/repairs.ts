@@ -13,6 +13,7 @@ import {
   type Repair,
   redact,
 } from '@steward/core';
+import { replaceFile } from '../host/files.ts';
 import type { Parts } from '../parts.ts';
 import { countSession } from '../proving/use.ts';
 import { fileTask } from '../tasks/filing.ts';
@@ -49,7 +50,7 @@ export async function fileRepair(
 ): Promise<void> {
   const { taskId: id, proposed } = repair;
   const evidence = join(parts.home.round(id, 1), 'probe.txt');
-  await parts.execution.writeFile(evidence, evidenceOf(config, output));
+  replaceFile(evidence, evidenceOf(config, output));
   const why = proposed ? `: ${describeReason({ kind: 'probe', reason: proposed })}` : '';
   await fileTask(parts, {
     ...{ id, projectId: probe.projectId, by: nameOfDuty(probe), proposed: proposed !== null },

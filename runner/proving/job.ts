@@ -1,6 +1,5 @@
 /** Runs a card's gates and reviews. */
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import type { Reply } from '@steward/agents';
 import type { PinnedContract, Task, Verification } from '@steward/core';
 import { askReview } from '../govern/headless/index.ts';
@@ -14,8 +13,8 @@ const verifications = new Turns(Math.max(2, Math.floor(availableParallelism() / 
 
 export type Built = { base: string; commit: string };
 
-/** Gates' logs and what was noted of the worktree. It goes when the worktree does. */
-export const loopFolder = ({ home }: Parts, task: Task): string => join(home.rounds(task.id), 'loop');
+/** It goes when the worktree does. */
+export const loopFolder = ({ home }: Parts, task: Task): string => home.loop(task.id);
 
 export function runGates(
   parts: Parts,
@@ -25,13 +24,13 @@ export function runGates(
   signal: AbortSignal,
 ): Promise<Verification> {
   const { checkout, repository } = parts.checkouts.open(task.projectId);
-  const { git } = repository;
+  const git = repository.work;
   const goal = [task.title, task.brief, ...task.rounds.map(({ request }) => request.feedback)]
     .concat(task.notes.map(({ text }) => text))
     .filter(Boolean)
     .join('\n\n');
   const job: VerifyJob = {
-    ...{ git, base, candidate: commit, pinned, signal, env: parts.env },
+    ...{ git, base, candidate: commit, pinned, signal, env: parts.checkouts.agentsEnv },
     setup: checkout.setup,
     copy: { from: checkout.path, files: checkout.copy },
     worktree: task.worktree.path,

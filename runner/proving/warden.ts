@@ -72,7 +72,7 @@ export class Warden {
 
     const pinned = await contractInForce(this.parts, task, loop);
     if (!pinned) return contractMoved(task);
-    const { git } = this.parts.checkouts.open(task.projectId).repository;
+    const git = this.parts.checkouts.open(task.projectId).repository.work;
     const worktree = task.worktree.path;
     const base = await ownWorkBeginsAt(this.parts, task, git.in(worktree));
     const folder = loopFolder(this.parts, task);

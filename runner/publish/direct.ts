@@ -65,6 +65,7 @@ async function land(delivery: Delivery, remote: string): Promise<'unchanged' | n
 
     const landing = await landingOn(delivery, tip);
     if (landing === null || landing === 'unchanged') return landing;
+    await repository.clone?.lend(landing.commit);
     await parts.tasks.keepWork(task.id, landing.commit);
     const cleared = await prove(parts, latestOf(delivery), round, { base: tip, commit: landing.commit }, signal);
     if (!cleared || !(await record(delivery, { ...landing, pushedAt: Date.now() }))) return null;

@@ -53,7 +53,8 @@ export class Merges {
         if (!awaitsMerge(task) || this.searched.get(task) === tip) continue;
         // A later round that was cut short may have added commits, and those must be merged too.
         const commit =
-          lastRound(task)?.candidate?.commit ?? (await repository.git.commitOf(`refs/heads/${task.branch}`));
+          lastRound(task)?.candidate?.commit ?? (await repository.work.commitOf(`refs/heads/${task.branch}`));
+        if (commit) await repository.clone?.take(commit);
         const merged = commit !== null && (await isMerged(repository.git, commit, tip, this.searched.get(task)));
         this.searched.set(task, tip);
         if (!merged) continue;

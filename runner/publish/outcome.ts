@@ -57,7 +57,7 @@ async function commitAsUser(git: Git, tree: string, parent: string, message: str
 
 export async function buildOutcome(delivery: Delivery, tip: string): Promise<Outcome> {
   const { parts, task, candidate, base, repository } = delivery;
-  const git = repository.git.in(task.worktree.path);
+  const git = repository.trustedFor(task.worktree.path);
   if (await git.isAncestor(candidate.commit, tip)) return { made: 'nothing' };
   const behind = !(await git.isAncestor(tip, candidate.commit));
   const isInLine = !behind && (await git.isAncestor(base.commit, tip));

@@ -36,7 +36,7 @@ const RETRY_DELAYS_MS = [seconds(2), seconds(8)];
 async function toBranch(delivery: Delivery, remote: string | null): Promise<Candidate['publication']> {
   const { parts, task, round, candidate, base, repository, signal } = delivery;
   const { commit } = candidate;
-  const worktree = repository.git.in(task.worktree.path);
+  const worktree = repository.trustedFor(task.worktree.path);
   const tip = await repository.fetchTip(base.branch);
   // `direct` may have been switched off since a push whose fate is not known.
   if (isPushInDoubt(task) && (await noticeLanding(parts, repository.git, task, tip))) return null;
@@ -66,6 +66,7 @@ async function deliver(job: Job): Promise<Candidate> {
   if (task.worktree.state === 'adopted' || !task.base) return { ...candidate, publication: 'local' };
   const { checkout, repository } = parts.checkouts.open(task.projectId);
   const delivery = { ...job, base: task.base, repository };
+  await repository.clone?.take(candidate.commit);
   const remote = await repository.remote();
   const wantsDirect = parts.settings.of(task.projectId).publish === 'direct';
   const notDirect =

@@ -49,7 +49,7 @@ export async function launch(
   deadPane: Pane | null,
 ): Promise<void> {
   const agent = AGENTS[round.agent];
-  const program = await findProgram(agent.command, parts.env);
+  const program = await findProgram(agent.command, parts.checkouts.agentsEnv);
   if (!program) throw new RunnerProblem(`\`${agent.command}\` is not on the runner’s PATH. Install it, then retry.`);
 
   const agentEnv = parts.checkouts.prepare(task.projectId, round.agent);
@@ -77,7 +77,7 @@ export async function launch(
     sessionId,
     resume: earlier !== null,
     prompt: earlier ? prompts[words] : brief.line,
-    model: round.model,
+    ...parts.config.tuningOf(round.agent, round.model),
     permissionMode: round.permissionMode,
     attributionOff: enabled && holdPushes,
     gitFolders: await git.list(['rev-parse', '--path-format=absolute', '--git-common-dir', '--git-dir']),

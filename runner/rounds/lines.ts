@@ -49,7 +49,7 @@ function whyAgain(task: Task, round: Round): string | null {
     .slice(earlier?.number ?? 0)
     .flatMap(({ request: { by, feedback } }) => (feedback ? `Feedback on your work, from ${by}:\n\n${feedback}` : []));
   const isViolation = earlier?.ending?.failure?.cause === 'violation';
-  const before = earlier ?? task.rounds.at(-2);
+  const before = round.request.cause === 'fallback' ? undefined : (earlier ?? task.rounds.at(-2));
   const cutShort =
     before &&
     `An earlier go at this task was cut short.${whatEndedIt(task, before)} Look at what is done, and carry on.`;

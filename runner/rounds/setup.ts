@@ -1,7 +1,7 @@
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Environment } from '@steward/agents';
 import { commandLine, type Failure, type SetupStep, seconds } from '@steward/core';
+import { makeFolder, readIfPresent, removePath } from '../host/files.ts';
 import { type Outcome, spawn } from '../host/spawn.ts';
 
 export const SETUP_TIMEOUT_SECONDS = 900;
@@ -17,8 +17,8 @@ function howItEnded({ startError, timedOut, exitCode }: Outcome, timeoutSeconds:
 
 /** Runs a checkout's set-up in a worktree, and stops at the first command that fails. */
 export async function runSetup(steps: SetupStep[], place: Place): Promise<Failure | null> {
-  mkdirSync(dirname(place.logFile), { recursive: true, mode: 0o700 });
-  rmSync(place.logFile, { force: true });
+  makeFolder(dirname(place.logFile));
+  removePath(place.logFile);
   for (const { argv, timeoutSeconds = SETUP_TIMEOUT_SECONDS } of steps) {
     const outcome = await spawn({ ...place, argv, timeoutMs: seconds(timeoutSeconds) });
     if (outcome.exitCode === 0) continue;
@@ -26,7 +26,7 @@ export async function runSetup(steps: SetupStep[], place: Place): Promise<Failur
     return {
       cause: 'setup_failed',
       detail: `\`${commandLine(argv)}\` ${howItEnded(outcome, timeoutSeconds)}. ${next}`,
-      output: readFileSync(place.logFile).subarray(-TAIL_BYTES).toString(),
+      output: readIfPresent(place.logFile)?.subarray(-TAIL_BYTES).toString() ?? null,
     };
   }
   return null;

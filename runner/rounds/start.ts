@@ -42,14 +42,19 @@ async function prepareWorktree(
 ): Promise<Failure | null> {
   if (task.worktree.state === 'ready' && worktreeExists(task)) return null;
   const { checkout, repository } = parts.checkouts.open(task.projectId);
-  const { git } = repository;
+  const git = repository.work;
   const worktree = task.worktree.path;
   if (task.worktree.state !== 'none') await note(parts, task, { worktree: { ...task.worktree, state: 'none' } });
   await addWorktree(repository, task, base.commit);
   await copyIgnoredFiles(checkout, git.in(worktree));
 
   const logFile = join(parts.home.round(task.id, round.number), 'setup.log');
-  const failure = await runSetup(contract?.setup ?? checkout.setup, { cwd: worktree, env: parts.env, logFile, signal });
+  const failure = await runSetup(contract?.setup ?? checkout.setup, {
+    cwd: worktree,
+    env: parts.checkouts.agentsEnv,
+    logFile,
+    signal,
+  });
   if (failure) return failure;
   if (contract) await noteBaseline({ git, worktree, folder: loopFolder(parts, task) });
   await note(parts, task, { worktree: { ...task.worktree, state: 'ready' } });
@@ -63,7 +68,9 @@ async function prepare(parts: Parts, seen: Task, planned: Round, signal: AbortSi
     throw new RunnerProblem(`${seen.worktree.path} is gone, and was not Steward’s to make again.`);
   }
   const base = await baseOf(parts, seen);
-  const based = base.commit === seen.base?.commit ? seen : await note(parts, seen, { base });
+  // It may have been admitted before `execution` moved the work root.
+  const moved = !seen.base && { worktree: { ...seen.worktree, path: parts.home.worktree(seen.id) } };
+  const based = base.commit === seen.base?.commit ? seen : await note(parts, seen, { base, ...moved });
   const pinned = based && (await pinForRound(parts, based, planned, base));
   if (!pinned) return null;
 

@@ -1,9 +1,10 @@
-/** A task's worktree, in the user's own repository so that it inherits that repository's trust. */
-import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+/** A task's worktree, in the user's own repository so that it inherits that repository's trust, or in the agents' clone. */
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Candidate, Task } from '@steward/core';
 import type { Checkout } from '../checkouts/config.ts';
 import type { Repository } from '../checkouts/repository.ts';
+import { copyPath, makeFolder, removePath } from '../host/files.ts';
 import type { Git } from '../host/git.ts';
 import type { Parts } from '../parts.ts';
 import { isMerged } from '../publish/merged.ts';
@@ -17,9 +18,10 @@ export const uncommittedChanges = (git: Git): Promise<string[]> =>
 
 export async function addWorktree(repository: Repository, task: Task, baseCommit: string): Promise<void> {
   if (worktreeExists(task)) return;
-  const { git } = repository;
+  const git = repository.work;
   const { branch, worktree } = task;
-  mkdirSync(dirname(worktree.path), { recursive: true, mode: 0o700 });
+  makeFolder(dirname(worktree.path));
+  await repository.clone?.lend(baseCommit);
   await repository.exclusively(async () => {
     // `--force` takes over the record of a worktree whose folder was deleted, without pruning the user's own.
     const what = (await git.commitOf(`refs/heads/${branch}`))
@@ -35,7 +37,7 @@ export async function copyIgnoredFiles(checkout: Pick<Checkout, 'path' | 'copy'>
     const [from, to] = [join(checkout.path, file), join(worktree.folder, file)];
     if (!existsSync(from) || existsSync(to)) continue;
     if ((await worktree.ask(['check-ignore', '--quiet', '--', file])) === null) continue;
-    cpSync(from, to, { recursive: true, dereference: true });
+    copyPath(from, to);
   }
 }
 
@@ -53,7 +55,7 @@ async function isElsewhere(git: Git, task: Task, commit: string, baseTip: string
 /** Removes the worktree of a task that is over, unless it holds the only copy of any work. */
 export async function removeWorktree(parts: Parts, task: Task): Promise<'removed' | 'kept'> {
   const { repository } = parts.checkouts.open(task.projectId);
-  const { git } = repository;
+  const git = repository.work;
   const { branch, base, worktree } = task;
   if (!base) return 'removed';
   // Offline, the base as it was when the task began is the safe guess: it can only keep more.
@@ -72,6 +74,6 @@ export async function removeWorktree(parts: Parts, task: Task): Promise<'removed
   const tip = await git.commitOf(`refs/heads/${branch}`);
   const isInBase = tip && (publishedAs(task, 'landed').includes(tip) || (await isMerged(git, tip, baseTip)));
   if (isInBase) await git.ask(['branch', '--delete', '--force', branch]);
-  rmSync(parts.home.rounds(task.id), { recursive: true, force: true });
+  for (const folder of [parts.home.rounds(task.id), parts.home.loop(task.id)]) removePath(folder);
   return 'removed';
 }

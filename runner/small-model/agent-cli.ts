@@ -1,9 +1,9 @@
 /** One call to the cheapest model of a session's own agent CLI. */
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { AGENTS, type Answer, type Environment } from '@steward/agents';
 import type { AgentName, Slot } from '@steward/core';
+import { makeTemporary, removePath } from '../host/files.ts';
 import { spawn } from '../host/spawn.ts';
 import { Tmux } from '../host/tmux.ts';
 import { findAgents } from '../slots/discovery.ts';
@@ -30,11 +30,11 @@ export async function askAgent(
   const { oneLine } = AGENTS[agent];
   if (!oneLine) return null;
   // In an empty folder, no project's settings apply.
-  const cwd = await mkdtemp(join(env.TMPDIR || tmpdir(), 'steward-note-'));
+  const cwd = makeTemporary(env.TMPDIR || tmpdir(), 'steward-note-');
   try {
     const call = oneLine.call(question.instruction, question.text, env);
     return oneLine.answerIn((await spawn({ ...call, cwd, timeoutMs, signal: question.signal })).stdout);
   } finally {
-    await rm(cwd, { recursive: true, force: true });
+    removePath(cwd);
   }
 }

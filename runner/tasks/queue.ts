@@ -1,26 +1,24 @@
-import { type AgentName, holdsAPlace, nextToStart, startRound, type Task } from '@steward/core';
+import { holdsAPlace, nextToStart, startRound, type Task } from '@steward/core';
 import type { Parts } from '../parts.ts';
+import { chooseFor } from '../providers/choosing.ts';
 
 /** Starts queued tasks while there are places. A task that is hindered, or whose account is held, holds up no other. */
 export async function startQueued(parts: Parts): Promise<void> {
   const { tasks, incidents, accounts, budgets, config, checkouts, settings } = parts;
   accounts.refresh();
-  const agentOf = ({ agent, projectId }: Task): AgentName => agent ?? settings.of(projectId).agent;
-  const mayStart = (task: Task): boolean =>
-    !settings.draining &&
-    !budgets.haltOf(task.projectId) &&
-    !checkouts.isHindered(task.projectId, agentOf(task)) &&
-    !accounts.isHeld(task, agentOf(task), settings.of(task.projectId));
+  const choiceFor = (task: Task): ReturnType<typeof chooseFor> =>
+    settings.draining || budgets.haltOf(task.projectId) ? null : chooseFor(parts, task);
   const all = tasks.all();
-  const queued = all.filter((task) => task.next && mayStart(task));
+  const queued = all.filter((task) => task.next && choiceFor(task));
   if (queued.length === 0) return;
 
   const freePlaces = config.roundsAtOnce - all.filter((task) => holdsAPlace(task, incidents.live(task.id))).length;
   for (const task of nextToStart(queued, freePlaces)) {
     if (config.checkoutOf(task.projectId)) await checkouts.refresh(task.projectId);
     await budgets.catchUp(task.projectId);
-    await tasks.update(task.id, (latest) =>
-      mayStart(latest) ? startRound(latest, settings.of(task.projectId), Date.now()) : null,
-    );
+    await tasks.update(task.id, (latest) => {
+      const choice = choiceFor(latest);
+      return choice && startRound(latest, settings.of(task.projectId), Date.now(), choice);
+    });
   }
 }

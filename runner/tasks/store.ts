@@ -6,7 +6,7 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '@steward/agents';
 import { changeTask, hasLeft, type Task } from '@steward/core';
-import { Git } from '../host/git.ts';
+import { farEnd, Git } from '../host/git.ts';
 import type { Home } from '../host/home.ts';
 import { Turns } from '../host/turns.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -127,7 +127,9 @@ export class TaskStore {
   /** The first fetch copies the project's whole history, so it holds up no change to the task. */
   async fetchWork(task: Task, commit: string, ref: string, from = task.worktree.path): Promise<void> {
     const git = this.gitOf(task.projectId);
-    await this.turns.take(git.folder, () => git.run([...FETCH, '--update-shallow', '--', from, `+${commit}:${ref}`]));
+    await this.turns.take(git.folder, () =>
+      git.run([...FETCH, ...farEnd('upload-pack', from), '--update-shallow', '--', from, `+${commit}:${ref}`]),
+    );
   }
 
   /** A project's bare repository, which is made if it is missing. */

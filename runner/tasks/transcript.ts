@@ -1,7 +1,8 @@
 /** Commits a round's transcript to its task's ref, in a project that has asked for that. */
-import { open } from 'node:fs/promises';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { AGENTS } from '@steward/agents';
 import { changeTask, type Instant, type Round, redact, type Task } from '@steward/core';
+import { asOwnerOf } from '../host/agent-user.ts';
 import { messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 
@@ -43,15 +44,14 @@ export function transcriptFrom(records: string, since: Instant): string {
   return kept.reverse().join('');
 }
 
-async function readEnd(path: string): Promise<string> {
-  const file = await open(path);
+function readEnd(path: string): string {
+  const file = asOwnerOf(path, () => openSync(path, 'r'));
   try {
-    const { size } = await file.stat();
-    const length = Math.min(size, READ_BYTES);
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, size - length);
-    return buffer.toString('utf8', 0, bytesRead);
+    const { size } = fstatSync(file);
+    const end = Buffer.alloc(Math.min(size, READ_BYTES));
+    return end.toString('utf8', 0, readSync(file, end, 0, end.length, size - end.length));
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 
@@ -60,7 +60,7 @@ export async function keepTranscript(parts: Parts, task: Task, round: Round): Pr
   if (!round.sessionId || !parts.settings.of(task.projectId).keepTranscripts) return;
   try {
     const path = await AGENTS[round.agent].transcriptOf(round.sessionId, parts.checkouts.environmentOf(round.agent));
-    const transcript = path && transcriptFrom(await readEnd(path), round.startedAt);
+    const transcript = path && transcriptFrom(readEnd(path), round.startedAt);
     if (!transcript) return;
     await parts.tasks.update(task.id, (latest) => changeTask(latest, 'noted', { at: Date.now(), by: null }, {}), {
       message: `Transcript of round ${round.number} kept\n\nChange: noted\n`,

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { AGENTS, type Environment, type Explained, readCapture } from '@steward/agents';
 import type { AgentName, Capture } from '@steward/core';
 import { parseConfig } from '../checkouts/config.ts';
+import { besideRunner } from '../execution/user.ts';
 import { buildEnvironment } from '../host/environment.ts';
 import { readIfPresent } from '../host/files.ts';
 import { Home } from '../host/home.ts';
-import { readIdentity } from '../host/identity.ts';
 import { FORMAT, type Pane, parsePane } from '../host/pane.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import { agentFoldersOf } from '../host/processes.ts';
@@ -38,9 +38,9 @@ export function captureReader(home: string): (capture: Capture) => Explained & {
 }
 
 async function roundsPane({ home: root, target }: Wanted, env: Environment): Promise<Place | null> {
-  const home = new Home(root);
-  const identity = readIdentity(home);
-  if (!identity) return null;
+  const beside = besideRunner(root, env);
+  if (!beside) return null;
+  const { home, identity } = beside;
   const tmux = new Tmux(identity.tmuxSocket, env);
   const pane = (await tmux.survey())?.findLast((one) => taskIdOf(one) === target);
   return pane ? { tmux, pane, folder: home.round(target, Number(pane.tag.split('-').at(-1))) } : null;

@@ -21,6 +21,7 @@ import {
   seconds,
   takePulse,
 } from '@steward/core';
+import { asOwnerOf } from '../host/agent-user.ts';
 import type { Pane } from '../host/pane.ts';
 import type { Parts } from '../parts.ts';
 import type { Details } from './incidents.ts';
@@ -80,7 +81,11 @@ export class Observer {
   ) {
     this.agent = AGENTS[observed.agent];
     this.since = countFrom(parts.journal, observed.spender, observed.since);
-    this.follower = this.agent.follow({ ...observed, since: this.since });
+    this.follower = this.agent.follow({
+      ...observed,
+      since: this.since,
+      asOwner: (change) => asOwnerOf(observed.folder ?? '/', change),
+    });
     parts.budgets.counters.add(this);
   }
 

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Decision, decide, type Instant, liveRound, type Round, type Sight, type Task } from '@steward/core';
 import type { Pane } from '../host/pane.ts';
 import type { Parts } from '../parts.ts';
+import { fallBackIfUnavailable } from '../providers/choosing.ts';
 import { noticeRewrite } from '../publish/hold.ts';
 import {
   dropStaleContinue,
@@ -82,7 +83,8 @@ export class Watcher {
 
   private async consider(pane: Pane, look: Look): Promise<void> {
     const sight = await this.withRound((task, round) => this.catchUp(task, round, look));
-    if (!sight) return;
+    if (!sight || (await this.withRound((task, round) => fallBackIfUnavailable(this.parts, task, round, sight))))
+      return;
     const typed =
       !sight.held &&
       ((await this.withRound((task, round) => payWhatIsOwed(this.session, pane, task, round, look))) ||

@@ -58,7 +58,7 @@ function checkSecrets({ variables, installation }: Status, isAllWell: boolean): 
 
 export async function checkRunner(home: string): Promise<Check[]> {
   const status = await askStatus(home);
-  if (!status) return [checkStopped(home)];
+  if (!status) return [checkStopped(home), ...(await (await import('@steward/runner')).checkSetUp(home, process.env))];
   const [service, link, inside] = await Promise.all([
     checkService(home, status),
     checkLink(home, status),

@@ -2,7 +2,7 @@ import { readFile, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
-import type { Environment } from '../agent.ts';
+import type { Agent, Environment } from '../agent.ts';
 import { parseJson, readJson } from '../json-files.ts';
 
 const trustList = z.object({
@@ -44,3 +44,29 @@ export async function hasSubscription(env: Environment): Promise<boolean> {
   if (env.CLAUDE_CODE_OAUTH_TOKEN) return true;
   return login.safeParse(parseJson(await readFile(stateFileOf(env), 'utf8').catch(() => ''))).success;
 }
+
+const stateFile = z.looseObject({
+  oauthAccount: z.unknown().optional(),
+  customApiKeyResponses: z
+    .looseObject({ approved: z.array(z.string()).default([]), rejected: z.array(z.string()).default([]) })
+    .optional(),
+  projects: z.record(z.string(), z.looseObject({})).default({}),
+});
+
+/** It also skips the first start's questions. A key is approved only where there is no login that it would go before. */
+export const trusting: Agent['trusting'] = (repository, env) => ({
+  file: stateFileOf(env),
+  withTrust(text) {
+    const state = stateFile.parse(JSON.parse(text || '{}'));
+    const { approved = [], rejected = [] } = state.customApiKeyResponses ?? {};
+    const key = env.ANTHROPIC_API_KEY?.slice(-20);
+    const isNewKey = key && !state.oauthAccount && ![...approved, ...rejected].includes(key);
+    if (state.hasCompletedOnboarding && state.projects[repository]?.hasTrustDialogAccepted && !isNewKey) return null;
+    const projects = {
+      ...state.projects,
+      [repository]: { ...state.projects[repository], hasTrustDialogAccepted: true },
+    };
+    const keys = isNewKey && { customApiKeyResponses: { approved: [...approved, key], rejected } };
+    return JSON.stringify({ ...state, ...keys, projects, hasCompletedOnboarding: true }, null, 2);
+  },
+});

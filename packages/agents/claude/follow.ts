@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import type { Evidence } from '@steward/core';
 import type { Followed, Follower, Reply } from '../agent.ts';
 import { configFolderOf, editorModeOf, hasSubscription } from './config.ts';
@@ -8,11 +8,21 @@ import { followStatus, statusFileOf } from './status-file.ts';
 import { allowanceIn } from './status-line.ts';
 import { Transcripts } from './transcripts.ts';
 
-export function follow({ folder, sessionId, env, since, onlyReads = false }: Followed): Follower {
+export function follow({
+  folder,
+  sessionId,
+  env,
+  since,
+  onlyReads = false,
+  asOwner = (change) => change(),
+}: Followed): Follower {
   const hookFolder = folder && hookFolderOf(folder);
   // It can be watched only once it exists.
-  if (hookFolder && !onlyReads) mkdirSync(hookFolder, { recursive: true, mode: 0o700 });
-  const readHooks = hookFolder ? followHooks(hookFolder, onlyReads) : async (): Promise<Hook[]> => [];
+  if (hookFolder && !onlyReads) asOwner(() => mkdirSync(hookFolder, { recursive: true, mode: 0o700 }));
+  const remove = onlyReads
+    ? null
+    : (file: string): void => asOwner(() => rmSync(file, { force: true, recursive: true }));
+  const readHooks = hookFolder ? followHooks(hookFolder, remove) : async (): Promise<Hook[]> => [];
   const configFolder = configFolderOf(env);
   const findStatus = followStatus(configFolder);
   const transcripts = new Transcripts(configFolder, since);

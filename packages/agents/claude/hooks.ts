@@ -1,5 +1,5 @@
 /** Each hook call becomes one file, since writers that append to a shared one tear large records. */
-import { readFile, rm, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { namesIn, parseJson } from '../json-files.ts';
 import { type Hook, hookEvents } from './events.ts';
@@ -69,7 +69,7 @@ function stillNeeded(hooks: HookFile[]): HookFile[] {
 }
 
 /** Each call reads the new files and deletes those no longer needed. The rest stay for a follower after a restart. */
-export function followHooks(folder: string, onlyReads: boolean): () => Promise<Hook[]> {
+export function followHooks(folder: string, remove: ((file: string) => void) | null): () => Promise<Hook[]> {
   let kept: HookFile[] = [];
   return async function catchUp(): Promise<Hook[]> {
     const names = (await namesIn(folder)).filter((name) => name.endsWith('.json'));
@@ -79,9 +79,9 @@ export function followHooks(folder: string, onlyReads: boolean): () => Promise<H
       if (hook) hooks.push(hook);
     }
     kept = stillNeeded(hooks.sort((a, b) => a.at - b.at));
-    if (onlyReads) return kept;
+    if (!remove) return kept;
     const spent = names.filter((name) => !kept.some((hook) => hook.name === name));
-    for (const name of spent) await rm(path.join(folder, name), { force: true, recursive: true });
+    for (const name of spent) remove(path.join(folder, name));
     return kept;
   };
 }

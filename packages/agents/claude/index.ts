@@ -1,5 +1,5 @@
 import type { Agent } from '../agent.ts';
-import { trusts } from './config.ts';
+import { trusting, trusts } from './config.ts';
 import { follow } from './follow.ts';
 import { headless } from './headless.ts';
 import { COMMAND, launch } from './launch.ts';
@@ -24,6 +24,8 @@ export const claude: Agent = {
   login,
   oneLine,
   trusts,
+  trusting,
+  homeVariable: 'CLAUDE_CONFIG_DIR',
   canResume,
   transcriptOf,
   isSession,

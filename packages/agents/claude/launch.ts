@@ -23,13 +23,13 @@ export const withoutNesting = (env: Environment): Environment =>
 
 /** The CLI merges these with the user's own. Rules go here because `--allowedTools` would split a path at a comma. */
 function settingsFor(request: LaunchRequest): object {
-  const { folder, attributionOff } = request;
-  const pattern = folder.replace(/[\\*?[\]]/g, '\\$&');
+  const { folder, attributionOff, readable = [] } = request;
+  const reads = [folder, ...readable].map((each) => `Read(/${each.replace(/[\\*?[\]]/g, '\\$&')}/**)`);
   return {
     hooks: hookSettings(folder),
     ...statusLineSettings(request),
     permissions: {
-      allow: ['mcp__steward__finish', 'mcp__steward__ask', 'mcp__steward__revise_brief', `Read(/${pattern}/**)`],
+      allow: ['mcp__steward__finish', 'mcp__steward__ask', 'mcp__steward__revise_brief', ...reads],
     },
     ...(attributionOff && { attribution: { commit: '', pr: '', sessionUrl: false } }),
   };
@@ -50,7 +50,7 @@ function environmentFor({ env, tools }: LaunchRequest): Environment {
 }
 
 export function launch(request: LaunchRequest): Launch {
-  const { folder, sessionId, resume, prompt, model, permissionMode } = request;
+  const { folder, sessionId, resume, prompt, model, effort, permissionMode } = request;
   return {
     argv: [
       COMMAND,
@@ -58,6 +58,7 @@ export function launch(request: LaunchRequest): Launch {
       ...['--settings', path.join(folder, SETTINGS_FILE)],
       ...[resume ? '--resume' : '--session-id', sessionId],
       ...(model ? [`--model=${model}`] : []),
+      ...(effort ? ['--effort', effort] : []),
       ...(permissionMode ? ['--permission-mode', permissionMode] : []),
       ...(prompt ? ['--', prompt] : []),
     ],

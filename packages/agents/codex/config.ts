@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
-import type { Environment } from '../agent.ts';
+import type { Agent, Environment } from '../agent.ts';
 
 const userConfig = z.object({
   sandbox_mode: z.string().optional(),
@@ -39,3 +39,12 @@ export function isReadOnlyByChoice(env: Environment): boolean {
   const config = configOf(env);
   return (config?.default_permissions ?? config?.sandbox_mode ?? '').endsWith('read-only');
 }
+
+/** A repository that the file names already is left as the person has it. */
+export const trusting: Agent['trusting'] = (repository, env) => ({
+  file: path.join(homeOf(env), 'config.toml'),
+  withTrust: (text) =>
+    userConfig.parse(parse(text)).projects?.[repository]
+      ? null
+      : `${text}\n[projects.${JSON.stringify(repository)}]\ntrust_level = "trusted"\n`,
+});

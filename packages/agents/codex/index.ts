@@ -1,6 +1,6 @@
 import type { Agent } from '../agent.ts';
 import { isSession } from './command-line.ts';
-import { trusts } from './config.ts';
+import { trusting, trusts } from './config.ts';
 import { follow } from './follow.ts';
 import { headless } from './headless.ts';
 import { COMMAND, launch } from './launch.ts';
@@ -23,6 +23,8 @@ export const codex: Agent = {
   headless,
   login,
   trusts,
+  trusting,
+  homeVariable: 'CODEX_HOME',
   canResume,
   transcriptOf,
 };

@@ -38,7 +38,7 @@ function pushHookSettings(env: Environment): string[] {
 }
 
 export function launch(request: LaunchRequest): Launch {
-  const { sessionId, resume, prompt, model, tools, env } = request;
+  const { sessionId, resume, prompt, model, effort, tools, env } = request;
   const server = [
     `url=${toml(tools.url)}`,
     `bearer_token_env_var=${toml(TOKEN_VARIABLE)}`,
@@ -49,6 +49,7 @@ export function launch(request: LaunchRequest): Launch {
     `mcp_servers.steward={${server.join(',')}}`,
     'check_for_update_on_startup=false',
     'notice.hide_rate_limit_model_nudge=true',
+    ...(effort ? [`model_reasoning_effort=${toml(effort)}`] : []),
     ...pushHookSettings(env),
   ];
   return {

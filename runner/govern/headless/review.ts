@@ -1,10 +1,10 @@
 /** Asks another model family for its verdict on a candidate. The judge can read the checkout, and change nothing. */
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Answer, Environment } from '@steward/agents';
 import { type ContractReview, minutes, type Verdict } from '@steward/core';
+import { makeTemporary, removePath } from '../../host/files.ts';
 import type { Git } from '../../host/git.ts';
 import { RunnerProblem } from '../../host/problem.ts';
 import { callAgent, type Listener } from './call.ts';
@@ -54,7 +54,7 @@ export async function askReview(question: Question): Promise<{ verdict: Verdict;
 
   const compare = (...how: string[]): Promise<string> => git.run(['diff-tree', '-r', '-M', ...how, base, candidate]);
   const [files, diff] = await Promise.all([compare('--name-status'), compare('--patch')]);
-  const folder = await mkdtemp(join(env.TMPDIR || tmpdir(), 'steward-review-'));
+  const folder = makeTemporary(env.TMPDIR || tmpdir(), 'steward-review-');
   try {
     const { answer, failure, replies } = await callAgent({
       ...{ agent, env, signal, listener, role: 'judge', cwd: checkout, model: rubric.model, resume: null },
@@ -64,6 +64,6 @@ export async function askReview(question: Question): Promise<{ verdict: Verdict;
     });
     return { verdict: { name, agent, ...(failure ? broken(failure) : verdictIn(answer, diff)) }, used: replies };
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    removePath(folder);
   }
 }

@@ -1,11 +1,12 @@
 /** A process that cannot outlive Steward, and whose output is heard line by line as it comes. */
-import { closeSync, mkdirSync, openSync, readSync, rmSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '@steward/agents';
 import { type Argv, excerpt, minutes } from '@steward/core';
-import { readIfPresent } from '../../host/files.ts';
+import { asOwnerOf } from '../../host/agent-user.ts';
+import { makeFolder, readIfPresent, removePath } from '../../host/files.ts';
 import { type Outcome, spawn } from '../../host/spawn.ts';
 
 const LOOK_MS = 200;
@@ -14,9 +15,10 @@ const OUTPUT_MEGABYTES = 256;
 const LAST_LINES = 5;
 const LAST_CHARS = 600;
 
-/** The shell leads a process group and becomes the program. Its watcher ends that group once either it or Steward is gone. */
+/** The shell leads a process group and becomes the program. Its watcher ends that group once either it or Steward is gone.
+ * Another user may not signal Steward, and has to look for it. */
 const TETHER = `echo $$ >"$0"
-(while kill -0 $PPID && kill -0 $$; do sleep 1; done; kill -s KILL -- -$$) </dev/null >/dev/null 2>&1 &
+(while { kill -0 $PPID || ps -p $PPID; } && kill -0 $$; do sleep 1; done; kill -s KILL -- -$$) </dev/null >/dev/null 2>&1 &
 exec "$@"`;
 
 type Tethered = {
@@ -42,8 +44,8 @@ function failureOf({ exitCode, timedOut, startError }: Outcome, timeoutMs: numbe
 /** Answers how it failed, with its last words, or null. It rejects when the signal ends it. */
 export async function runTethered({ argv, onLine, onLook, signal, ...place }: Tethered): Promise<string | null> {
   const pidFile = `${place.logFile}.pid`;
-  mkdirSync(dirname(pidFile), { recursive: true, mode: 0o700 });
-  const log = openSync(place.logFile, 'w+', 0o600);
+  makeFolder(dirname(pidFile));
+  const log = asOwnerOf(place.logFile, () => openSync(place.logFile, 'w+', 0o600));
   const [decoder, chunk, over] = [new StringDecoder(), Buffer.alloc(64 * 1024), new AbortController()];
   const lastLines: string[] = [];
   let [bytes, unfinished] = [0, ''];
@@ -86,7 +88,7 @@ export async function runTethered({ argv, onLine, onLook, signal, ...place }: Te
     catchUp();
     hear(unfinished);
     closeSync(log);
-    rmSync(pidFile, { force: true });
+    removePath(pidFile);
     await onLook?.(null);
   }
   const failure = failureOf(await running, place.timeoutMs);

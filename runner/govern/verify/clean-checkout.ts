@@ -1,8 +1,9 @@
 /** A commit in a folder of its own, in which a set-up and gates can be run. It is removed afterwards. */
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, relative } from 'node:path';
 import type { Environment } from '@steward/agents';
 import { type Argv, commandLine } from '@steward/core';
+import { copyPath, removePath } from '../../host/files.ts';
 import { SETUP_TIMEOUT_SECONDS } from '../../rounds/setup.ts';
 import { ExactTree } from './exact-tree.ts';
 import { type GateJob, setupOf } from './job.ts';
@@ -80,7 +81,7 @@ export class CleanCheckout {
       const pnpm = existsSync(join(folder, 'pnpm-lock.yaml')) ? PNPM_APART : {};
       const env = { ...searchingIn(folder, job.env, workingCopies), ...pnpm };
       const logs = join(job.folder, 'logs', side);
-      rmSync(logs, { recursive: true, force: true });
+      removePath(logs);
       return await work(new CleanCheckout(folder, job, { yard, tree, env, logs }));
     } finally {
       await yard.close();
@@ -117,7 +118,7 @@ export class CleanCheckout {
 
   removeCopiedFiles(): void {
     for (const file of this.copied.splice(0).filter((path) => this.staysInside(path))) {
-      rmSync(join(this.folder, file), { recursive: true, force: true });
+      removePath(join(this.folder, file));
     }
   }
 
@@ -142,7 +143,7 @@ export class CleanCheckout {
     for (const file of files) {
       const to = join(this.folder, file);
       if (!existsSync(join(from, file)) || statsOf(to) || !this.staysInside(file)) continue;
-      cpSync(join(from, file), to, { recursive: true, dereference: true });
+      copyPath(join(from, file), to);
       this.copied.push(file);
     }
   }

@@ -3,10 +3,12 @@
  * replace refs, so only objects and the names of refs are borrowed from it. A gate can write the `.git` that it is
  * given, so the files are watched from a second one.
  */
-import { cpSync, existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readablePath, unquote } from '../../diff/quoted-path.ts';
+import { asOwnerOf, userOf } from '../../host/agent-user.ts';
 import { findProgram } from '../../host/environment.ts';
+import { makeTemporary } from '../../host/files.ts';
 import { Git, withGitConfig } from '../../host/git.ts';
 import { contentOf } from './digest.ts';
 import { statsOf } from './paths.ts';
@@ -29,8 +31,10 @@ async function borrowing(source: Git, own: string, folder: string): Promise<Git>
   const plain = { PATH: source.env.PATH ?? '', GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
   await new Git(own, plain).run(['init', '--quiet', '--template=', `--object-format=${format}`]);
   const gitDir = join(own, '.git');
-  writeFileSync(join(gitDir, 'objects/info/alternates'), `${join(common, 'objects')}\n`);
-  if (existsSync(join(common, 'shallow'))) cpSync(join(common, 'shallow'), join(gitDir, 'shallow'));
+  asOwnerOf(own, () => {
+    writeFileSync(join(gitDir, 'objects/info/alternates'), `${join(common, 'objects')}\n`);
+    if (existsSync(join(common, 'shallow'))) cpSync(join(common, 'shallow'), join(gitDir, 'shallow'));
+  });
   const env = { ...plain, GIT_ATTR_NOSYSTEM: '1', GIT_DIR: gitDir, GIT_WORK_TREE: folder };
   return new Git(folder, withGitConfig(env, await settingsFor(source, common)));
 }
@@ -52,8 +56,8 @@ export class ExactTree {
     commit: string,
     { folder, yard, workingCopies }: { folder: string; yard: string; workingCopies: string[] },
   ): Promise<ExactTree> {
-    mkdirSync(folder, { recursive: true });
-    const own = mkdtempSync(join(yard, 'git-'));
+    asOwnerOf(folder, () => mkdirSync(folder, { recursive: true }));
+    const own = makeTemporary(yard, 'git-');
     const [git, refs] = await Promise.all([
       borrowing(source, own, folder),
       // For gates that run `git describe`, or compare with a branch.
@@ -72,7 +76,9 @@ export class ExactTree {
     const tree = new ExactTree(git);
     const hasSubmodules = existsSync(join(folder, '.gitmodules'));
     if (hasSubmodules) await lendOrigin(source, git);
-    cpSync(join(own, '.git'), join(folder, '.git'), { recursive: true, preserveTimestamps: true });
+    asOwnerOf(folder, () =>
+      cpSync(join(own, '.git'), join(folder, '.git'), { recursive: true, preserveTimestamps: true }),
+    );
     for (const entry of hasSubmodules ? await git.list(['ls-files', '--stage']) : []) {
       const [, pinned, printed = ''] = entry.match(SUBMODULE) ?? [];
       if (pinned) await tree.placeSubmodule(source, readablePath(printed), pinned, yard, workingCopies);
@@ -87,7 +93,9 @@ export class ExactTree {
     yard: string,
     outer: string[],
   ): Promise<void> {
-    const workingCopies = outer.map((copy) => join(copy, path)).filter((copy) => existsSync(join(copy, '.git')));
+    const workingCopies = outer
+      .map((copy) => join(copy, path))
+      .filter((copy) => userOf(copy) === userOf(yard) && existsSync(join(copy, '.git')));
     for (const copy of workingCopies.map((folder) => source.in(folder))) {
       if (!(await copy.commitOf(commit))) continue;
       const folder = join(this.git.folder, path);
@@ -99,7 +107,7 @@ export class ExactTree {
   /** Puts back every tracked file that is no longer the commit's, and names them. */
   async restore(): Promise<string[]> {
     const { git } = this;
-    mkdirSync(git.folder, { recursive: true });
+    asOwnerOf(git.folder, () => mkdirSync(git.folder, { recursive: true }));
     const touched = await git.list(['diff-files', '--name-only', '--ignore-submodules=all']);
     const stateOf = (printed: string): string => {
       const path = Buffer.concat([Buffer.from(`${git.folder}/`), unquote(printed)]);

@@ -1,8 +1,9 @@
 /** What is in the maker's folder, as a git sees it that the maker's index, settings and `info/exclude` have no say in. */
-import { mkdirSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readablePath } from '../../diff/quoted-path.ts';
 import { inScratch } from '../../diff/scratch.ts';
+import { makeFolder } from '../../host/files.ts';
 import { Git } from '../../host/git.ts';
 import { orNull, statsOf } from './paths.ts';
 
@@ -47,7 +48,7 @@ export class WorktreeFiles {
   async ignoredAt(commit: string, entries: string[]): Promise<Set<string>> {
     if (entries.length === 0) return new Set();
     const folder = join(this.git.env.GIT_DIR ?? '', 'ignores');
-    mkdirSync(folder);
+    makeFolder(folder);
     const git = new Git(folder, { ...this.git.env, GIT_WORK_TREE: folder, GIT_INDEX_FILE: `${folder}.index` });
     await git.run(['read-tree', commit]);
     const ignores = await git.list(['ls-files', '--', ':(glob)**/.gitignore']);

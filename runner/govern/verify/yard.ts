@@ -2,11 +2,13 @@
  * A private temporary folder for one clean checkout, and the processes that are started in it. Its name says which
  * process owns it, so that the next verification can clear away what a killed one left.
  */
-import { existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Environment } from '@steward/agents';
 import { minutes } from '@steward/core';
+import { userOf } from '../../host/agent-user.ts';
+import { makeTemporary } from '../../host/files.ts';
 import { RunnerProblem } from '../../host/problem.ts';
 import { allProcesses, type Process } from '../../host/processes.ts';
 import { spawn } from '../../host/spawn.ts';
@@ -34,7 +36,8 @@ export class Yard {
     const apart = [env.TMPDIR || '/tmp', '/tmp', '/var/tmp']
       .map(realPathOf)
       .filter((folder) => existsSync(folder) && !awayFrom.some((makers) => isWithin(folder, makers)));
-    const parent = apart.find((folder) => !hasPackagesAbove(folder)) ?? apart[0];
+    // The agents' own is taken as it is written, since a link could lead out of their folders.
+    const parent = userOf(env.HOME)?.env.TMPDIR ?? apart.find((folder) => !hasPackagesAbove(folder)) ?? apart[0];
     if (!parent) throw new RunnerProblem('There is no temporary folder outside the repository. Set TMPDIR to one.');
     const names = readdirSync(parent);
     const living = await allProcesses(env);
@@ -42,12 +45,12 @@ export class Yard {
     for (const name of names) {
       const owner = name.match(NAME)?.[1];
       const folder = join(parent, name);
-      if (owner && !owners.has(owner) && statsOf(folder)?.uid === process.getuid?.())
+      if (owner && !owners.has(owner) && statsOf(folder)?.uid === (userOf(folder)?.uid ?? process.getuid?.()))
         await new Yard(folder, env).close();
     }
     const self = living.find(({ pid }) => pid === process.pid);
     if (!self) throw new RunnerProblem('This host’s processes cannot be listed. Install ps.');
-    return new Yard(mkdtempSync(join(parent, `steward-check-${ownerName(self)}-`)), env);
+    return new Yard(makeTemporary(parent, `steward-check-${ownerName(self)}-`), env);
   }
 
   mark(step: string): Environment {
@@ -70,12 +73,22 @@ export class Yard {
   /** What cannot be removed, such as files that a container wrote as root, is no reason to lose a result. */
   async close(): Promise<void> {
     await this.endProcesses();
-    const remove = (): Promise<void> => rm(this.folder, { recursive: true, force: true, maxRetries: 2 });
-    await remove().catch(async () => {
+    await this.remove().catch(async () => {
       // Go, for one, makes its folders read-only.
       const unlock = ['-type', 'd', '!', '-perm', '-700', '-exec', 'chmod', 'u+rwx', '{}', ';'];
       await spawn({ argv: ['find', this.folder, ...unlock], env: this.env, timeoutMs: minutes(5) });
-      await remove().catch(() => {});
+      await this.remove().catch(() => {});
     });
+  }
+
+  private async remove(): Promise<void> {
+    if (!userOf(this.folder)) return rm(this.folder, { recursive: true, force: true, maxRetries: 2 });
+    const { exitCode } = await spawn({
+      argv: ['rm', '-rf', this.folder],
+      env: this.env,
+      place: this.folder,
+      timeoutMs: minutes(5),
+    });
+    if (exitCode !== 0) throw new RunnerProblem(`${this.folder} cannot be removed.`);
   }
 }
