@@ -1,13 +1,23 @@
 /** The real runner, with real tmux, git and Claude Code, linked to a control plane that only records what it is sent. */
 import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { statusOf } from '@steward/core';
 import { makeSandbox, RecordingControlPlane, startFakeModel } from '@steward/testkit';
 import pino from 'pino';
 import { expect, onTestFinished } from 'vitest';
+import { parse, stringify } from 'yaml';
 import { FIELDS } from '../packages/core/round.fixture.ts';
+import { replaceFile } from './host/files.ts';
 import { attachArgv, startRunner } from './index.ts';
 
-export async function startHost({ settings = {}, repository: repositoryOptions = {}, subscription = false } = {}) {
+/** `configured` gives the top of its runner.yaml, from the sandbox. */
+export async function startHost({
+  settings = {},
+  repository: repositoryOptions = {},
+  subscription = false,
+  configured,
+} = {}) {
   const model = await startFakeModel();
   const sandbox = makeSandbox({ modelUrl: model.url, subscription });
   const { env } = sandbox;
@@ -29,6 +39,20 @@ export async function startHost({ settings = {}, repository: repositoryOptions =
     });
     if (control.reachable) await expect.poll(() => control.wire.length).toBeGreaterThan(heard);
   }
+
+  const configFile = join(env.STEWARD_HOME, 'runner.yaml');
+  if (configured) writeFileSync(configFile, stringify({ version: 1, ...configured(sandbox) }));
+
+  /** Adds to runner.yaml, at its top and in its first checkout. */
+  function configure(top, checkout = {}) {
+    const {
+      checkouts: [first, ...others],
+      ...config
+    } = parse(readFileSync(configFile, 'utf8'));
+    replaceFile(configFile, stringify({ ...config, checkouts: [{ ...first, ...checkout }, ...others], ...top }));
+  }
+  const duty = (name) => [...control.duties.values()].find((one) => one.name === name);
+  const wish = (name, wish = { wish: 'run' }) => control.ask({ ask: 'duty', dutyId: duty(name).id, by: 'Owner', wish });
 
   async function run(title, steps, fields = {}) {
     const id = `t${control.tasks.size + 1}`;
@@ -67,5 +91,17 @@ export async function startHost({ settings = {}, repository: repositoryOptions =
   await start();
   const repository = sandbox.makeRepository('shop', repositoryOptions);
   await control.ask({ ask: 'add_checkout', projectId: 'shop', path: repository.path, install: true, copy: null });
-  return { model, sandbox, repository, control, problems, run, start, stop: () => runner.stop() };
+  return {
+    model,
+    sandbox,
+    repository,
+    control,
+    problems,
+    run,
+    configure,
+    duty,
+    wish,
+    start,
+    stop: () => runner.stop(),
+  };
 }

@@ -347,6 +347,7 @@ const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = 
   exited: () => 'The agent was exited in its terminal',
   failed: describeFailure,
   retried: ({ notes, change }) => withNote('Queued to retry', notes.findLast(({ at }) => at === change.at)?.text),
+  fell_back: (task) => `${lastRound(task)?.ending?.failure?.detail} · going to the next provider`,
   feedback: () => 'Sent back with feedback',
   issue_linked: ({ forge }) => `Linked to issue #${forge.issue?.number}`,
   issue_unlinked: () => 'Unlinked from its issue',

@@ -5,6 +5,7 @@ type Content = string | { type: string; text?: string; content?: Content; tool_u
 /** The body of a Messages request, as far as tests look at it. */
 export type ModelRequest = {
   model: string;
+  output_config?: { effort?: string };
   stream?: boolean;
   system?: Content;
   tools?: { name: string }[];

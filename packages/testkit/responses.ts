@@ -7,7 +7,13 @@ import type { Block, Step } from './steps.ts';
 type Texts = string | { text?: string }[];
 type Item = { type: string; role?: string; content?: Texts; call_id?: string; output?: Texts };
 
-export type ResponsesRequest = { model: string; input: Item[]; text?: { format?: object }; prompt_cache_key?: string };
+export type ResponsesRequest = {
+  model: string;
+  input: Item[];
+  reasoning?: { effort?: string };
+  text?: { format?: object };
+  prompt_cache_key?: string;
+};
 
 const INPUT_TOKENS =
   REPLY_USAGE.input_tokens + REPLY_USAGE.cache_read_input_tokens + REPLY_USAGE.cache_creation_input_tokens;
@@ -38,9 +44,21 @@ function messagesOf({ type, role = '', content, call_id, output }: Item): ModelR
 }
 
 /** A request for a thread's name is the one that asks for a format, and counts as offering no tools. */
-export function asModelRequest({ model, input, text, prompt_cache_key = '' }: ResponsesRequest): ModelRequest {
+export function asModelRequest({
+  model,
+  input,
+  reasoning,
+  text,
+  prompt_cache_key = '',
+}: ResponsesRequest): ModelRequest {
   const tools = text?.format ? [] : [{ name: 'exec' }];
-  return { model, tools, messages: input.flatMap(messagesOf), metadata: { user_id: prompt_cache_key } };
+  return {
+    model,
+    output_config: { effort: reasoning?.effort },
+    tools,
+    messages: input.flatMap(messagesOf),
+    metadata: { user_id: prompt_cache_key },
+  };
 }
 
 /** Codex's models reach every tool through a script. */

@@ -128,9 +128,9 @@ function endTmuxServer(socket: string, env: Sandbox['env']): void {
   tmux('kill-server');
 }
 
-function endTmuxServers(env: Sandbox['env']): void {
+function endTmuxServers(root: string, env: Sandbox['env']): void {
   const byName = path.join(env.TMUX_TMPDIR, `tmux-${process.getuid?.()}`);
-  for (const folder of [env.TMUX_TMPDIR, byName, path.join(env.STEWARD_HOME, 'runner')]) {
+  for (const folder of [env.TMUX_TMPDIR, byName, path.join(env.STEWARD_HOME, 'runner'), path.join(root, 'agents')]) {
     if (!fs.existsSync(folder)) continue;
     for (const socket of fs.readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSocket())) {
       endTmuxServer(path.join(folder, socket.name), env);
@@ -193,7 +193,7 @@ export function makeSandbox({ modelUrl, subscription = false }: { modelUrl: stri
   }
 
   function remove(): void {
-    endTmuxServers(env);
+    endTmuxServers(root, env);
     removeFolder(root);
   }
 

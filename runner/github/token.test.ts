@@ -45,7 +45,7 @@ test('an Enterprise host gets only a token that is for it, and an agent gets non
 
   const tokenFile = join(sandbox.root, 'token');
   appendFileSync(parts.home.config, `github: { host: git.example.com, tokenFile: ${tokenFile} }\n`);
-  parts.config.reload();
+  await parts.config.reload();
   await look(0);
   expect(forge().problem).toContain(`${tokenFile} does not hold a token`);
   writeFileSync(tokenFile, `${github.token}\n`);

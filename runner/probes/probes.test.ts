@@ -3,27 +3,18 @@ import { join } from 'node:path';
 import { statusOf } from '@steward/core';
 import { finish } from '@steward/testkit';
 import { expect, test } from 'vitest';
-import { parse, stringify } from 'yaml';
 import { parseConfig } from '../checkouts/config.ts';
 import { startHost } from '../runner.fixture.ts';
 
 async function probing(probesIn) {
   const host = await startHost();
-  const file = join(host.sandbox.env.STEWARD_HOME, 'runner.yaml');
-  const config = parse(readFileSync(file, 'utf8'));
-  const configure = (probes) =>
-    writeFileSync(
-      file,
-      stringify({ ...config, execution: 'same-user', checkouts: [{ ...config.checkouts[0], probes }] }),
-    );
+  const configure = (probes) => host.configure({ execution: 'same-user' }, { probes });
   configure(probesIn(host.sandbox.root));
-  const { duties, incidents, tasks } = host.control;
-  const probe = (name) => [...duties.values()].find((duty) => duty.name === name);
+  const { incidents, tasks } = host.control;
   return {
-    ...{ ...host, configure, probe },
-    incident: (name) => [...incidents.values()].findLast(({ dutyId }) => dutyId === probe(name)?.id),
+    ...{ ...host, configure, probe: host.duty, runNow: host.wish },
+    incident: (name) => [...incidents.values()].findLast(({ dutyId }) => dutyId === host.duty(name)?.id),
     repairs: () => [...tasks.values()],
-    runNow: (name) => host.control.ask({ ask: 'duty', dutyId: probe(name).id, by: 'Owner', wish: { wish: 'run' } }),
   };
 }
 
@@ -93,4 +84,16 @@ test.each([
 ])('runner.yaml refuses the probe %s', (probes, words) => {
   const source = `version: 1\nexecution: same-user\ncheckouts:\n  - { project: a, path: /a, baseBranch: main, probes: [${probes}] }`;
   expect(() => parseConfig('runner.yaml', Buffer.from(source))).toThrow(words);
+});
+
+test('a probe may repair only once somebody has said whose authority agents have', () => {
+  const read = (more) => () =>
+    parseConfig(
+      'runner.yaml',
+      Buffer.from(
+        `version: 1\ncheckouts:\n  - { project: a, path: /a, baseBranch: main, probes: [{ name: a, argv: [ls]${more} }] }`,
+      ),
+    );
+  expect(read('')).toThrow(/line 3: .*execution: same-user/);
+  expect(read(', monitorOnly: true')).not.toThrow();
 });

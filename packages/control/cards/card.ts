@@ -1,12 +1,14 @@
 /** A card with all the facts that its place on the board follows from. */
 import {
   type AgentName,
+  agentsForNext,
   type CardFields,
   type Halt,
   type Hold,
   holdOn,
   type Incident,
   type Issue,
+  lastRound,
   liveRound,
   type Settings,
   type Slot,
@@ -94,9 +96,19 @@ function hindranceOn({ project, runnerId, runner }: Row, agent: AgentName): Card
   return hindrance ? { ...hindrance, path, on: (project.checkouts.length > 1 && runner?.name) || null } : null;
 }
 
-function hostingOf({ project, runnerId, chosenRunnerId }: Row): Pick<Card, 'forge' | 'taskRemote'> {
-  const checkout = project.checkouts.find((each) => each.runnerId === (runnerId ?? chosenRunnerId ?? each.runnerId));
-  const record = checkout?.record;
+const checkoutOf = ({ project, runnerId, chosenRunnerId }: Row): CheckoutRecord | undefined =>
+  project.checkouts.find((each) => each.runnerId === (runnerId ?? chosenRunnerId ?? each.runnerId))?.record;
+
+/** For a card that names none. Where its host has providers, they go before the project's setting. */
+function usualAgentOf(row: Row, task: Task | null): AgentName {
+  const [order, { agent }] = [checkoutOf(row)?.providers, row.project.settings];
+  if (!task) return order?.agents[0] ?? agent;
+  const round = task.next ? undefined : lastRound(task);
+  return order && round ? round.agent : agentsForNext(task, order, agent)[0];
+}
+
+function hostingOf(row: Row): Pick<Card, 'forge' | 'taskRemote'> {
+  const record = checkoutOf(row);
   return { forge: record?.forge ?? null, taskRemote: record?.taskRemote };
 }
 
@@ -115,7 +127,7 @@ function readCard(row: Row, task: Task | null, slots: Slot[], goings: Goings): C
   const { id, number, position, runner, refusal, createdAt, updatedAt } = row;
   const fields = fieldsBesideBrief.parse(row);
   const { settings } = row.project;
-  const agent = fields.agent ?? settings.agent;
+  const agent = fields.agent ?? usualAgentOf(row, task);
   const incidents = goings.incidents.get(id) ?? [];
   const isQueued = task !== null && statusOf(task) === 'queued';
   const { forge, taskRemote } = hostingOf(row);

@@ -25,7 +25,8 @@ function viewCheckout(
 ): CheckoutView {
   const { projectId: _, hindrances, ...checkout } = checkoutRecord.parse(record);
   const hindered = cards.find((card) => card.hindrance && card.runner?.id === runner.id);
-  const shown = hindered?.hindrance ?? hindrances.find((hindrance) => hindrance.agent === agent);
+  const shown =
+    hindered?.hindrance ?? hindrances.find((hindrance) => hindrance.agent === (checkout.providers?.agents[0] ?? agent));
   return {
     ...checkout,
     runner: viewRunner(control, runner),

@@ -80,6 +80,9 @@ export const checkoutView = z.object({
   /** Its repository on GitHub, if it is there. */
   forge: forgeRecord.nullable(),
   taskRemote: taskRemoteView.nullable(),
+  /** The Unix user that agents run as. Absent where that is the runner's own. */
+  agentUser: z.string().optional(),
+  providers: z.object({ agents: z.array(agent), fallback: z.boolean() }).optional(),
   /** What keeps the project's own agent, or a queued card's, from starting. */
   hindrance: z.object({ kind: z.enum(HINDRANCES), instruction: z.string() }).nullable(),
 });

@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import { AGENTS } from '@steward/agents';
 import { CONTRACT_FILE, commandLine, hours, type LoopState, type StopProof, seconds } from '@steward/core';
-import { prepareGlmHome } from '../../checkouts/glm.ts';
 import { replaceFile } from '../../host/files.ts';
 import { RunnerProblem } from '../../host/problem.ts';
+import { grantTrust } from '../../providers/homes.ts';
 import { runSetup } from '../../rounds/setup.ts';
 import { copyIgnoredFiles } from '../../rounds/worktree.ts';
 import { callAgent, runTethered } from '../headless/index.ts';
@@ -71,7 +71,7 @@ async function takeTurn(run: Run, signal: AbortSignal): Promise<string | null> {
     });
   }
   const env = run.environmentOf(maker);
-  if (maker === 'glm') prepareGlmHome(run.place.home.glm, run.place.git.folder);
+  if (maker === 'glm') grantTrust(maker, run.place.git.folder, env);
   const resume = sessionId && (await AGENTS[maker].canResume(sessionId, env)) ? sessionId : null;
   const { failure } = await callAgent({
     ...{ ...turn, agent: maker, role: 'maker', env, resume, model: null },

@@ -9,8 +9,8 @@ import {
   type StopProof,
   type Verification,
 } from '@steward/core';
-import { prepareGlmHome } from '../../checkouts/glm.ts';
 import { RunnerProblem } from '../../host/problem.ts';
+import { grantTrust } from '../../providers/homes.ts';
 import { type AttributedCommit, findAttributed } from '../../publish/attributed.ts';
 import { askReview } from '../headless/index.ts';
 import { iterationOf, repairNote, verifyCandidate, violationsIn } from '../verify/index.ts';
@@ -64,7 +64,7 @@ async function runChecks(run: Run, candidate: string): Promise<Verification> {
     env: run.environmentOf(null),
     onStep: (line) => run.tell({ kind: 'step', line }),
     async askReview(review, where) {
-      if (review.agent === 'glm') prepareGlmHome(place.home.glm, git.folder);
+      if (review.agent === 'glm') grantTrust('glm', git.folder, run.environmentOf('glm'));
       const [env, listener] = [run.environmentOf(review.agent), meter(run, review.agent, 'judge')];
       return (await askReview({ ...where, review, goal, git, env, signal, listener })).verdict;
     },
