@@ -23,6 +23,7 @@ export const supersedes = (task: Task, other: Task): boolean =>
 export function whyUnmovable(task: Task | null): string | null {
   if (!task) return 'This card is not on a runner yet, so there is nothing to move.';
   if (task.closed) return 'This card is over, so there is nothing to move.';
+  if (task.procedure) return 'This card runs a procedure of its own runner, so it cannot be moved.';
   if (task.worktree.state === 'adopted') return 'This card works in a person’s own folder, so it cannot be moved.';
   if (task.moves.length >= LIMITS.movesPerTask || (liveRound(task) && task.rounds.length >= LIMITS.roundsPerTask)) {
     return `This card has had its ${LIMITS.movesPerTask} moves or its ${LIMITS.roundsPerTask} rounds. Make a new card.`;

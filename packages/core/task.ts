@@ -6,6 +6,7 @@ import type { Landing, NotDirect } from './landing.ts';
 import type { Move } from './moving.ts';
 import type { AgentName, PermissionMode } from './settings.ts';
 import type { Origin } from './standing/origin.ts';
+import type { ProcedureRun } from './standing/procedure-run.ts';
 import type { Instant } from './time.ts';
 
 /** What a person writes on a card. A null choice follows the project's setting. */
@@ -150,6 +151,7 @@ export const TASK_CHANGES = [
   'pull_request_closed',
   'merged',
   'landed',
+  'reported',
   'marked_done',
   'cancelled',
   'brief_revised',
@@ -162,7 +164,7 @@ export const TASK_CHANGES = [
 ] as const;
 export type TaskChange = { kind: (typeof TASK_CHANGES)[number]; at: Instant; by: string | null };
 
-export const CLOSINGS = ['merged', 'marked_done', 'cancelled', 'rejected', 'landed'] as const;
+export const CLOSINGS = ['merged', 'marked_done', 'cancelled', 'rejected', 'landed', 'reported'] as const;
 
 /** A card that has been admitted to run. Its status is never stored: see `statusOf`. */
 export type Task = CardFields & {
@@ -187,6 +189,8 @@ export type Task = CardFields & {
   worktree: { state: (typeof WORKTREE_STATES)[number]; path: string };
   /** Absent when a person filed it. */
   origin?: Origin;
+  /** Absent unless it is a run of a procedure. */
+  procedure?: ProcedureRun;
   /** The conversation that hears its result. */
   owner?: string;
   /** Goes first, where the card names no agent. Unlike one that it names, it may be fallen back from. */

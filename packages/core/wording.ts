@@ -21,6 +21,7 @@ import { BREAKER_WORDS, describeChecked, describeRed, finishOf } from './proof-w
 import type { Halt } from './queue.ts';
 import type { AgentName } from './settings.ts';
 import { isSpendHalt } from './spend/budget.ts';
+import { describeReport, findingsOf } from './standing/procedure-run.ts';
 import {
   type Failure,
   type Hindrance,
@@ -290,6 +291,7 @@ export function chipOf(task: Task | null, incident: Incident | null): Chip | nul
       return plain(finishOf(task) === 'unchanged' ? 'Unverified · no changes' : 'Unverified');
     case 'done':
       if (finishOf(task) === 'landed') return { text: 'Landed', tone: 'proven' };
+      if (task.closed?.as === 'reported') return plain(describeReport(task));
       return plain(task.closed?.as === 'merged' ? 'Merged' : 'Marked done');
     case 'cancelled':
       return plain(task.closed?.as === 'rejected' ? 'Rejected' : 'Cancelled');
@@ -358,6 +360,7 @@ const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = 
   merged: ({ base, forge: { pullRequest } }) =>
     `Merged into ${(pullRequest?.state === 'merged' ? pullRequest.base : base?.branch) ?? 'its base'}`,
   landed: describeLanding,
+  reported: (task) => withNote(describeReport(task), findingsOf(task)),
   marked_done: () => 'Marked done',
   cancelled: ({ closed }) => withNote('Cancelled', closed?.note),
   worktree_kept: (task) => `Worktree kept, because it holds the only copy of some work: ${task.worktree.path}`,

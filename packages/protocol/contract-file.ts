@@ -83,7 +83,7 @@ const rubricFile = repositoryPath
   .refine((path) => !path.startsWith('/'), 'must be inside the repository')
   .overwrite((path) => path.replace(/^(\.\/)+(?=.)/, ''));
 
-const review = z
+const judge = z
   .strictObject(
     {
       name,
@@ -100,6 +100,26 @@ const review = z
   .transform((one) => {
     const named = FILE_NAME.test(one.rubric ?? '') && rubricFile.safeParse(one.rubric).data;
     return named ? { ...one, rubric: null, rubricFile: named } : one;
+  });
+
+const byProcedure = z
+  .strictObject({
+    name: name.optional(),
+    procedure: line(LIMITS.nameChars).describe('A read-only procedure in the runner’s runner.yaml. Cards only.'),
+  })
+  .transform(({ name, procedure }) => ({ name: name ?? procedure, procedure }));
+
+/** The form is chosen first, because a union's complaint would be about both. */
+const review = z
+  .unknown()
+  .transform((given, context) => {
+    const form = typeof given === 'object' && given && 'procedure' in given ? byProcedure : judge;
+    const { data, error } = form.safeParse(given, { reportInput: true });
+    context.issues.push(...((error?.issues ?? []) as z.core.$ZodRawIssue[]));
+    return data ?? z.NEVER;
+  })
+  .meta({
+    anyOf: [judge, byProcedure].map((form) => ({ ...z.toJSONSchema(form, { io: 'input' }), $schema: undefined })),
   });
 
 export const namedOnce = (all: { name: string }[], context: z.RefinementCtx): void => {

@@ -16,7 +16,7 @@ import {
   VIOLATION_KINDS,
 } from '@steward/core';
 import { z } from 'zod';
-import { agentName, commit, instant, text } from './fields.ts';
+import { agentName, commit, id, instant, text } from './fields.ts';
 
 const count = z.number().int().nonnegative();
 const name = text(LIMITS.nameChars);
@@ -41,6 +41,7 @@ const verdict = z.object({
   agent: agentName,
   status: z.enum(VERDICT_STATUSES),
   reason: text(GOVERN_LIMITS.verdictChars),
+  procedure: z.object({ name, instructionsHash: sha256, taskId: id }).optional(),
 });
 
 const findings = {

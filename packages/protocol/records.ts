@@ -1,4 +1,5 @@
 /** The runner's records, as they are stored on its host and sent over the link. */
+
 import {
   ACTION_NAMES,
   ACTION_RESULTS,
@@ -35,6 +36,7 @@ import { agentName, cardFields, commit, hostPath, id, instant, line, model, perm
 import { forgeRecord, forgeWork } from './forge.ts';
 import { runnerName, taskRemoteRecord } from './moving.ts';
 import { stopProof, taskLoop } from './proof.ts';
+import { procedureRun } from './standing/procedure.ts';
 
 const count = z.number().int().nonnegative();
 const person = text(LIMITS.nameChars);
@@ -124,6 +126,7 @@ export const taskRecord = z.object({
   worktree: z.object({ state: z.enum(WORKTREE_STATES), path: hostPath }),
   origin: z.object({ kind: z.enum(ORIGIN_KINDS), name: text(LIMITS.nameChars) }).optional(),
   owner: id.optional(),
+  procedure: procedureRun.optional(),
   preferredAgent: agentName.optional(),
   proposed: z.boolean(),
   notes: z.array(z.object({ text: message, by: person, at: instant })).max(LIMITS.notesPerTask),

@@ -1,4 +1,5 @@
 /** `runner.yaml`: the checkouts on this host, and what runs in them with the runner's own authority. */
+
 import { statSync } from 'node:fs';
 import { isAbsolute, normalize } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -11,7 +12,9 @@ import { execution, NEEDS_EXECUTION } from '../execution/config.ts';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { probes } from '../probes/config.ts';
+import { procedures } from '../procedures/config.ts';
 import { providers } from '../providers/config.ts';
+import { faultsOfRhythms, rhythms } from '../rhythms/config.ts';
 import { modelAddress } from '../small-model/address.ts';
 import { absolutePath, expandHome, gitName } from '../yaml/fields.ts';
 import { readYaml } from '../yaml/read.ts';
@@ -47,6 +50,7 @@ const checkout = z.strictObject({
     LIMITS.copiedFiles,
   ),
   contract: contractFile.optional(),
+  rhythms,
   probes,
   allowDirect: z.boolean('must be true or false').default(false),
   taskRemote: line(LIMITS.pathChars)
@@ -109,6 +113,7 @@ const sections = z.strictObject(
     roundsAtOnce: wholeNumber(LIMITS.roundsAtOnce).default(8),
     execution,
     providers: providers.optional(),
+    procedures,
     screenRules: listOf(screenRule, LIMITS.screenRules),
     smallModel,
     glm: glm.optional(),
@@ -125,7 +130,14 @@ type Config = z.output<typeof sections>;
 /** What one section needs of another. */
 const schema = sections.superRefine((config, context) => {
   const complain = (path: (string | number)[], message: string): void =>
-    context.addIssue({ code: 'custom', path, message });
+    context.addIssue({ code: 'custom', path, message, input: config });
+  const known = {
+    procedures: config.procedures,
+    hasWorld: config.checkouts.some((one) => 'world' in one && one.world),
+  };
+  for (const [at, { rhythms }] of config.checkouts.entries()) {
+    for (const [path, fault] of faultsOfRhythms(rhythms, known)) complain(['checkouts', at, 'rhythms', ...path], fault);
+  }
   for (const [at, { probes }] of config.checkouts.entries()) {
     const repairing = probes.findIndex(({ monitorOnly }) => !monitorOnly);
     if (config.execution === undefined && repairing >= 0)
@@ -174,7 +186,11 @@ export class RunnerConfig {
 
   /** What it names that runs, or is obeyed, with the runner's own authority. */
   get trusted(): { commands: string[][]; files: string[] } {
-    return { commands: [], files: [] };
+    return { commands: [], files: this.procedures.flatMap(({ file }) => file ?? []) };
+  }
+
+  get procedures(): Config['procedures'] {
+    return this.config.procedures;
   }
 
   get screenRules(): ScreenRule[] {

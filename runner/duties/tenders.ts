@@ -1,5 +1,7 @@
 import type { Parts } from '../parts.ts';
 import { Probes } from '../probes/probes.ts';
+import { Procedures } from '../procedures/procedures.ts';
+import { Rhythms } from '../rhythms/rhythms.ts';
 import type { Tender } from './tender.ts';
 
-export const tendersOf = (parts: Parts): Tender[] => [new Probes(parts)];
+export const tendersOf = (parts: Parts): Tender[] => [new Probes(parts), new Procedures(parts), new Rhythms(parts)];

@@ -1,6 +1,6 @@
 /** Keeps each project's task remote current, in the background, and reports when it cannot. Only publishing waits for it. */
 import { isDeepStrictEqual } from 'node:util';
-import { type Instant, lastRound, liveRound, minutes, seconds, type Task } from '@steward/core';
+import { type Instant, isReadOnly, lastRound, liveRound, minutes, seconds, type Task } from '@steward/core';
 import type { TaskRemoteRecord } from '@steward/protocol';
 import { messageOf } from '../host/problem.ts';
 import { Turns } from '../host/turns.ts';
@@ -89,14 +89,14 @@ export class TaskRemotes {
   }
 
   private owesSave(task: Task): boolean {
-    if (task.closed || task.worktree.state !== 'ready') return false;
+    if (task.closed || task.worktree.state !== 'ready' || isReadOnly(task)) return false;
     const saved = this.saved.get(task.id);
     return saved?.stage !== stageOf(task) || (liveRound(task) !== undefined && Date.now() >= saved.at + SAVE_WORK_MS);
   }
 
   /** A worktree that cannot be read must not keep every other task off the remote. */
   private async save(task: Task): Promise<void> {
-    if (task.worktree.state !== 'ready' || !worktreeExists(task)) return;
+    if (task.worktree.state !== 'ready' || !worktreeExists(task) || isReadOnly(task)) return;
     const parts = this.partsOf();
     this.saved.set(task.id, { stage: stageOf(task), at: Date.now() });
     try {

@@ -2,15 +2,16 @@
  * Takes a round's candidate through its contract. Each step is written to the task before the next, so that after a crash
  * it goes on from there, and gates and counts nothing twice.
  */
+
 import { createHash } from 'node:crypto';
 import {
   afterVerification,
   type Breaker,
   changeTask,
+  GOVERN_LIMITS,
   judgeUnder,
   liveRound,
   openPause,
-  type PinnedContract,
   proofOfTask,
   type Round,
   type Stop,
@@ -27,6 +28,7 @@ import { messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { type Built, runGates } from './job.ts';
 import { contractInForce, contractMoved } from './pin.ts';
+import { awaitVerdict, nextReview } from './reviews.ts';
 import { halted } from './stop.ts';
 import { behindNote, conflictNote, handOverSetback, keepSetback } from './telling.ts';
 import { countSession, usedBy, usedByRound } from './use.ts';
@@ -68,25 +70,31 @@ function paused(parts: Parts, task: Task, loop: TaskLoop, { tree }: Verification
   return changeTask(task, 'ack_requested', { at, by: null }, { proof, loop: { ...loop, pause: { tree, since: at } } });
 }
 
-async function verify(
-  parts: Parts,
-  task: Task,
-  round: Round,
-  pinned: PinnedContract,
-  built: Built,
-  signal: AbortSignal,
-): Promise<void> {
-  const verification = await runGates(parts, task, pinned, built, signal);
-  signal.throwIfAborted();
+/** The agent is told all of a procedure's findings. The card keeps their start, and the review's own card the whole. */
+const withShortReasons = (verification: Verification): Verification => ({
+  ...verification,
+  verdicts: verification.verdicts.map((verdict) => ({
+    ...verdict,
+    reason: verdict.reason.slice(0, GOVERN_LIMITS.verdictChars).replace(/\p{Cs}/gu, ''),
+  })),
+});
+
+/** Null when the round no longer waits for it. */
+async function record(parts: Parts, task: Task, round: Round, verification: Verification): Promise<Task | null> {
   const iteration = await iterationOf(parts.checkouts.open(task.projectId).repository.git, verification);
   const keepsOutput = parts.settings.of(task.projectId).shipContent;
-  await whileCandidate(parts, task, round, (latest, before) => {
+  return whileCandidate(parts, task, round, (latest, before) => {
     const isRed = ['red', 'vetoed'].includes(judgeUnder(before, verification));
-    const isBehind = latest.landing?.commit === built.commit && latest.landing.behind;
-    const note = [isBehind && behindNote(latest, built.base), isRed && repairNote(verification)];
+    const isBehind = latest.landing?.commit === verification.candidate && latest.landing.behind;
+    const note = [isBehind && behindNote(latest, verification.base), isRed && repairNote(verification)];
     keepSetback(parts, latest, isRed ? note.filter(Boolean).join('\n\n') : null);
     const finishedAt = round.candidate?.at ?? 0;
-    const loop = withVerification(before, { finishedAt, verification, iteration, keepsOutput });
+    const loop = withVerification(before, {
+      finishedAt,
+      verification: withShortReasons(verification),
+      iteration,
+      keepsOutput,
+    });
     return changeTask(latest, 'noted', { at: Date.now(), by: null }, { loop });
   });
 }
@@ -113,7 +121,17 @@ export async function prove(
       ? last
       : null;
   try {
-    if (!resultIn(task.loop)) await verify(parts, task, round, pinned, built, signal);
+    let found = resultIn(task.loop);
+    if (!found) {
+      found = await runGates(parts, task, pinned, built, signal);
+      signal.throwIfAborted();
+      if (!(await record(parts, task, round, found))) return null;
+    }
+    for (let review = nextReview(found, pinned.contract); review; review = nextReview(found, pinned.contract)) {
+      const verdict = await awaitVerdict(parts, task, round, review, found, signal);
+      found = { ...found, verdicts: [...found.verdicts, verdict] };
+      if (!(await record(parts, task, round, found))) return null;
+    }
   } catch (error) {
     if (signal.aborted) throw error;
     const stop = { outcome: 'error', reason: 'gate_could_not_run', detail: messageOf(error) } as const;

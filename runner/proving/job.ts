@@ -16,6 +16,13 @@ export type Built = { base: string; commit: string };
 /** It goes when the worktree does. */
 export const loopFolder = ({ home }: Parts, task: Task): string => home.loop(task.id);
 
+/** All that people have asked of it. */
+export const goalOf = (task: Task): string =>
+  [task.title, task.brief, ...task.rounds.map(({ request }) => request.feedback)]
+    .concat(task.notes.map(({ text }) => text))
+    .filter(Boolean)
+    .join('\n\n');
+
 export function runGates(
   parts: Parts,
   task: Task,
@@ -25,10 +32,7 @@ export function runGates(
 ): Promise<Verification> {
   const { checkout, repository } = parts.checkouts.open(task.projectId);
   const git = repository.work;
-  const goal = [task.title, task.brief, ...task.rounds.map(({ request }) => request.feedback)]
-    .concat(task.notes.map(({ text }) => text))
-    .filter(Boolean)
-    .join('\n\n');
+  const goal = goalOf(task);
   const job: VerifyJob = {
     ...{ git, base, candidate: commit, pinned, signal, env: parts.checkouts.agentsEnv },
     setup: checkout.setup,

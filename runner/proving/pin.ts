@@ -2,12 +2,15 @@
  * Which contract a card is under. It is read from a commit of the base branch, or else from `runner.yaml`, and never from
  * the worktree. Only the start of a round, which a person asked for, can pin another.
  */
+
 import { AGENTS } from '@steward/agents';
 import {
   type AgentName,
   type Contract,
   changeRound,
   describeHindrance,
+  isReadOnly,
+  judgesIn,
   type PinnedContract,
   pinLoop,
   type Round,
@@ -21,6 +24,7 @@ import { rubricOf } from '../govern/headless/index.ts';
 import { findProgram } from '../host/environment.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
+import { whyNoReviews } from './reviews.ts';
 import { type Halt, haltRound } from './stop.ts';
 import { unpricedModels } from './use.ts';
 
@@ -59,17 +63,19 @@ async function commitToPin(parts: Parts, task: Task, base: NonNullable<Task['bas
 
 async function refusalHere(parts: Parts, task: Task, contract: Contract, round: Round): Promise<string | null> {
   const missing: AgentName[] = [];
-  for (const { agent } of contract.reviews) {
+  for (const { agent } of judgesIn(contract)) {
     const program = await findProgram(AGENTS[agent].command, parts.checkouts.environmentOf(agent));
     if (!program || (agent === 'glm' && !glmToken(parts.config.glm))) missing.push(agent);
   }
   // A short name such as `sonnet` is resolved by the CLI, so only a reply says which model it is.
-  return refusalOf(contract, round.agent, { missing, unpriced: unpricedModels(parts, task) });
+  const facts = { missing, unpriced: unpricedModels(parts, task) };
+  return whyNoReviews(parts, contract) ?? refusalOf(contract, round.agent, facts);
 }
 
 /** The card's own agent comes first, then the contract's maker, then the project's. A program is no maker for a card. */
 function underMaker(task: Task, round: Round, { maker }: Contract): Round {
-  const isOpen = task.agent === null && task.rounds.every(({ sessionId }) => sessionId === null);
+  const isOpen =
+    task.agent === null && !task.preferredAgent && task.rounds.every(({ sessionId }) => sessionId === null);
   return isOpen && typeof maker === 'string' && maker !== round.agent
     ? { ...round, agent: maker, model: task.model }
     : round;
@@ -84,6 +90,8 @@ export async function pinForRound(
   planned: Round,
   base: NonNullable<Task['base']>,
 ): Promise<Pinned | null> {
+  // It offers nothing to judge, and a review must not wait for a review.
+  if (isReadOnly(task)) return { task, round: planned, contract: null };
   const refuse = (halt: Omit<Halt, 'outcome'>): Promise<null> =>
     haltRound(parts, task.id, planned.number, { outcome: 'refused', ...halt }).then(() => null);
   const commit = await commitToPin(parts, task, base);
@@ -91,7 +99,7 @@ export async function pinForRound(
   try {
     pinned = await readAt(parts, task, commit);
     const { git } = parts.checkouts.open(task.projectId).repository;
-    for (const review of pinned?.contract.reviews ?? []) await rubricOf(review, git, commit);
+    for (const review of pinned ? judgesIn(pinned.contract) : []) await rubricOf(review, git, commit);
   } catch (error) {
     const detail = `${messageOf(error)} Mend it on ${base.branch}, then retry.`;
     return refuse({ reason: 'bad_contract', detail, known: { contract: null, last: null } });

@@ -1,7 +1,7 @@
 /** What an agent is told of its contract, and of why its work came back. */
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { CONTRACT_FILE, commandLine, type PinnedContract, type Task } from '@steward/core';
+import { CONTRACT_FILE, commandLine, judgesIn, type PinnedContract, type Task } from '@steward/core';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import type { Parts } from '../parts.ts';
 import { setbackFile } from '../rounds/lines.ts';
@@ -38,7 +38,11 @@ export const behindNote = (task: Task, base: string): string =>
   `Your work was checked together with newer commits that your worktree lacks. ${bringIn(task, base)} first, or this may not show there.`;
 
 function describeTerms({ contract: { gates, reviews, forbiddenPaths } }: PinnedContract): string[] {
-  const forbidden = [CONTRACT_FILE, ...forbiddenPaths, ...reviews.flatMap(({ rubricFile }) => rubricFile ?? [])];
+  const forbidden = [
+    CONTRACT_FILE,
+    ...forbiddenPaths,
+    ...judgesIn({ reviews }).flatMap(({ rubricFile }) => rubricFile ?? []),
+  ];
   const checks = [
     'When you finish, Steward runs these gates on a clean checkout of your commit, and the work is done only if all of them pass. Run them yourself first:',
     ...gates.map(({ name, argv }) => `- ${name}: ${commandLine(argv)}`),

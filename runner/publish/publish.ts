@@ -11,6 +11,7 @@ import {
   type Candidate,
   changeRound,
   changeTask,
+  closeAsReported,
   ended,
   forgeAtFinish,
   isPushInDoubt,
@@ -79,6 +80,9 @@ async function deliver(job: Job): Promise<Candidate> {
 function finish({ parts, round, candidate }: Job, task: Task, published: Candidate): Task | null {
   const stamp = { at: Date.now(), by: null };
   if (isCandidateOf(task, candidate)) {
+    // Nothing is left to review, and its rhythm would wait for that.
+    if (task.procedure && published.publication === 'unchanged')
+      return closeAsReported(task, round.number, { candidate: published, verdict: null }, stamp.at);
     const forge = forgeAtFinish(task.forge, published, parts.settings.of(task.projectId));
     const fields = { ...ended('finished', stamp), candidate: published };
     return changeRound({ ...task, forge }, round.number, 'finished', stamp, () => fields);

@@ -58,6 +58,10 @@ function refusePushTo(branch: string): string {
   return `case $refs in *${quoteWord(` refs/heads/${branch} `)}*) printf '%s\\n' ${quoteWord(refusal)} >&2; exit 1;; esac\n`;
 }
 
+const REFUSE_EVERY_PUSH = `echo 'Steward refused this push: this run is read-only.' >&2; exit 1\n`;
+/** For a push that skips the hook. An empty prefix is that of every address. */
+const PUSH_NOWHERE = '[url "/this-run-is-read-only/"]\n\tpushInsteadOf = ""\n';
+
 type Wiring = {
   worktree: string;
   folder: string;
@@ -65,10 +69,12 @@ type Wiring = {
   token: string;
   /** The branch to which the agent may not push. */
   guarded: string | null;
+  /** It may push nothing at all. */
+  readOnly?: boolean;
 };
 
 export async function withPushHook(env: Environment, wiring: Wiring): Promise<Environment> {
-  const { worktree, folder, url, token, guarded } = wiring;
+  const { worktree, folder, url, token, guarded, readOnly } = wiring;
   const hooks = join(folder, 'git-hooks');
   const before = env.GIT_CONFIG_COUNT ?? '0';
   for (const name of HOOKS) {
@@ -84,10 +90,14 @@ ${guarded ? refusePushTo(guarded) : ''}printf %s "\${refs%.}" | NODE_OPTIONS= ${
 [ $? -ne 9 ] || exit 1
 [ ! -x "$own" ] || printf %s "\${refs%.}" | "$own" "$@"
 `;
-  replaceFile(join(hooks, 'pre-push'), findOwnHook('pre-push', before) + prePush, 0o700);
+  replaceFile(
+    join(hooks, 'pre-push'),
+    findOwnHook('pre-push', before) + (readOnly ? REFUSE_EVERY_PUSH : prePush),
+    0o700,
+  );
 
   const config = join(hooks, 'config');
-  replaceFile(config, `[core]\n\thooksPath = ${JSON.stringify(hooks)}\n`);
+  replaceFile(config, `[core]\n\thooksPath = ${JSON.stringify(hooks)}\n${readOnly ? PUSH_NOWHERE : ''}`);
   const gitFolder = await new Git(worktree, env).run(['rev-parse', '--absolute-git-dir']);
   const onlyHere = `includeIf.gitdir:${gitFolder.replace(/[*?[\\]/g, '\\$&')}.path`;
   return withGitConfig(env, [[onlyHere, config]]);

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { AGENTS, type Environment } from '@steward/agents';
-import { changeRound, commandLine, hasGates, quoteWord, type Round, type Task } from '@steward/core';
+import { changeRound, commandLine, hasGates, isReadOnly, quoteWord, type Round, type Task } from '@steward/core';
 import { findProgram } from '../host/environment.ts';
 import { replaceFile } from '../host/files.ts';
 import { Git } from '../host/git.ts';
@@ -87,6 +87,7 @@ export async function launch(
       folder,
       url: parts.tools.url('/pre-push'),
       token,
+      readOnly: isReadOnly(task),
       guarded: (guardsBase && stillWanted.base?.branch) || null,
     }),
   });

@@ -1,7 +1,17 @@
 /** Everything that Steward says to an agent. A pasted line is one short line, and starts with a plain word. */
 
-import { type Instant, isAfter, lastRound, type Note, type Round, type Task, unheardNotes } from '@steward/core';
+import {
+  type Instant,
+  isAfter,
+  isReadOnly,
+  lastRound,
+  type Note,
+  type Round,
+  type Task,
+  unheardNotes,
+} from '@steward/core';
 import { storySoFar } from '../moving/story.ts';
+import { describeInputs, READ_ONLY_RULES, REVIEW_RULES } from '../procedures/telling.ts';
 
 /** Longer text goes in a file: a CLI folds a long paste away, where it cannot be checked before Enter. */
 const PASTED_TEXT_CHARS = 400;
@@ -27,12 +37,17 @@ const IN_A_PERSONS_FOLDER = [
   'When the work is complete, call the steward `finish` tool with a short summary. Steward pushes nothing from here.',
 ];
 
+const MAY_ASK =
+  'If you need a decision from a person, call the steward `ask` tool and end your turn. The answer comes as your next message.';
+
+function howToWork(task: Task): string[] {
+  if (task.procedure?.review) return REVIEW_RULES;
+  if (isReadOnly(task)) return [...READ_ONLY_RULES, MAY_ASK];
+  return [...(task.worktree.state === 'adopted' ? IN_A_PERSONS_FOLDER : inOwnWorktree(task)), MAY_ASK];
+}
+
 const groundRules = (task: Task): string =>
-  [
-    ...(task.worktree.state === 'adopted' ? IN_A_PERSONS_FOLDER : inOwnWorktree(task)),
-    'If you need a decision from a person, call the steward `ask` tool and end your turn. The answer comes as your next message.',
-    'If one of those tools cannot be reached, wait a minute and call it again.',
-  ].join('\n');
+  [...howToWork(task), 'If one of those tools cannot be reached, wait a minute and call it again.'].join('\n');
 
 function whatEndedIt({ proof }: Task, { ending }: Round): string {
   const failure = ending?.failure;
@@ -79,6 +94,7 @@ export function opening(task: Task, round: Round, folder: string, terms = ''): M
     owedAnswer(task, round),
     card,
     revision,
+    task.procedure && describeInputs(task.procedure),
     storySoFar(task),
     quoteNotes(task.notes),
     terms,

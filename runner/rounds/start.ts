@@ -27,7 +27,7 @@ async function baseOf(parts: Parts, task: Task): Promise<Base> {
   const { base, rounds, worktree } = task;
   if (!base) return { branch: checkout.baseBranch, commit: await repository.fetchTip(checkout.baseBranch) };
   const isUntouched = rounds.slice(0, -1).every(({ ending }) => BEFORE_ANY_WORK.includes(ending?.failure?.cause));
-  if (rounds.length === 1 || worktree.state !== 'none' || !isUntouched) return base;
+  if (task.procedure || rounds.length === 1 || worktree.state !== 'none' || !isUntouched) return base;
   const commit = await repository.fetchTip(base.branch).catch(() => base.commit);
   const forward = ['merge', '--quiet', '--ff-only', commit];
   const follows = !worktreeExists(task) || (await repository.git.in(worktree.path).ask(forward)) !== null;
@@ -69,8 +69,10 @@ async function prepare(parts: Parts, seen: Task, planned: Round, signal: AbortSi
   }
   const base = await baseOf(parts, seen);
   // It may have been admitted before `execution` moved the work root.
-  const moved = !seen.base && { worktree: { ...seen.worktree, path: parts.home.worktree(seen.id) } };
-  const based = base.commit === seen.base?.commit ? seen : await note(parts, seen, { base, ...moved });
+  const isUnbegun = !seen.base || (seen.procedure && seen.worktree.state === 'none' && !worktreeExists(seen));
+  const moved = isUnbegun && { worktree: { ...seen.worktree, path: parts.home.worktree(seen.id) } };
+  const isSame = base.commit === seen.base?.commit && (!moved || moved.worktree.path === seen.worktree.path);
+  const based = isSame ? seen : await note(parts, seen, { base, ...moved });
   const pinned = based && (await pinForRound(parts, based, planned, base));
   if (!pinned) return null;
 

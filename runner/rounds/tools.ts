@@ -2,11 +2,25 @@
 
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { changeRound, excerpt, hearNotes, LIMITS, liveRound, unheardNotes, withoutPause } from '@steward/core';
+import {
+  changeRound,
+  excerpt,
+  hearNotes,
+  isReadOnly,
+  LIMITS,
+  liveRound,
+  REVIEW_VERDICTS,
+  type ReviewVerdict,
+  type Task,
+  unheardNotes,
+  withoutPause,
+} from '@steward/core';
 import { filledText } from '@steward/protocol';
+import { z } from 'zod';
 import { Git } from '../host/git.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
+import { keepFindings } from '../procedures/findings.ts';
 import { reviseBriefFor } from '../tasks/revise-brief.ts';
 import { noticeTerminal } from './conversation.ts';
 import { quoteNotes } from './lines.ts';
@@ -72,12 +86,28 @@ async function finish(parts: Parts, caller: Caller, summary: string): Promise<st
   return `Recorded ${candidate.commit.slice(0, 10)} as your finished work. End your turn; you will hear if more is needed.`;
 }
 
+async function report(
+  parts: Parts,
+  caller: Caller,
+  task: Task,
+  summary: string,
+  verdict?: ReviewVerdict,
+): Promise<string> {
+  await noticeTypedAnswer(parts, caller);
+  await refuseOverNotes(parts, caller);
+  if (!(await keepFindings(parts, task, caller.round, { summary: forPeople(summary), verdict })))
+    throw new RunnerProblem(ROUND_IS_OVER);
+  return 'Your findings are kept, and this run is over. End your turn.';
+}
+
 async function ask(parts: Parts, caller: Caller, text: string): Promise<string> {
   await noticeTypedAnswer(parts, caller);
   const [{ tasks }, { taskId, round }] = [parts, caller];
   const at = Date.now();
   const asked = await tasks.update(taskId, (task) =>
     changeRound(task, round, 'asked', { at, by: null }, ({ phase, owed, questions }) => {
+      if (task.procedure?.review)
+        throw new RunnerProblem('A review asks nobody. If you cannot tell, fail it and say why.');
       if (phase === 'verifying') throw new RunnerProblem('You have called finish already. End your turn.');
       if (owed === 'repair' || owed === 'conflict')
         throw new RunnerProblem('Your work has been checked. End your turn, and you will hear how it went.');
@@ -106,14 +136,30 @@ export async function toolsFor(parts: Parts, caller: Caller): Promise<McpServer>
   const mcp = await import('@modelcontextprotocol/sdk/server/mcp.js');
   const server = new mcp.McpServer({ name: 'steward', version: '1' });
   const message = filledText(LIMITS.messageChars);
-  server.registerTool(
-    'finish',
-    {
-      description: 'Hand in your work for review. Commit everything first: the current commit is what is handed in.',
-      inputSchema: { summary: message.describe('What you changed and how you checked it, in a few lines') },
-    },
-    async ({ summary }) => reply(await finish(parts, caller, summary)),
-  );
+  const task = parts.tasks.get(caller.taskId);
+  const findings = {
+    description: 'End this run with your findings. Nothing else of it is kept.',
+    annotations: { readOnlyHint: true },
+  };
+  const summary = message.describe('All your findings, in Markdown, starting with one line that sums them up');
+  if (task?.procedure?.review) {
+    const verdict = z.enum(REVIEW_VERDICTS).describe('Whether the commit passes your review');
+    server.registerTool('finish', { ...findings, inputSchema: { verdict, summary } }, async (given) =>
+      reply(await report(parts, caller, task, given.summary, given.verdict)),
+    );
+  } else if (task && isReadOnly(task)) {
+    server.registerTool('finish', { ...findings, inputSchema: { summary } }, async (given) =>
+      reply(await report(parts, caller, task, given.summary)),
+    );
+  } else
+    server.registerTool(
+      'finish',
+      {
+        description: 'Hand in your work for review. Commit everything first: the current commit is what is handed in.',
+        inputSchema: { summary: message.describe('What you changed and how you checked it, in a few lines') },
+      },
+      async ({ summary }) => reply(await finish(parts, caller, summary)),
+    );
   server.registerTool(
     'ask',
     {

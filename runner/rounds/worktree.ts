@@ -1,7 +1,7 @@
 /** A task's worktree, in the user's own repository so that it inherits that repository's trust, or in the agents' clone. */
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Candidate, Task } from '@steward/core';
+import { type Candidate, isReadOnly, type Task } from '@steward/core';
 import type { Checkout } from '../checkouts/config.ts';
 import type { Repository } from '../checkouts/repository.ts';
 import { copyPath, makeFolder, removePath } from '../host/files.ts';
@@ -58,6 +58,14 @@ export async function removeWorktree(parts: Parts, task: Task): Promise<'removed
   const git = repository.work;
   const { branch, base, worktree } = task;
   if (!base) return 'removed';
+  // Its agent was told that nothing there is kept.
+  if (isReadOnly(task)) {
+    removePath(worktree.path);
+    await repository.exclusively(() => git.ask(['worktree', 'remove', '--force', '--force', worktree.path]));
+    await git.ask(['branch', '--delete', '--force', branch]);
+    removePath(parts.home.rounds(task.id));
+    return 'removed';
+  }
   // Offline, the base as it was when the task began is the safe guess: it can only keep more.
   const baseTip = await repository.fetchTip(base.branch).catch(() => base.commit);
 

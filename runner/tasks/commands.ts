@@ -81,6 +81,8 @@ function follow(parts: Parts, task: Task, command: Command, at: Instant): Task |
     case 'note':
       return addNote(task, { text: order.text, by, at });
     case 'edit':
+      if (task.procedure && (order.fields.brief ?? task.brief) !== task.brief)
+        return `Its brief is the procedure ${task.procedure.name}, which only runner.yaml can change. Add a note instead.`;
       return editTask(task, order.fields, { at, by });
     case 'answer':
       if (order.question !== liveRound(task)?.questions.length) return MOVED_ON;

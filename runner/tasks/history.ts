@@ -16,6 +16,7 @@ const SAID: Partial<Record<TaskChange['kind'], (task: Task, before: Task | undef
   asked: (task) => lastRound(task)?.questions.at(-1)?.text,
   answered: (task) => lastRound(task)?.questions.at(-1)?.answer?.text,
   finished: (task) => lastRound(task)?.candidate?.summary,
+  reported: (task) => lastRound(task)?.candidate?.summary,
   failed: (task) => lastRound(task)?.ending?.failure?.detail,
   cancelled: ({ closed }) => closed?.note,
   rejected: ({ closed }) => closed?.note,

@@ -1,4 +1,4 @@
-import { holdsAPlace, nextToStart, startRound, type Task } from '@steward/core';
+import { holdsAPlace, isCardsReview, nextToStart, startRound, type Task } from '@steward/core';
 import type { Parts } from '../parts.ts';
 import { chooseFor } from '../providers/choosing.ts';
 
@@ -6,8 +6,12 @@ import { chooseFor } from '../providers/choosing.ts';
 export async function startQueued(parts: Parts): Promise<void> {
   const { tasks, incidents, accounts, budgets, config, checkouts, settings } = parts;
   accounts.refresh();
-  const choiceFor = (task: Task): ReturnType<typeof chooseFor> =>
-    settings.draining || budgets.haltOf(task.projectId) ? null : chooseFor(parts, task);
+  // Publication goes on through a pause and a drain, and a card's review is a part of it.
+  const isHalted = (task: Task): boolean =>
+    Boolean(
+      isCardsReview(task) ? budgets.spentIn(task.projectId) : settings.draining || budgets.haltOf(task.projectId),
+    );
+  const choiceFor = (task: Task): ReturnType<typeof chooseFor> => (isHalted(task) ? null : chooseFor(parts, task));
   const all = tasks.all();
   const queued = all.filter((task) => task.next && choiceFor(task));
   if (queued.length === 0) return;

@@ -11,6 +11,7 @@ export async function reviseBriefFor({ tasks }: Parts, { taskId, round }: Caller
   const revised = await tasks.update(taskId, (task) => {
     const live = liveRound(task);
     if (live?.number !== round) return null;
+    if (task.procedure) throw new RunnerProblem('This brief is a procedure’s instructions, and stays as it is.');
     const editedAt = task.briefEditedAt ?? 0;
     if (editedAt > Math.max(live.startedAt, shownEdits.get(taskId) ?? 0)) {
       shownEdits.set(taskId, editedAt);

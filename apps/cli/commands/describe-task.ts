@@ -1,6 +1,7 @@
 import { describeAction, describeSpend, FAILURE_WORDS, NOT_DIRECT_WORDS } from '@steward/core';
 import type { CardDetail, CardView, IncidentView, RoundView } from '@steward/protocol';
 import { fields, indent, localTime, paragraphs, table } from '../output.ts';
+import { describeProcedureRun } from './describe-procedure.ts';
 import { describeCardProof } from './describe-proof.ts';
 import { describeIssue, describePullRequest } from './task-github.ts';
 
@@ -67,7 +68,9 @@ function describeRound(round: RoundView, card: CardDetail): string {
       ...quote('On its screen', excerpt),
       ...quote('Answer', answer?.text),
     ]),
-    ...(candidate ? quote(`Finished at ${candidate.commit.slice(0, 10)}`, candidate.summary) : []),
+    ...(candidate && candidate.summary !== card.procedure?.findings
+      ? quote(`Finished at ${candidate.commit.slice(0, 10)}`, candidate.summary)
+      : []),
     ...(candidate?.notDirect ? [NOT_DIRECT_WORDS[candidate.notDirect]] : []),
     ...(failure
       ? [
@@ -126,7 +129,8 @@ export function describeTask(card: CardDetail): string {
     }),
     ...quote('Checks', card.pullRequest?.checks.map(({ name, state }) => `${state.padEnd(7)}  ${name}`).join('\n')),
     ...quote('Needs you', card.need?.text),
-    describeCardProof(card),
+    describeProcedureRun(card),
+    card.procedure?.findings ? '' : describeCardProof(card),
     ...quote('Brief', card.brief),
     ...quote('As the agent revised it', card.agentBrief?.text),
     ...card.notes.flatMap(({ by, text, heard }) =>

@@ -1,4 +1,4 @@
-import { CONTRACT_FILE, type Contract, makerName } from '@steward/core';
+import { CONTRACT_FILE, type Contract, judgesIn, makerName } from '@steward/core';
 import type { Command } from 'commander';
 import { define } from '../commands/define.ts';
 import { type Format, fields, indent, paragraphs, print } from '../output.ts';
@@ -11,7 +11,9 @@ function summaryOf({ maker, setup, gates, reviews, limits, forbiddenPaths }: Con
     Maker: maker && makerName(maker),
     'Set-up': setup?.map(({ argv }) => argv.join(' ')).join(', '),
     Gates: gates.map(({ argv }) => argv.join(' ')).join(', ') || 'none',
-    Reviews: reviews.map(({ name, agent }) => `${name}, by ${agent}`).join('; '),
+    Reviews: judgesIn({ reviews })
+      .map(({ name, agent }) => `${name}, by ${agent}`)
+      .join('; '),
     Limits: budget.filter(Boolean).join(', '),
     Forbidden: forbiddenPaths.join(', '),
   });

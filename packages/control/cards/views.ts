@@ -1,4 +1,4 @@
-import { hasRole, openPause, type Round, type Task, type TaskLoop, type TaskStatus } from '@steward/core';
+import { findingsOf, hasRole, openPause, type Round, type Task, type TaskLoop, type TaskStatus } from '@steward/core';
 import type { Prisma } from '@steward/db';
 import { type CardDetail, type CardView, type RoundView, verbOf } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
@@ -117,6 +117,7 @@ export async function getCard(control: Control, caller: Caller, { id }: { id: st
     worktree: card.task?.worktree ?? null,
     forge: viewForge(card),
     notes: card.task ? viewNotes(card.task) : [],
+    procedure: card.task?.procedure ? { ...card.task.procedure, findings: findingsOf(card.task) } : null,
     closingNote: card.task?.closed?.note ?? null,
     rounds: card.task?.rounds.map(viewRound) ?? [],
     loop: card.task?.loop ? viewLoop(card.task.loop) : null,

@@ -55,7 +55,7 @@ function lineAboutIncident({ task, sessionId, subject, incident }: KnownIncident
 async function doneIn(store: Store, projectId: string, { from, to }: Period): Promise<Line[]> {
   const entries = await store.activity.findMany({
     where: {
-      ...{ projectId, type: 'card', event: { in: ['finished', 'landed', 'merged', 'marked_done'] } },
+      ...{ projectId, type: 'card', event: { in: ['finished', 'landed', 'merged', 'reported', 'marked_done'] } },
       recordedAt: { gte: new Date(from), lt: new Date(to) },
       card: { status: { in: ['review', 'done'] } },
     },

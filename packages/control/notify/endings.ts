@@ -21,6 +21,7 @@ export function questionOf({ cardId, key }: Told, { cards }: Story): Question | 
 const CLOSING_WORDS = {
   merged: 'the card was merged',
   landed: 'the card has landed',
+  reported: 'the card is done',
   marked_done: 'the card was marked done',
   cancelled: 'the card was cancelled',
   rejected: 'it was rejected',

@@ -1,7 +1,7 @@
 /** The capability gate: what a contract asks for and cannot be given is refused before anything is spent. */
 import { AGENT_NAMES, type AgentName } from '../settings.ts';
 import type { Limit } from '../spend/budget.ts';
-import type { Contract, Maker } from './contract.ts';
+import { type Contract, judgesIn, type Maker } from './contract.ts';
 
 export const makerName = (maker: Maker): string => (typeof maker === 'string' ? maker : maker.argv[0]);
 
@@ -30,9 +30,9 @@ function aboutLimits({ limits }: Contract, maker: Maker, { unpriced = [], ceilin
     : null;
 }
 
-function aboutJudges({ reviews }: Contract, maker: Maker): string | null {
+function aboutJudges(contract: Contract, maker: Maker): string | null {
   const family = familyOf(maker);
-  const kin = reviews.find(({ agent }) => agent === family);
+  const kin = judgesIn(contract).find(({ agent }) => agent === family);
   if (!kin) return null;
   const others = AGENT_NAMES.filter((name) => name !== family).join(' or ');
   return `The review “${kin.name}” is by ${kin.agent}, the maker’s own model family. Give it to ${others}.`;

@@ -16,6 +16,16 @@ export type ContractReview = {
   rubricFile: string | null;
 };
 
+/** A read-only procedure of the runner's `runner.yaml` gives the verdict, in a task of its own. */
+export type ProcedureReview = { name: string; procedure: string };
+
+export const isByProcedure = (review: ContractReview | ProcedureReview): review is ProcedureReview =>
+  'procedure' in review;
+
+/** The reviews that an agent is asked for directly, by a rubric. */
+export const judgesIn = ({ reviews }: Pick<Contract, 'reviews'>): ContractReview[] =>
+  reviews.filter((review): review is ContractReview => !isByProcedure(review));
+
 export type Maker = AgentName | { argv: Argv };
 
 /** Null is no limit. */
@@ -46,7 +56,7 @@ export type Contract = {
   /** Null leaves the checkout's own set-up in force. */
   setup: SetupStep[] | null;
   gates: Gate[];
-  reviews: ContractReview[];
+  reviews: (ContractReview | ProcedureReview)[];
   limits: RunLimits;
   forbiddenPaths: string[];
   ack: (typeof ACK_MODES)[number];

@@ -1,6 +1,6 @@
 /** What gives away a proof that Steward did not write, before anything is looked up or run. */
 import { BREAKERS } from './breakers.ts';
-import type { Contract } from './contract.ts';
+import { type Contract, isByProcedure } from './contract.ts';
 import type { StopProof } from './proof.ts';
 import { VIOLATION_KINDS } from './verification.ts';
 
@@ -41,15 +41,20 @@ export function contradictionsIn(proof: StopProof): string[] {
 /** What a contract asks of a proven candidate, and this proof lacks. */
 export function shortfallsOf(proof: StopProof, { gates, reviews, ack }: Contract): string[] {
   if (proof.outcome !== 'proven') return [];
-  const hasVerdict = ({ name, agent }: Contract['reviews'][number]): boolean =>
-    proof.verdicts.some((verdict) => verdict.name === name && verdict.agent === agent);
+  const hasVerdict = (review: Contract['reviews'][number]): boolean =>
+    proof.verdicts.some(
+      ({ name, agent, procedure }) =>
+        name === review.name && (isByProcedure(review) ? procedure?.name === review.procedure : agent === review.agent),
+    );
+  const judgeOf = (review: Contract['reviews'][number]): string =>
+    isByProcedure(review) ? `the procedure ${review.procedure}` : review.agent;
   return [
     ...gates
       .filter(({ name }) => !proof.gates.some((gate) => gate.name === name))
       .map(({ name }) => `It has no result for the gate ${name}.`),
     ...reviews
       .filter((review) => !hasVerdict(review))
-      .map(({ name, agent }) => `It has no verdict from ${agent} for the review ${name}.`),
+      .map((review) => `It has no verdict from ${judgeOf(review)} for the review ${review.name}.`),
     ...where([ack !== 'never' && !proof.approvedBy, 'The contract asks for an approval, and it names nobody.']),
   ];
 }

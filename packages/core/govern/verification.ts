@@ -27,7 +27,14 @@ export type GateResult = {
 };
 
 export const VERDICT_STATUSES = ['approved', 'vetoed', 'broken'] as const;
-export type Verdict = { name: string; agent: AgentName; status: (typeof VERDICT_STATUSES)[number]; reason: string };
+export type Verdict = {
+  name: string;
+  agent: AgentName;
+  status: (typeof VERDICT_STATUSES)[number];
+  reason: string;
+  /** Where a procedure gave it: which, by what instructions, and in which task. */
+  procedure?: { name: string; instructionsHash: string; taskId: string };
+};
 
 export const VIOLATION_KINDS = ['forbidden_path', 'contract_changed', 'node_modules'] as const;
 export type Violation = { kind: (typeof VIOLATION_KINDS)[number]; paths: string[] };

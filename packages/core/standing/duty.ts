@@ -1,8 +1,11 @@
 /** A duty is one piece of standing work that `runner.yaml` configures. Screens, commands and the digest know it only by these. */
+
 import { newsOfProbe, type Probe, standingOfProbe } from './probe.ts';
+import { newsOfProblem, type Procedure, standingOfProcedure } from './procedure.ts';
+import { type Rhythm, standingOfRhythm } from './rhythm.ts';
 import type { DutyStanding } from './standing.ts';
 
-export type Duty = Probe;
+export type Duty = Probe | Procedure | Rhythm;
 
 /** In the order in which they are listed. */
 export const DUTY_KINDS = ['target', 'probe', 'rhythm', 'procedure', 'world'] as const;
@@ -20,6 +23,8 @@ type Telling<One> = {
 
 const TELLINGS: { [Kind in Duty['kind']]: Telling<DutyOf<Kind>> } = {
   probe: { standing: standingOfProbe, news: newsOfProbe },
+  procedure: { standing: standingOfProcedure, news: newsOfProblem },
+  rhythm: { standing: standingOfRhythm, news: newsOfProblem },
 };
 
 const tellingOf = ({ kind }: Duty): Telling<Duty> => TELLINGS[kind];

@@ -1,4 +1,5 @@
 /** What the API returns. Scripts rely on these fields, so they are only ever added to. */
+
 import {
   ACTION_NAMES,
   ACTION_RESULTS,
@@ -29,6 +30,7 @@ import { forgeRecord, issueRecord, pullRequestRecord } from '../forge.ts';
 import { stopProof, taskLoop } from '../proof.ts';
 import { failure, proposal } from '../records.ts';
 import { spendFigure } from '../spend.ts';
+import { procedureRun } from '../standing/procedure.ts';
 import { projectRef, taskRef } from './route.ts';
 import { cardSpend } from './spend.ts';
 
@@ -302,6 +304,8 @@ export const cardDetail = cardView.extend({
   notes: z.array(z.object({ text: z.string(), by: z.string(), at: isoTime, heard: z.boolean() })),
   /** What a person said as they cancelled or rejected it. */
   closingNote: z.string().nullable(),
+  /** The exact inputs of a procedure's run, and the findings of one that closed by itself. Null for any other card. */
+  procedure: procedureRun.extend({ findings: z.string().nullable() }).nullable(),
   rounds: z.array(roundView),
   /** Where it stands under its contract. Null without one. `last` is the newest verification, red ones included. */
   loop: taskLoop.pick({ contract: true, limits: true, last: true }).extend({ iterations: z.number() }).nullable(),

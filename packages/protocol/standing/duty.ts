@@ -1,10 +1,16 @@
 /** Duties, as the journal keeps them and the link carries them. */
+
 import { type Duty, type DutyWish, LIMITS } from '@steward/core';
 import { z } from 'zod';
 import { id, line, text } from '../fields.ts';
 import { probeRecord } from './probe.ts';
+import { procedureRecord, rhythmRecord } from './procedure.ts';
 
-export const dutyRecord = z.discriminatedUnion('kind', [probeRecord]) satisfies z.ZodType<Duty>;
+export const dutyRecord = z.discriminatedUnion('kind', [
+  probeRecord,
+  procedureRecord,
+  rhythmRecord,
+]) satisfies z.ZodType<Duty>;
 
 export const dutyEvents = [
   z.object({ type: z.literal('duty'), duty: dutyRecord }),

@@ -1,5 +1,13 @@
 /** What is wrong with a contract that is well formed. */
-import { AGENT_NAMES, CONTRACT_FILE, type Contract, familyOf, type Gate, refusalOf } from '@steward/core';
+import {
+  AGENT_NAMES,
+  CONTRACT_FILE,
+  type Contract,
+  familyOf,
+  type Gate,
+  isByProcedure,
+  refusalOf,
+} from '@steward/core';
 import type { Path } from '../../yaml/complaint.ts';
 import type { YamlFile } from '../../yaml/read.ts';
 import { forbiddenBy } from '../verify/forbidden.ts';
@@ -71,7 +79,9 @@ function limitNotHonoured({ contract, at }: Audited): Finding[] {
 }
 
 const faultyReviews = ({ tree, contract: { maker, reviews }, at }: Audited): Finding[] =>
-  reviews.flatMap(({ name, agent, rubricFile }, index): Finding[] => {
+  reviews.flatMap((review, index): Finding[] => {
+    if (isByProcedure(review)) return [];
+    const { name, agent, rubricFile } = review;
     const place = at('reviews', index);
     if (familyOf(maker ?? 'claude') === agent) {
       const message = `The review “${name}” is by ${agent}, the ${maker ? '' : 'default '}maker’s own model family.`;

@@ -6,6 +6,8 @@ import { AGENTS } from '@steward/agents';
 import {
   CONTRACT_FILE,
   type Contract,
+  isByProcedure,
+  judgesIn,
   type LoopState,
   type Maker,
   NO_SPEND,
@@ -47,13 +49,18 @@ export async function capabilityRefusal(
   contract: Contract,
   { maker, base }: LoopState,
 ): Promise<Stop | null> {
+  const unfit = contract.reviews.find(isByProcedure);
+  if (unfit) {
+    const detail = `The review “${unfit.name}” is the procedure ${unfit.procedure}, which only a runner can run. Make this a card with \`steward task add\`, or give the review an agent and a rubric.`;
+    return { outcome: 'refused', reason: 'cannot_honour', detail };
+  }
   try {
-    for (const review of contract.reviews) await rubricOf(review, place.git, base);
+    for (const review of judgesIn(contract)) await rubricOf(review, place.git, base);
   } catch (error) {
     return badContract(messageOf(error));
   }
   const missing: string[] = [];
-  for (const one of [maker, ...contract.reviews.map(({ agent }) => agent)]) {
+  for (const one of [maker, ...judgesIn(contract).map(({ agent }) => agent)]) {
     if (!(await canStart(place, base, one))) missing.push(typeof one === 'string' ? one : one.argv[0]);
   }
   const facts = { missing, unpriced: unpricedModels(place, maker), ceiling: place.ledger.ceiling };

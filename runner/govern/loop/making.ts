@@ -1,7 +1,7 @@
 /** The maker's side of an iteration: its worktree's set-up, and one turn. */
 import { join } from 'node:path';
 import { AGENTS } from '@steward/agents';
-import { CONTRACT_FILE, commandLine, hours, type LoopState, type StopProof, seconds } from '@steward/core';
+import { CONTRACT_FILE, commandLine, hours, judgesIn, type LoopState, type StopProof, seconds } from '@steward/core';
 import { replaceFile } from '../../host/files.ts';
 import { RunnerProblem } from '../../host/problem.ts';
 import { grantTrust } from '../../providers/homes.ts';
@@ -43,7 +43,7 @@ function briefOf({ state, pinned: { contract } }: Run): string {
   const gates = contract.gates.map(({ name, argv }) => `- ${name}: ${commandLine(argv)}`);
   const forbidden = [
     CONTRACT_FILE,
-    ...contract.reviews.flatMap(({ rubricFile }) => rubricFile ?? []),
+    ...judgesIn(contract).flatMap(({ rubricFile }) => rubricFile ?? []),
     ...contract.forbiddenPaths,
   ];
   return [

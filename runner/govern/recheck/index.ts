@@ -83,10 +83,12 @@ async function examine(
 
   const now = await verifyAgain(place, { ...proof, candidate }, pinned, request);
   const reviews = verdicts.map(
-    ({ name, agent, status }): Check => ({
+    ({ name, agent, status, procedure }): Check => ({
       name: `Review ${name}`,
       status: 'not_checked',
-      detail: `${agent} is not asked again; the proof says ${status}`,
+      detail: procedure
+        ? `the procedure ${procedure.name} is not run again; the proof says ${status}, in task ${procedure.taskId}`
+        : `${agent} is not asked again; the proof says ${status}`,
     }),
   );
   return { checks: [...checks, ...checkFindings(proof, now), ...checkGates(proof, now), ...reviews], now };

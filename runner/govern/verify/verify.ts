@@ -1,7 +1,7 @@
 /** One candidate, from violations through gates to reviews. Each stage runs only if the one before found nothing. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { GOVERN_LIMITS, type Iteration, type Verdict, type Verification } from '@steward/core';
+import { GOVERN_LIMITS, type Iteration, judgesIn, type Verdict, type Verification } from '@steward/core';
 import type { Git } from '../../host/git.ts';
 import { messageOf } from '../../host/problem.ts';
 import { blameCandidate } from './base.ts';
@@ -22,7 +22,7 @@ async function askReviews(job: VerifyJob, checkout: CleanCheckout): Promise<Verd
   if (!askReview) return [];
   const verdicts: Verdict[] = [];
   checkout.removeCopiedFiles();
-  for (const review of job.pinned.contract.reviews) {
+  for (const review of judgesIn(job.pinned.contract)) {
     const { name, agent } = review;
     const broken = (reason: string): Verdict => ({
       name,

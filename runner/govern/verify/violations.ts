@@ -4,6 +4,7 @@ import {
   CONTRACT_FILE,
   type Contract,
   GOVERN_LIMITS,
+  judgesIn,
   LIMITS,
   type PinnedContract,
   VIOLATION_KINDS,
@@ -26,7 +27,7 @@ type Look = { git: Git; base: string; pinned: PinnedContract; folder: string };
 type Rules = { isContract(path: string): boolean; isForbidden(path: string): boolean };
 
 function rulesOf({ reviews, forbiddenPaths }: Contract): Rules {
-  const files = [CONTRACT_FILE, ...reviews.flatMap(({ rubricFile }) => rubricFile ?? [])];
+  const files = [CONTRACT_FILE, ...judgesIn({ reviews }).flatMap(({ rubricFile }) => rubricFile ?? [])];
   const names = new Set(files.map((file) => folded(normalize(file))));
   return { isContract: (path) => names.has(folded(path)), isForbidden: forbiddenBy(forbiddenPaths) };
 }
