@@ -1,10 +1,12 @@
 /** Takes a round from `starting` to `working`. Each step looks first, so a restart picks up where it was. */
+
 import { join } from 'node:path';
 import { changeRound, changeTask, type Failure, hearNotes, type Round, type Task, tripIn } from '@steward/core';
 import { noteBaseline } from '../govern/verify/index.ts';
 import type { Pane } from '../host/pane.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
+import { removeAgentFiles } from '../procedures/review-tree.ts';
 import { loopFolder } from '../proving/job.ts';
 import { type Pinned, pinForRound, requireUnhindered } from '../proving/pin.ts';
 import { haltRound } from '../proving/stop.ts';
@@ -46,10 +48,11 @@ async function prepareWorktree(
   const worktree = task.worktree.path;
   if (task.worktree.state !== 'none') await note(parts, task, { worktree: { ...task.worktree, state: 'none' } });
   await addWorktree(repository, task, base.commit);
-  await copyIgnoredFiles(checkout, git.in(worktree));
+  const isReview = Boolean(task.procedure?.review);
+  await (isReview ? removeAgentFiles(git.in(worktree)) : copyIgnoredFiles(checkout, git.in(worktree)));
 
   const logFile = join(parts.home.round(task.id, round.number), 'setup.log');
-  const failure = await runSetup(contract?.setup ?? checkout.setup, {
+  const failure = await runSetup(isReview ? [] : (contract?.setup ?? checkout.setup), {
     cwd: worktree,
     env: parts.checkouts.agentsEnv,
     logFile,

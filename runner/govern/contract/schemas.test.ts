@@ -38,6 +38,7 @@ test('the contract’s schema accepts and refuses what Steward does', () => {
     ['', ''],
     ['maker: claude', 'maker: { argv: [sleep, 5, true] }'],
     ['rubric: ...', 'rubricFile: a.md'],
+    ['name: judge, agent: codex, rubric: ...', 'procedure: security'],
     [/^ack.*/m, 'ack:'],
   ];
   const bad = [
@@ -46,6 +47,7 @@ test('the contract’s schema accepts and refuses what Steward does', () => {
     ['[npm, test]', '[]'],
     ['runUsd: 5', 'runUsd: 0'],
     [', rubric: ...', ''],
+    ['rubric: ...', 'procedure: security'],
     ['ack: never', 'ack: always'],
     ['version: 1', ''],
   ];
