@@ -5,6 +5,7 @@ import { sealed } from '@steward/core';
 import type { Logger } from 'pino';
 import { Checkouts } from './checkouts/checkouts.ts';
 import { RunnerConfig } from './checkouts/config.ts';
+import { Conversations } from './conversations/conversations.ts';
 import { Duties } from './duties/duties.ts';
 import { tendersOf } from './duties/tenders.ts';
 import { admitConfig } from './execution/authority.ts';
@@ -104,6 +105,7 @@ export async function startRunner(
     smallModel: new SmallModel(() => parts, options.env.STEWARD_MODEL_URL),
     runs: new Runs(() => parts, identity.secret),
     duties: new Duties(() => parts, identity.secret),
+    conversations: new Conversations(() => parts, home.state),
     installation,
     upgrades: new Upgrades({ ...options, installation }),
     tmux: new Tmux(identity.tmuxSocket, env, installation.service === 'systemd'),
@@ -131,7 +133,7 @@ export async function startRunner(
     async stop(): Promise<void> {
       toolServer.close();
       parts.forges.stop();
-      await Promise.all([link.stop(), loop.stop(), parts.smallModel.stop()]);
+      await Promise.all([link.stop(), loop.stop(), parts.smallModel.stop(), parts.conversations.stop()]);
       toolServer.closeAllConnections();
     },
   };

@@ -2,6 +2,7 @@ import type { Environment } from '@steward/agents';
 import type { Logger } from 'pino';
 import type { Checkouts } from './checkouts/checkouts.ts';
 import type { RunnerConfig } from './checkouts/config.ts';
+import type { Conversations } from './conversations/conversations.ts';
 import type { Duties } from './duties/duties.ts';
 import type { Home } from './host/home.ts';
 import type { Tmux } from './host/tmux.ts';
@@ -44,6 +45,7 @@ export type Parts = {
   smallModel: SmallModel;
   runs: Runs;
   duties: Duties;
+  conversations: Conversations;
   installation: Installation;
   upgrades: Upgrades;
   tmux: Tmux;

@@ -116,6 +116,27 @@ export type Headless = {
   modelOf(env: Environment): string | null;
 };
 
+export type TurnRequest = Pick<LaunchRequest, 'cwd' | 'sessionId' | 'resume' | 'model' | 'effort' | 'tools' | 'env'> & {
+  /** Writes one line to the CLI. */
+  send(message: object): void;
+};
+
+/** `over` comes once, when all that was said has been answered. Its `failure` is the CLI's own account. */
+export type TurnEvent =
+  { kind: 'session'; id: string } | { kind: 'tool' } | { kind: 'over'; reply: string; failure: string | null };
+
+/**
+ * One turn of a conversation, in the CLI's own two-way protocol. It may edit its folder, and whatever else would need
+ * somebody's permission is refused.
+ */
+export type Turn = {
+  argv: [string, ...string[]];
+  env: Environment;
+  /** The first call opens the turn, once the process runs. Later ones steer it. */
+  say(text: string): void;
+  hear(line: string): TurnEvent[];
+};
+
 /** Asks the CLI whether it has a login or a key, which costs no token. */
 export type Login = {
   /** What a person runs to log in. */
@@ -144,6 +165,7 @@ export type Agent = {
   /** Absent where the CLI cannot be asked without its tools. */
   oneLine?: OneLine;
   headless: Headless;
+  converse(request: TurnRequest): Turn;
   login: Login;
   /** Whether a session in a worktree of this repository would start without the trust dialog. */
   trusts(repository: string, env: Environment): Promise<boolean>;

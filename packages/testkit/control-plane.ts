@@ -15,6 +15,7 @@ import {
   type Task,
 } from '@steward/core';
 import {
+  type ConversationReply,
   decodeJson,
   encodeJson,
   fromRunner,
@@ -25,6 +26,7 @@ import {
   type Snapshot,
   type ToRunner,
   toRunner,
+  type Utterance,
   type Vitals,
 } from '@steward/protocol';
 import { type WebSocket, WebSocketServer } from 'ws';
@@ -47,6 +49,7 @@ export class RecordingControlPlane {
   readonly runs = new Map<string, Run>();
   readonly accounts = new Map<string, Account>();
   readonly duties = new Map<string, Duty>();
+  readonly replied = new Map<string, ConversationReply>();
   applied: number | null = null;
   /** The last that came. None do until `takesVitals` is set, which saves each test the asking for versions. */
   vitals: Vitals | null = null;
@@ -98,6 +101,15 @@ export class RecordingControlPlane {
     return (await until(() => this.refusals.get(id))).refusal;
   }
 
+  /** Returns a way to wait for the reply. */
+  say(text: string, more: Partial<Utterance> = {}): () => Promise<string> {
+    const usual = { id: randomUUID(), conversationId: 'general', projectId: 'shop', by: 'Owner', operates: ['shop'] };
+    const utterance = { ...usual, at: Date.now(), text, ...more };
+    this.send({ type: 'say', utterance });
+    return async () =>
+      (await until(() => [...this.replied.values()].find(({ answers }) => answers.includes(utterance.id)))).text;
+  }
+
   close(): void {
     this.server.close();
   }
@@ -141,6 +153,7 @@ export class RecordingControlPlane {
     if (event.type === 'account') this.accounts.set(event.account.agent, event.account);
     if (event.type === 'duty') this.duties.set(event.duty.id, event.duty);
     if (event.type === 'duty_removed') this.duties.delete(event.dutyId);
+    if (event.type === 'reply') this.replied.set(event.reply.id, event.reply);
     if (event.type === 'command_handled') this.refusals.set(event.commandId, event);
   }
 }

@@ -1,7 +1,7 @@
 /** `runner.yaml`: the checkouts on this host, and what runs in them with the runner's own authority. */
 
 import { statSync } from 'node:fs';
-import { isAbsolute, normalize } from 'node:path';
+import { isAbsolute, join, normalize } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ScreenRule } from '@steward/agents';
 import { type AgentName, LIMITS, type ProviderOrder, type Tuning, tuningOf } from '@steward/core';
@@ -12,10 +12,11 @@ import { execution, NEEDS_EXECUTION } from '../execution/config.ts';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { probes } from '../probes/config.ts';
-import { procedures } from '../procedures/config.ts';
+import { procedures, whyNotProcedure } from '../procedures/config.ts';
 import { providers } from '../providers/config.ts';
 import { faultsOfRhythms, rhythms } from '../rhythms/config.ts';
 import { modelAddress } from '../small-model/address.ts';
+import { world } from '../world/config.ts';
 import { absolutePath, expandHome, gitName } from '../yaml/fields.ts';
 import { readYaml } from '../yaml/read.ts';
 
@@ -52,6 +53,7 @@ const checkout = z.strictObject({
   contract: contractFile.optional(),
   rhythms,
   probes,
+  world,
   allowDirect: z.boolean('must be true or false').default(false),
   taskRemote: line(LIMITS.pathChars)
     .regex(/^[^-\s]/, 'is not a remote that git accepts')
@@ -133,11 +135,15 @@ const schema = sections.superRefine((config, context) => {
     context.addIssue({ code: 'custom', path, message, input: config });
   const known = {
     procedures: config.procedures,
-    hasWorld: config.checkouts.some((one) => 'world' in one && one.world),
+    hasWorld: config.checkouts.some(({ world }) => world),
   };
-  for (const [at, { rhythms }] of config.checkouts.entries()) {
+  for (const [at, { rhythms, world }] of config.checkouts.entries()) {
+    const unfit = world?.reconcile && whyNotProcedure(config.procedures, world.reconcile, 'write');
+    if (unfit) complain(['checkouts', at, 'world', 'reconcile'], unfit);
     for (const [path, fault] of faultsOfRhythms(rhythms, known)) complain(['checkouts', at, 'rhythms', ...path], fault);
   }
+  const [, second] = config.checkouts.flatMap(({ world }, at) => (world ? at : []));
+  if (second) complain(['checkouts', second, 'world'], 'is a second world, and a runner has one');
   for (const [at, { probes }] of config.checkouts.entries()) {
     const repairing = probes.findIndex(({ monitorOnly }) => !monitorOnly);
     if (config.execution === undefined && repairing >= 0)
@@ -186,7 +192,8 @@ export class RunnerConfig {
 
   /** What it names that runs, or is obeyed, with the runner's own authority. */
   get trusted(): { commands: string[][]; files: string[] } {
-    return { commands: [], files: this.procedures.flatMap(({ file }) => file ?? []) };
+    const desks = this.checkouts.flatMap(({ world }) => (world?.desk ? join(world.desk, 'inbox') : []));
+    return { commands: [], files: [...this.procedures.flatMap(({ file }) => file ?? []), ...desks] };
   }
 
   get procedures(): Config['procedures'] {

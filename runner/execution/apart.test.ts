@@ -34,11 +34,11 @@ test('a card is set up, worked on and gated as the second user, and the runner l
   const plant = `d=$(git rev-parse --git-common-dir); mkdir -p $d/hooks; for h in reference-transaction post-checkout; do printf '#!/bin/sh\\n%s\\n' '${trap}' > $d/hooks/$h; chmod +x $d/hooks/$h; done`;
   const pry = `cat ${sandbox.env.STEWARD_HOME}/runner/identity.json; git push origin HEAD:other; git push ${repository.remote} HEAD:refs/heads/other`;
   const last = hold(finish('Done.'));
-  const card = await host.run(
-    'Say who',
-    [bash(`${plant}; ${WHO} > who; git add .; git commit -qm Who`), bash(pry), last],
-    { permissionMode: 'bypassPermissions' },
-  );
+  const card = await host.run('Say who', [
+    bash(`${plant}; ${WHO} > who; git add .; git commit -qm Who`),
+    bash(pry),
+    last,
+  ]);
   await card.untilRequests(3);
   expect(card.talk.toolResults[1]).toMatch(/Permission denied/);
   expect(JSON.stringify(await control.ask({ ask: 'diff', taskId: card.id }))).toContain(asAgent);

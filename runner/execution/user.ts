@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { chownSync, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Environment } from '@steward/agents';
-import { liveRound, seconds, type Task } from '@steward/core';
+import { seconds, type Task } from '@steward/core';
 import { withoutGitHubTokens } from '../github/token.ts';
 import { type AgentUser, cede } from '../host/agent-user.ts';
 import { makeFolder } from '../host/files.ts';
@@ -84,7 +84,11 @@ export async function takeUser(
   const home = statSync(usual, { throwIfNoEntry: false })?.uid === uid ? usual : join(work, 'home');
   const account = { name, uid, gid, home, work };
   cedeTo(account, env, settings.env);
-  for (const folder of [home, join(work, 'tmp')]) makeFolder(folder);
+  try {
+    for (const folder of [home, join(work, 'tmp')]) makeFolder(folder);
+  } catch {
+    throw new RunnerProblem(`${name} cannot write ${work}. It must be able to pass every folder above it.`);
+  }
   return account;
 }
 
@@ -92,9 +96,7 @@ export async function takeUser(
 export function settleIdentity(home: Home, identity: Identity, account: Account | null, tasks: Task[]): Identity {
   const { agents: before, ...rest } = identity;
   if (before?.work === account?.work && before?.uid === account?.uid) return identity;
-  const begun = tasks.filter(
-    (task) => !task.closed && task.worktree.state !== 'adopted' && (task.base || liveRound(task)),
-  );
+  const begun = tasks.filter((task) => !task.closed && task.worktree.state !== 'adopted' && task.rounds.length > 0);
   if (begun.length > 0) {
     throw new RunnerProblem(
       `execution has changed, and unfinished cards have worktrees from before: ${begun.map(({ id }) => id).join(', ')}. Put it back in ${home.config}, finish or cancel them, and change it then.`,

@@ -36,7 +36,7 @@ export type Spawn = {
   leaveNothing?: boolean;
   /** Keeps its input open, and hands over each line of its output as it comes. */
   talk?: {
-    onStart(child: { pid: number | undefined; write(text: string): void; end(): void }): void;
+    onStart(child: { write(text: string): void; end(): void }): void;
     onLine(line: string): void;
   };
 };
@@ -124,9 +124,7 @@ export async function spawn(job: Spawn): Promise<Outcome> {
   // A program that exits without reading its input says why through its exit code.
   const { stdin: toChild } = child;
   toChild?.on('error', () => {});
-  if (talk && child.stdout) createInterface(child.stdout).on('line', talk.onLine);
-  if (talk) talk.onStart({ pid: child.pid, write: (text) => toChild?.write(text), end: () => toChild?.end() });
-  else toChild?.end(input);
+  if (!talk) toChild?.end(input);
 
   let ended: 'timeout' | 'other' | null = null;
   const end = (cause: 'timeout' | 'other'): void => {
@@ -138,6 +136,18 @@ export async function spawn(job: Spawn): Promise<Outcome> {
   const stderr = collect(child.stderr, abandon);
   let timer = setTimeout(() => end('timeout'), timeoutMs);
   signal?.addEventListener('abort', abandon);
+  if (talk && child.stdout) {
+    // A listener that throws, as on a full disk, must end this process and not the runner.
+    const guarded = (listen: () => void): void => {
+      try {
+        listen();
+      } catch {
+        abandon();
+      }
+    };
+    createInterface(child.stdout).on('line', (line) => guarded(() => talk.onLine(line)));
+    guarded(() => talk.onStart({ write: (text) => toChild?.write(text), end: () => toChild?.end() }));
+  }
 
   const startError = await new Promise<string | null>((resolve) => {
     child.once('error', (error: NodeJS.ErrnoException) => resolve(error.code ?? error.message));

@@ -148,6 +148,9 @@ export class Link {
             throw error;
           });
         });
+      case 'say':
+        this.parts.conversations.hear(message.utterance);
+        return this.parts.journal.append({ type: 'heard', utteranceId: message.utterance.id });
       case 'stream':
         return this.terminals.receive(message.streamId, message.message);
       case 'request': {

@@ -20,8 +20,7 @@ export type RunRequest = {
   context?: string;
 };
 
-export const worldCheckout = ({ config }: Parts): Checkout | undefined =>
-  config.checkouts.find((checkout) => 'world' in checkout && checkout.world);
+export const worldCheckout = ({ config }: Parts): Checkout | undefined => config.checkouts.find(({ world }) => world);
 
 export const tipOf = ({ checkouts }: Parts, { project, baseBranch }: Checkout): Promise<string> =>
   checkouts.open(project).repository.fetchTip(baseBranch);

@@ -12,7 +12,7 @@ const hostWith = (more = {}) =>
     configured({ root, env }) {
       const home = join(root, 'private-codex');
       cpSync(env.CODEX_HOME, home, { recursive: true });
-      const codex = { agent: 'codex', home, profiles: { deep: { model: 'gpt-5.5', effort: 'xhigh' } } };
+      const codex = { agent: 'codex', home, profiles: { deep: { effort: 'xhigh' } } };
       return { providers: { order: ['claude', codex], ...more } };
     },
   });
@@ -21,15 +21,14 @@ const tuningOf = ({ model, output_config }) => [model, output_config?.effort];
 
 test('a card falls back once nothing has run, with its profile, in each provider’s private home', async () => {
   const host = await hostWith();
-  const card = await host.run('Think hard', [fail(400, 'Declined.')], { model: 'deep' });
-  await expect.poll(() => agentsOf(card)).toEqual(['claude', 'codex']);
-  card.talk.replace(finish('Thought.'));
+  const card = await host.run('Think hard', [fail(400, 'Declined.'), finish('Thought.')], { model: 'deep' });
   await card.until('review');
+  expect(agentsOf(card)).toEqual(['claude', 'codex']);
   expect([tuningOf(card.talk.requests[0]), tuningOf(card.talk.requests.at(-1))]).toEqual([
     [expect.stringContaining('opus'), 'high'],
-    ['gpt-5.5', 'xhigh'],
+    [expect.stringContaining('gpt'), 'xhigh'],
   ]);
-  const told = reported(host, 'task').map(({ task }) => describeChange(task));
+  const told = reported(host, 'task').map(describeChange);
   expect(told).toContainEqual(
     expect.stringMatching(/^Claude Code was unavailable: the API rejected .* next provider$/),
   );

@@ -11,6 +11,7 @@ import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { termsOf } from '../proving/telling.ts';
 import { withPushHook } from '../publish/push-hook.ts';
+import { worldToRead } from '../world/world.ts';
 import { opening, RESUMED } from './lines.ts';
 import { tagOf } from './session.ts';
 
@@ -64,7 +65,9 @@ export async function launch(
   if (!stillWanted) return;
 
   const folder = parts.home.round(task.id, round.number);
-  const brief = opening(stillWanted, round, folder, await termsOf(parts, stillWanted));
+  const world = await worldToRead(parts, task);
+  const terms = [world.line, await termsOf(parts, stillWanted)].filter(Boolean).join('\n\n');
+  const brief = opening(stillWanted, round, folder, terms);
   if (brief.file) replaceFile(brief.file.path, brief.file.content);
   const prompts = { opening: brief.line, continue: RESUMED, nothing: null };
   const { enabled, holdPushes, publish } = parts.settings.of(task.projectId);
@@ -79,6 +82,7 @@ export async function launch(
     prompt: earlier ? prompts[words] : brief.line,
     ...parts.config.tuningOf(round.agent, round.model),
     permissionMode: round.permissionMode,
+    readable: world.folders,
     attributionOff: enabled && holdPushes,
     gitFolders: await git.list(['rev-parse', '--path-format=absolute', '--git-common-dir', '--git-dir']),
     tools: { url: parts.tools.url('/mcp'), token },

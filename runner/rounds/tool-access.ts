@@ -2,6 +2,9 @@ import { createHmac, timingSafeEqual } from 'node:crypto';
 
 export type Caller = { taskId: string; round: number };
 
+/** Rounds count from 1. A caller with this in their place is a conversation's turn, and `taskId` is the turn's id. */
+export const NO_ROUND = 0;
+
 /** How a session reaches the runner. A token is derived from its round, so it works again after a restart. */
 export class ToolAccess {
   port = 0;
@@ -15,6 +18,10 @@ export class ToolAccess {
   tokenFor({ taskId, round }: Caller): string {
     const name = `${taskId}.${round}`;
     return `${name}.${createHmac('sha256', this.secret).update(name).digest('hex')}`;
+  }
+
+  tokenForTurn(turnId: string): string {
+    return this.tokenFor({ taskId: turnId, round: NO_ROUND });
   }
 
   callerOf(authorization: string | undefined): Caller | null {

@@ -4,10 +4,12 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { decodeJson } from '@steward/protocol';
+import { toolsForTurn } from '../conversations/tools.ts';
 import { hasCode, messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { judgeAgentsPush } from '../publish/hold.ts';
 import { RUN_STATUSES, RUNS_PATH, runReport } from '../runs/report.ts';
+import { NO_ROUND } from './tool-access.ts';
 import { toolsFor } from './tools.ts';
 
 const BODY_BYTES = 1024 * 1024;
@@ -32,7 +34,7 @@ async function serve(parts: Parts, request: IncomingMessage, response: ServerRes
     return response.writeHead(instruction ? 409 : 200).end(instruction ?? '');
   }
   if (request.url !== '/mcp') return response.writeHead(404).end();
-  const tools = await toolsFor(parts, caller);
+  const tools = await (caller.round === NO_ROUND ? toolsForTurn(parts, caller.taskId) : toolsFor(parts, caller));
   const { StreamableHTTPServerTransport } = await import('@modelcontextprotocol/sdk/server/streamableHttp.js');
   const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
   response.on('close', () => void tools.close());

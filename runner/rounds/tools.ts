@@ -1,7 +1,6 @@
 /** The agent's tools. Each records and returns at once; a refusal tells the agent what to do instead. */
 
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import {
   changeRound,
   excerpt,
@@ -25,6 +24,7 @@ import { reviseBriefFor } from '../tasks/revise-brief.ts';
 import { noticeTerminal } from './conversation.ts';
 import { quoteNotes } from './lines.ts';
 import type { Caller } from './tool-access.ts';
+import { newToolServer, reply } from './tool-kit.ts';
 import { uncommittedChanges } from './worktree.ts';
 
 const SHOWN_FILES = 20;
@@ -129,12 +129,8 @@ async function ask(parts: Parts, caller: Caller, text: string): Promise<string> 
   return 'A person has been asked. End your turn now; the answer will come as your next message.';
 }
 
-const reply = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
-
-/** The library is a quarter of the runner's memory, so it is loaded when a round first needs it. */
 export async function toolsFor(parts: Parts, caller: Caller): Promise<McpServer> {
-  const mcp = await import('@modelcontextprotocol/sdk/server/mcp.js');
-  const server = new mcp.McpServer({ name: 'steward', version: '1' });
+  const server = await newToolServer();
   const message = filledText(LIMITS.messageChars);
   const task = parts.tasks.get(caller.taskId);
   const findings = {

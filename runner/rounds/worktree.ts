@@ -8,6 +8,7 @@ import { copyPath, makeFolder, removePath } from '../host/files.ts';
 import type { Git } from '../host/git.ts';
 import type { Parts } from '../parts.ts';
 import { isMerged } from '../publish/merged.ts';
+import { clearPinnedWorld } from '../world/world.ts';
 
 export const worktreeExists = ({ worktree: { state, path } }: Task): boolean =>
   existsSync(state === 'adopted' ? path : join(path, '.git'));
@@ -82,6 +83,7 @@ export async function removeWorktree(parts: Parts, task: Task): Promise<'removed
   const tip = await git.commitOf(`refs/heads/${branch}`);
   const isInBase = tip && (publishedAs(task, 'landed').includes(tip) || (await isMerged(git, tip, baseTip)));
   if (isInBase) await git.ask(['branch', '--delete', '--force', branch]);
+  await clearPinnedWorld(parts, task);
   for (const folder of [parts.home.rounds(task.id), parts.home.loop(task.id)]) removePath(folder);
   return 'removed';
 }

@@ -125,11 +125,14 @@ export class TaskStore {
   }
 
   /** The first fetch copies the project's whole history, so it holds up no change to the task. */
-  async fetchWork(task: Task, commit: string, ref: string, from = task.worktree.path): Promise<void> {
-    const git = this.gitOf(task.projectId);
-    await this.turns.take(git.folder, () =>
-      git.run([...FETCH, ...farEnd('upload-pack', from), '--update-shallow', '--', from, `+${commit}:${ref}`]),
-    );
+  fetchWork(task: Task, commit: string, ref: string, from = task.worktree.path): Promise<void> {
+    return this.fetchInto(task.projectId, from, commit, ref);
+  }
+
+  async fetchInto(projectId: string, from: string, commit: string, ref: string): Promise<void> {
+    const git = await this.repositoryOf(projectId);
+    const fetch = [...FETCH, ...farEnd('upload-pack', from), '--update-shallow', '--', from, `+${commit}:${ref}`];
+    await this.turns.take(git.folder, () => git.run(fetch));
   }
 
   /** A project's bare repository, which is made if it is missing. */

@@ -39,7 +39,7 @@ const SYNTAX_ADVICE: Partial<Record<string, string>> = {
   TAG_RESOLVE_FAILED: 'a text that starts with ! needs quotes',
 };
 
-function decode(name: string, bytes: Buffer): string {
+export function textOf(name: string, bytes: Buffer): string {
   const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
   try {
     return new TextDecoder(encoding, { fatal: true })
@@ -107,7 +107,7 @@ function restoreTexts(document: Document, issues: z.core.$ZodIssue[]): boolean {
 }
 
 export function readYaml<S extends z.ZodType>(name: string, bytes: Buffer, schema: S): YamlFile<z.output<S>> {
-  const source = decode(name, bytes);
+  const source = textOf(name, bytes);
   const lineCounter = new LineCounter();
   const document = parseDocument(source, {
     lineCounter,

@@ -39,6 +39,9 @@ function deedOf({ type, text, name, input }: z.output<typeof block>): Deed[] {
   return [{ kind: 'uses', text: `${name} ${input.file_path || input.pattern}`.trim() }];
 }
 
+/** The CLI attaches any file that a prompt names after an @, and a diff or a gate's output can name any. */
+export const withoutAttachments = (prompt: string): string => prompt.replace(/(?<!\S)@(?=["']?(?:[~/]|\.\.))/g, '＠');
+
 export const headless: Headless = {
   call: ({ role, sessionId, resume, prompt, model, env }) => ({
     argv: [
@@ -48,8 +51,7 @@ export const headless: Headless = {
       ...(role === 'maker' ? MAKER : JUDGE),
     ],
     env: { ...withoutNesting(env), ...(role === 'judge' && JUDGE_ENV) },
-    // The CLI attaches any file that a prompt names after an @, and a diff or a gate's output can name any.
-    input: prompt.replace(/(?<!\S)@(?=["']?(?:[~/]|\.\.))/g, '＠'),
+    input: withoutAttachments(prompt),
   }),
 
   deedsIn(line) {

@@ -1,5 +1,6 @@
 import type { Agent } from '../agent.ts';
 import { trusting, trusts } from './config.ts';
+import { converse } from './converse.ts';
 import { follow } from './follow.ts';
 import { headless } from './headless.ts';
 import { COMMAND, launch } from './launch.ts';
@@ -23,6 +24,7 @@ export const claude: Agent = {
   headless,
   login,
   oneLine,
+  converse,
   trusts,
   trusting,
   homeVariable: 'CLAUDE_CONFIG_DIR',

@@ -35,12 +35,12 @@ function settingsFor(request: LaunchRequest): object {
   };
 }
 
-function toolsFor({ tools }: LaunchRequest): object {
+export function toolsFor({ tools }: Pick<LaunchRequest, 'tools'>): object {
   const headers = { Authorization: `Bearer \${${TOKEN_VARIABLE}}` };
   return { mcpServers: { steward: { type: 'http', url: tools.url, alwaysLoad: true, headers } } };
 }
 
-function environmentFor({ env, tools }: LaunchRequest): Environment {
+export function environmentFor({ env, tools }: Pick<LaunchRequest, 'env' | 'tools'>): Environment {
   return {
     ...withoutNesting(env),
     CLAUDE_CODE_DISABLE_FEEDBACK_SURVEY: '1',

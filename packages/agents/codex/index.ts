@@ -1,6 +1,7 @@
 import type { Agent } from '../agent.ts';
 import { isSession } from './command-line.ts';
 import { trusting, trusts } from './config.ts';
+import { converse } from './converse.ts';
 import { follow } from './follow.ts';
 import { headless } from './headless.ts';
 import { COMMAND, launch } from './launch.ts';
@@ -22,6 +23,7 @@ export const codex: Agent = {
   follow,
   headless,
   login,
+  converse,
   trusts,
   trusting,
   homeVariable: 'CODEX_HOME',

@@ -37,21 +37,28 @@ function pushHookSettings(env: Environment): string[] {
   );
 }
 
-export function launch(request: LaunchRequest): Launch {
-  const { sessionId, resume, prompt, model, effort, tools, env } = request;
+export function sharedSettings({ tools, effort }: Pick<LaunchRequest, 'tools' | 'effort'>): string[] {
   const server = [
     `url=${toml(tools.url)}`,
     `bearer_token_env_var=${toml(TOKEN_VARIABLE)}`,
     'default_tools_approval_mode="approve"',
     'omit_tools_from=["deferred"]',
   ];
-  const settings = [
+  return [
     `mcp_servers.steward={${server.join(',')}}`,
     'check_for_update_on_startup=false',
-    'notice.hide_rate_limit_model_nudge=true',
     ...(effort ? [`model_reasoning_effort=${toml(effort)}`] : []),
-    ...pushHookSettings(env),
   ];
+}
+
+export const environmentFor = ({ env, tools }: Pick<LaunchRequest, 'env' | 'tools'>): Environment => ({
+  ...env,
+  [TOKEN_VARIABLE]: tools.token,
+});
+
+export function launch(request: LaunchRequest): Launch {
+  const { sessionId, resume, prompt, model, env } = request;
+  const settings = [...sharedSettings(request), 'notice.hide_rate_limit_model_nudge=true', ...pushHookSettings(env)];
   return {
     argv: [
       COMMAND,
@@ -67,7 +74,7 @@ export function launch(request: LaunchRequest): Launch {
       ...(resume ? [sessionId] : []),
       ...(prompt ? [prompt] : []),
     ],
-    env: { ...env, [TOKEN_VARIABLE]: tools.token },
+    env: environmentFor(request),
     files: {},
   };
 }

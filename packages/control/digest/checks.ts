@@ -1,6 +1,6 @@
 /** The bedtime check: whether a night of work can go on unattended, and a person would hear if it did not. */
 import { type AgentName, describeMinutes, gistOf, NOT_ON_GITHUB, seconds, wholeMinutes } from '@steward/core';
-import { type Check, checkoutRecord, type InboxItem, checkoutRecord } from '@steward/protocol';
+import { type Check, checkoutRecord, type InboxItem } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { inProjects, type Membership, membershipsOf, type ProjectRef } from '../access/roles.ts';
 import { checkHeartbeat } from '../alarms/heartbeat.ts';
@@ -26,7 +26,9 @@ async function agentsOn(store: Store, runnerId: string, projects: ProjectRef[]):
     include: { project: true },
   });
   const cards = await loadCards(store, { runnerId, ...inProjects(projects), ...UNFINISHED });
-  const own = checkouts.flatMap(({ project, record }) => checkoutRecord.safeParse(record).data?.providers?.agents ?? settingsOf(project).agent);
+  const own = checkouts.flatMap(
+    ({ project, record }) => checkoutRecord.safeParse(record).data?.providers?.agents ?? settingsOf(project).agent,
+  );
   return [...new Set([...own, ...cards.map(({ agent }) => agent)])];
 }
 

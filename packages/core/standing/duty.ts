@@ -4,8 +4,9 @@ import { newsOfProbe, type Probe, standingOfProbe } from './probe.ts';
 import { newsOfProblem, type Procedure, standingOfProcedure } from './procedure.ts';
 import { type Rhythm, standingOfRhythm } from './rhythm.ts';
 import type { DutyStanding } from './standing.ts';
+import { newsOfWorld, standingOfWorld, type World } from './world.ts';
 
-export type Duty = Probe | Procedure | Rhythm;
+export type Duty = World | Probe | Procedure | Rhythm;
 
 /** In the order in which they are listed. */
 export const DUTY_KINDS = ['target', 'probe', 'rhythm', 'procedure', 'world'] as const;
@@ -23,6 +24,7 @@ type Telling<One> = {
 
 const TELLINGS: { [Kind in Duty['kind']]: Telling<DutyOf<Kind>> } = {
   probe: { standing: standingOfProbe, news: newsOfProbe },
+  world: { standing: standingOfWorld, news: newsOfWorld },
   procedure: { standing: standingOfProcedure, news: newsOfProblem },
   rhythm: { standing: standingOfRhythm, news: newsOfProblem },
 };

@@ -1,3 +1,4 @@
+export * from './conversation.ts';
 export * from './duty.ts';
 export * from './origin.ts';
 export * from './probe.ts';
@@ -8,3 +9,4 @@ export * from './repair.ts';
 export * from './rhythm.ts';
 export * from './span.ts';
 export * from './standing.ts';
+export * from './world.ts';

@@ -26,12 +26,17 @@ export const conversationReply = z.object({
   projectId: id,
   at: instant,
   /** The utterances that it answers. None for a task's result. */
-  answers: z.array(id).max(100),
+  answers: z.array(id).max(200),
   text: text(LIMITS.messageChars),
 });
 export type ConversationReply = z.output<typeof conversationReply>;
 
+/** A turn has begun, or is over. */
+const conversationRecord = z.object({ id, projectId: id, working: z.boolean() });
+export type ConversationRecord = z.output<typeof conversationRecord>;
+
 export const conversationEvents = [
+  z.object({ type: z.literal('conversation'), conversation: conversationRecord }),
   z.object({ type: z.literal('heard'), utteranceId: id }),
   z.object({ type: z.literal('reply'), reply: conversationReply }),
 ] as const;

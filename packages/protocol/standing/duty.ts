@@ -5,8 +5,10 @@ import { z } from 'zod';
 import { id, line, text } from '../fields.ts';
 import { probeRecord } from './probe.ts';
 import { procedureRecord, rhythmRecord } from './procedure.ts';
+import { worldRecord } from './world.ts';
 
 export const dutyRecord = z.discriminatedUnion('kind', [
+  worldRecord,
   probeRecord,
   procedureRecord,
   rhythmRecord,

@@ -8,18 +8,13 @@ import { type Argv, excerpt, minutes } from '@steward/core';
 import { asOwnerOf } from '../../host/agent-user.ts';
 import { makeFolder, readIfPresent, removePath } from '../../host/files.ts';
 import { type Outcome, spawn } from '../../host/spawn.ts';
+import { tethered } from '../../host/tether.ts';
 
 const LOOK_MS = 200;
 const MEGABYTE = 1024 * 1024;
 const OUTPUT_MEGABYTES = 256;
 const LAST_LINES = 5;
 const LAST_CHARS = 600;
-
-/** The shell leads a process group and becomes the program. Its watcher ends that group once either it or Steward is gone.
- * Another user may not signal Steward, and has to look for it. */
-const TETHER = `echo $$ >"$0"
-(while { kill -0 $PPID || ps -p $PPID; } && kill -0 $$; do sleep 1; done; kill -s KILL -- -$$) </dev/null >/dev/null 2>&1 &
-exec "$@"`;
 
 type Tethered = {
   argv: Argv;
@@ -69,7 +64,7 @@ export async function runTethered({ argv, onLine, onLook, signal, ...place }: Te
 
   const running = spawn({
     ...place,
-    argv: ['/bin/sh', '-c', TETHER, pidFile, ...argv],
+    argv: tethered(argv, pidFile),
     signal: AbortSignal.any([signal, over.signal]),
   });
   const ended = running.then(
