@@ -1,9 +1,11 @@
 /** Files one run of a procedure, with its inputs fixed as they are at this moment. */
+
 import { LIMITS, NO_FORGE_WORK, type Origin, type ProcedureRun, type Range, type Task } from '@steward/core';
 import type { Checkout } from '../checkouts/config.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { fileTask } from '../tasks/filing.ts';
+import { worldOf } from '../world/world.ts';
 import { type Accepted, acceptedProcedure } from './instructions.ts';
 
 export type RunRequest = {
@@ -20,14 +22,12 @@ export type RunRequest = {
   context?: string;
 };
 
-export const worldCheckout = ({ config }: Parts): Checkout | undefined => config.checkouts.find(({ world }) => world);
-
 export const tipOf = ({ checkouts }: Parts, { project, baseBranch }: Checkout): Promise<string> =>
   checkouts.open(project).repository.fetchTip(baseBranch);
 
 async function worldNow(parts: Parts, projectId: string): Promise<Range | null> {
-  const world = worldCheckout(parts);
-  return world && world.project !== projectId ? { commit: await tipOf(parts, world), since: null } : null;
+  const world = worldOf(parts);
+  return world && world.projectId !== projectId ? { commit: await world.tip(), since: null } : null;
 }
 
 export async function fileRun(

@@ -14,9 +14,9 @@ export const commits = (command) => bash(`${command} && git add -A && git commit
 export const handsIn = (...work) => [...work, finish('All tests pass.'), say('Handed in.')];
 export const answers = (answer) => handsIn(commits(`echo ${answer} > answer`));
 
-export async function startGovernedHost(contract, { files = {}, settings = {} } = {}) {
+export async function startGovernedHost(contract, { files = {}, settings = {}, configured } = {}) {
   const held = contract === null ? {} : { 'loop-contract.yaml': contractWith(contract) };
-  const host = await startHost({ settings, repository: { files: { answer: '0\n', ...held, ...files } } });
+  const host = await startHost({ settings, configured, repository: { files: { answer: '0\n', ...held, ...files } } });
   const { repository, sandbox, control } = host;
 
   function pushToBase(file, text) {

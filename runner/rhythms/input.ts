@@ -4,13 +4,15 @@
  * Its own work is never new. For one that writes, neither is another rhythm's, unless it comes after that one, or two
  * of them could keep each other running for ever.
  */
+
 import { createHash } from 'node:crypto';
 import { changesBesides, type FileChange, type Range, type Task } from '@steward/core';
 import type { Checkout } from '../checkouts/config.ts';
 import { forbiddenBy } from '../govern/verify/forbidden.ts';
 import type { Git } from '../host/git.ts';
 import type { Parts } from '../parts.ts';
-import { runsIn, tipOf, worldCheckout } from '../procedures/run.ts';
+import { runsIn, tipOf } from '../procedures/run.ts';
+import { worldOf } from '../world/world.ts';
 import { leadersOf, type RhythmConfig } from './config.ts';
 
 /** Of other runs' work, so much is told apart. Anything before it counts as new, once. */
@@ -58,7 +60,7 @@ async function ownChanges(parts: Parts, checkout: Checkout, config: RhythmConfig
 
 /** `runs` are its own. One that was cancelled has used its input up, and leaves its range to the next. */
 export async function lookAtInput(parts: Parts, checkout: Checkout, config: RhythmConfig, runs: Task[]): Promise<Look> {
-  const source = (config.input === 'world' && worldCheckout(parts)) || checkout;
+  const source = (config.input === 'world' && worldOf(parts)?.checkout) || checkout;
   const isWorld = source.project !== checkout.project;
   const { git } = parts.checkouts.open(source.project).repository;
   const commit = await tipOf(parts, source);

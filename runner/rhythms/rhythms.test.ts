@@ -1,9 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chipOf, findingsOf } from '@steward/core';
-import { bash, finish } from '@steward/testkit';
+import { bash, finish, hold } from '@steward/testkit';
 import { expect, test } from 'vitest';
 import { parseConfig } from '../checkouts/config.ts';
+import { setApart } from '../execution/apart.fixture.ts';
 import { sha256, startWithProcedures } from '../procedures/procedures.fixture.ts';
 import { commits, handsIn } from '../proving/proving.fixture.ts';
 
@@ -96,6 +97,33 @@ test('instructions that agents could change are refused, and a queued run keeps 
   await control.command(id, { verb: 'retry', round: 1 });
   await expect.poll(() => runs()[0].rounds[1]?.ending?.failure?.cause).toBe('setup_failed');
   expect(runs()[0].base.commit).toBe(commit);
+});
+
+test('a rhythm on the world is given the world as it was, under a separate user', async () => {
+  const host = await startWithProcedures(null, { configured: (sandbox) => ({ execution: setApart(sandbox) }) });
+  const world = host.sandbox.makeRepository('world', { files: { 'note.md': 'as it was\n' } });
+  const commit = world.git('rev-parse', 'HEAD');
+  const reading = hold(bash('cat ../../rounds/*/world/note.md'));
+  const talk = host.model.conversation('Read the world').script(reading, finish('Read.'));
+  await host.configure(
+    { procedures: [{ name: 'read', instructions: 'Read the world.' }] },
+    { rhythms: [{ name: 'read', procedure: 'read', every: '1s', input: 'world' }] },
+    [{ project: 'world', path: world.path, baseBranch: 'main', world: true }],
+  );
+  await host.untilRuns('running');
+  writeFileSync(join(world.path, 'note.md'), 'as it is\n');
+  world.git('commit', '-am', 'Note');
+  world.git('push');
+  host.control.set({ paused: true });
+  reading.release();
+  await expect.poll(() => host.runs()[0].worktree.state).toBe('removed');
+  expect(talk.toolResults[0]).toContain('as it was');
+  expect(host.runs()).toMatchObject([{ procedure: { commit: host.tip(), world: { commit, since: null } } }]);
+
+  host.control.set({ paused: false });
+  await expect
+    .poll(() => host.runs()[1]?.procedure.world)
+    .toEqual({ commit: world.git('rev-parse', 'HEAD'), since: commit });
 });
 
 test.each([

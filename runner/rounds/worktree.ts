@@ -64,6 +64,7 @@ export async function removeWorktree(parts: Parts, task: Task): Promise<'removed
     removePath(worktree.path);
     await repository.exclusively(() => git.ask(['worktree', 'remove', '--force', '--force', worktree.path]));
     await git.ask(['branch', '--delete', '--force', branch]);
+    await clearPinnedWorld(parts, task);
     removePath(parts.home.rounds(task.id));
     return 'removed';
   }
