@@ -8,3 +8,7 @@ export const fleetPath = (sessionId: string | null = null): string =>
 
 export const runnersPath = (runnerId: string | null = null): string =>
   runnerId ? `/runners?runner=${encodeURIComponent(runnerId)}` : '/runners';
+
+/** `duty` is its id, or `KIND:NAME`. */
+export const standingPath = (project: { name: string }, duty: string | null = null): string =>
+  `${boardPath(project)}/standing${duty ? `?duty=${encodeURIComponent(duty)}` : ''}`;

@@ -38,8 +38,9 @@ export function lengthOf(periods: Period[]): number {
   return total;
 }
 
-/** A slot or a run loses no more time once it has ended, at `sessionEnd`, though its incident may stay. */
+/** A slot or a run loses no more time once it has ended, at `sessionEnd`, though its incident may stay. A duty is no session. */
 export function stalledMs(incident: Incident, sessionEnd: Instant | null, window: Period): number {
+  if (incident.dutyId) return 0;
   const end = Math.min(incident.resolvedAt ?? window.to, sessionEnd ?? window.to);
   const troubles = [...incident.earlier, incident];
   const stalls = troubles.flatMap(({ kind, since }, index) =>

@@ -1,4 +1,4 @@
-import { describeAction, describeSpend, FAILURE_WORDS, NOT_DIRECT_WORDS } from '@steward/core';
+import { describeAction, describeOrigin, describeSpend, FAILURE_WORDS, NOT_DIRECT_WORDS } from '@steward/core';
 import type { CardDetail, CardView, IncidentView, RoundView } from '@steward/protocol';
 import { fields, indent, localTime, paragraphs, table } from '../output.ts';
 import { describeProcedureRun } from './describe-procedure.ts';
@@ -108,6 +108,8 @@ export function describeTask(card: CardDetail): string {
       Status: card.status,
       State: stateOf(card),
       Refused: card.refusal,
+      'Filed by': card.origin && describeOrigin(card.origin),
+      Owner: card.owner,
       Priority: card.priority,
       Agent: card.agent,
       Model: card.model,

@@ -5,6 +5,9 @@ import {
   describeSpend,
   describeWindow,
   digestLinePath,
+  STANDING_TITLE,
+  standingLines,
+  standingPath,
 } from '@steward/core';
 import type { DigestView } from '@steward/protocol';
 import { type Command, Option } from 'commander';
@@ -30,11 +33,17 @@ export function describeDigest(digest: DigestView): string {
     const rest = more[key] > 0 ? `\nand ${more[key]} more` : '';
     return `${heading}\n${indent(align(rows) + rest || 'Nothing')}`;
   });
+  const duties = standingLines(digest).map(({ title, text, dutyId }) => [
+    title,
+    text,
+    origin + standingPath(project, dutyId),
+  ]);
   const period = `${describeWindow(digest, digest.zone)} ${digest.zone}${preview ? ' (so far)' : ''}`;
   return paragraphs(
     [...(kind === 'away' ? [AWAY_TITLE] : []), project.name, period].join(' · '),
     summary && oneLine(summary),
     ...sections,
+    duties.length > 0 ? `${STANDING_TITLE}\n${indent(align(duties))}` : null,
     `Spend\n${indent(describeSpend(digest.spend))}`,
     describeReceipt(digest.receipt),
   );

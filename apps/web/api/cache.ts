@@ -42,6 +42,7 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
     api.digests.key(),
     api.sessions.key(),
     api.incidents.key(),
+    api.duties.key(),
     api.prompts.key(),
     api.notifications.key(),
   ],
@@ -56,7 +57,7 @@ const STALE_AFTER: Record<Topic, QueryKey[]> = {
     api.tasks.get.key(),
     api.sessions.key(),
   ],
-  runners: [api.runners.key(), api.pairings.key(), api.heartbeat.key()],
+  runners: [api.runners.key(), api.pairings.key(), api.heartbeat.key(), api.duties.key()],
   me: EVERYTHING,
 };
 

@@ -27,4 +27,4 @@ export function QueryLink({ change, ...rest }: ComponentProps<'a'> & { change: Q
   return <a href={withQuery(query, change) || '?'} onClick={follow} {...rest} />;
 }
 
-export { boardPath, cardPath, fleetPath, runnersPath } from '@steward/core';
+export { boardPath, cardPath, fleetPath, runnersPath, standingPath } from '@steward/core';

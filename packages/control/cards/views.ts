@@ -34,6 +34,8 @@ export function viewCard(card: Card, mayOperate: boolean): CardView {
     verbs: mayOperate ? verbs : [],
     pending: newest && !card.task?.closed ? verbOf(newest.order) : null,
     runnerName: status === 'draft' ? null : (card.runner?.name ?? null),
+    origin: card.task?.origin ?? null,
+    owner: card.task?.owner ?? null,
     chosenRunner: card.chosen,
     branch: card.task?.branch ?? null,
     createdAt: iso(card.createdAt),

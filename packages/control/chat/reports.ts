@@ -1,5 +1,5 @@
 /** The commands that only look. */
-import { boardPath, type Column, fleetPath, runnersPath } from '@steward/core';
+import { boardPath, type Column, fleetPath, runnersPath, standingPath } from '@steward/core';
 import type { CardView, InboxItem } from '@steward/protocol';
 import { UNFINISHED } from '../cards/card.ts';
 import { viewCards } from '../cards/views.ts';
@@ -34,6 +34,8 @@ function needLine(asking: Asking, item: InboxItem): Line {
   const link = (text: string, path: string): Span => ({ text, href: asking.control.origin + path });
   if (item.type === 'session')
     return [link(item.session.name, fleetPath(item.session.id)), ` · ${item.incident.summary}`];
+  if (item.type === 'duty')
+    return [link(item.incident.subject, standingPath(item.project, item.incident.dutyId)), ` · ${item.text}`];
   if (item.type === 'runner')
     return [link(item.incident.subject, runnersPath(item.incident.hostId)), ` · ${item.text}`];
   return [link(item.project.name, item.type === 'budget' ? '/spend' : boardPath(item.project)), ` · ${item.text}`];

@@ -127,6 +127,7 @@ async function checkForges(store: Store, projects: ProjectRef[]): Promise<Check[
 function nameOf(item: InboxItem): string {
   if (item.type === 'card') return `#${item.card.number} ${item.card.title}`;
   if (item.type === 'session') return item.session.name;
+  if (item.type === 'duty') return item.incident.subject;
   if (item.type === 'runner') return `runner ${item.incident.subject}`;
   return `the ${item.type === 'budget' ? 'budget' : 'queue'} of ${item.project.name}`;
 }

@@ -1,4 +1,4 @@
-/** The template: done, stuck and why, waiting on you, the spend, and the receipt. */
+/** The template: done, stuck and why, waiting on you, standing work, the spend, and the receipt. */
 import {
   describeAction,
   describeResolution,
@@ -18,6 +18,7 @@ import { type KnownIncident, loadIncidents, sessionsInNeed } from '../incidents/
 import { spendIn } from '../spend/totals.ts';
 import { CARD_REF, iso, type Store } from '../store.ts';
 import { receiptFor } from './receipt.ts';
+import { standingIn } from './standing.ts';
 import type { Watcher } from './watch.ts';
 
 const MOST_LINES = 30;
@@ -26,6 +27,7 @@ export const digestContent = digestView.pick({
   done: true,
   stuck: true,
   waiting: true,
+  standing: true,
   spend: true,
   more: true,
   receipt: true,
@@ -43,7 +45,7 @@ function lineAboutIncident({ task, sessionId, subject, incident }: KnownIncident
     : {
         taskId: null,
         number: null,
-        sessionId,
+        ...(incident.dutyId ? { sessionId: null, dutyId: incident.dutyId } : { sessionId }),
         title: subject || 'The project',
         text,
         at: iso(at),
@@ -136,6 +138,7 @@ export async function composeDigest(
     done: done.slice(0, MOST_LINES),
     stuck: stuck.slice(0, MOST_LINES),
     waiting: waiting.slice(0, MOST_LINES),
+    ...(await standingIn(store, projectId, window, watchers)),
     more: { done: beyond(done), stuck: beyond(stuck), waiting: beyond(waiting) },
     spend: await spendIn(store, projectId, window),
     receipt: await receiptFor(store, window, incidents, watchers),

@@ -35,7 +35,11 @@ function chipOf(own: Chip, incident: Incident | undefined, paused: boolean, conn
   return paused ? { text: 'Paused', tone: 'neutral' } : own;
 }
 
-export async function viewDuties(store: Store, links: Control['links'], projectIds: string[]): Promise<DutyView[]> {
+export async function viewDuties(
+  store: Store,
+  links: Pick<Control['links'], 'has'>,
+  projectIds: string[],
+): Promise<DutyView[]> {
   const duties = (await dutiesOf(store, projectIds)).map((known) => ({ ...known, ...standingOfDuty(known.duty) }));
   if (duties.length === 0) return [];
   const projectId = { in: projectIds };

@@ -1,5 +1,5 @@
 /** Everything that waits on a person, across their projects. */
-import { describeTrouble, lastRound, openQuestion } from '@steward/core';
+import { describeTrouble, isToldByProposal, lastRound, openQuestion } from '@steward/core';
 import type { InboxItem, InboxView } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { inProjects, type Membership, membershipsOf, operatesIn } from '../access/roles.ts';
@@ -69,6 +69,7 @@ async function cardlessItems(
     };
     if (incident.kind === 'budget' && incident.taskId === null) return [{ ...wait, type: 'budget' }];
     if (known.hostId) return [{ ...wait, type: 'runner' }];
+    if (incident.dutyId) return isToldByProposal(incident) ? [] : [{ ...wait, type: 'duty' }];
     const session = sessions.find(({ id }) => id === sessionId);
     return session ? [{ ...wait, type: 'session', session }] : [];
   });

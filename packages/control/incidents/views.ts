@@ -1,4 +1,11 @@
-import { describeResolution, describeTrouble, type Incident, type Settings, subjectOf } from '@steward/core';
+import {
+  describeResolution,
+  describeTrouble,
+  type Incident,
+  isToldByProposal,
+  type Settings,
+  subjectOf,
+} from '@steward/core';
 import type { Prisma } from '@steward/db';
 import { type IncidentView, incidentRecord } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
@@ -40,11 +47,11 @@ export async function loadIncidents(
   });
 }
 
-/** The escalated incidents of a project's slots, runs and hosts, and of the project itself. */
+/** The escalated incidents of a project's slots, runs, duties and hosts, and of the project itself, that no card asks about. */
 export async function sessionsInNeed(store: Store, projectId: string): Promise<KnownIncident[]> {
   const OR = [{ sessionId: { not: null } }, { runnerId: null }];
   const live = await loadIncidents(store, { projectId, live: true, OR });
-  return live.filter(({ incident }) => incident.status === 'escalated');
+  return live.filter(({ incident }) => incident.status === 'escalated' && !isToldByProposal(incident));
 }
 
 export function offerOn(incident: Incident, settings: Settings): IncidentView['offer'] {

@@ -31,10 +31,11 @@ function finishedIn(sessions: NightSession[], { from, to }: Window): NightView['
 
 async function nightIn(control: Control, projects: ProjectRef[], window: Window): Promise<Omit<NightView, 'zone'>> {
   const { prisma } = control;
-  const incidents = await loadIncidents(prisma, {
+  const all = await loadIncidents(prisma, {
     ...{ ...inProjects(projects), hostId: null, openedAt: { lt: new Date(window.to) } },
     OR: [{ live: true }, { recordedAt: { gte: new Date(window.from) } }],
   });
+  const incidents = all.filter(({ incident }) => !incident.dutyId);
   const watchers = await watchersOf(prisma, control, inProjects(projects).projectId.in);
   const sessions = await sessionsIn(prisma, projects, window);
   const ends = await sessionEndsOf(prisma, incidents);

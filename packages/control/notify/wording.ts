@@ -1,5 +1,5 @@
 /** What a notification says to one reader, from only the concerns in their projects. */
-import { boardPath, cardPath, fleetPath, type Incident, runnersPath, subjectOf } from '@steward/core';
+import { boardPath, cardPath, fleetPath, type Incident, runnersPath, standingPath, subjectOf } from '@steward/core';
 import type { Prisma } from '@steward/db';
 import { incidentRecord, type NotificationView } from '@steward/protocol';
 import { CARD_REF, isoOrNull, PROJECT_REF, RUNNER_REF } from '../store.ts';
@@ -46,6 +46,7 @@ function pathOf(cause: string | null, foremost: Told, sessions: number): string 
   const { project, card, subject } = foremost;
   if (card) return cardPath(project, card.id);
   const incident = incidentIn(foremost);
+  if (incident?.dutyId) return standingPath(project, incident.dutyId);
   if (incident && subjectOf(incident)) return fleetPath(subjectOf(incident));
   return subject.startsWith('checkout:') ? boardPath(project) : SPEND_PATH;
 }

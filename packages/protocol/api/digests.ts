@@ -2,6 +2,7 @@ import { INCIDENT_KINDS, INCIDENT_STATUSES, LAPSE_CAUSES } from '@steward/core';
 import { z } from 'zod';
 import { check } from '../digest-link.ts';
 import { id, isoTime } from '../fields.ts';
+import { dutyView } from './duties.ts';
 import { byId, flag, inProject, name, page, projectRef, route } from './route.ts';
 import { spendSummary } from './spend.ts';
 
@@ -10,11 +11,20 @@ const digestLine = z.object({
   taskId: id.nullable(),
   number: z.number().nullable(),
   sessionId: id.nullable(),
+  /** Only in a line about standing work. */
+  dutyId: id.optional(),
   title: z.string(),
   text: z.string(),
   at: isoTime,
   /** Of the incident that it tells of, if it is about no card. */
   kind: z.enum(INCIDENT_KINDS).optional(),
+});
+
+const dutyLine = dutyView.pick({ kind: true, name: true, chip: true, line: true }).extend({
+  dutyId: id,
+  /** The last few things that it did in the period, newest first, and how many came before those. */
+  did: z.array(z.string()),
+  didMore: z.number(),
 });
 
 const receipt = z.object({
@@ -49,6 +59,8 @@ export const digestView = z.object({
   ),
   /** Questions, blocked and stuck cards, and reviews, as of the period's end. */
   waiting: z.array(digestLine),
+  /** Each duty, as of the period's end. Absent where there is none. */
+  standing: z.array(dutyLine).optional(),
   spend: spendSummary,
   /** How many lines of each list are left out. */
   more: z.object({ done: z.number(), stuck: z.number(), waiting: z.number() }),

@@ -29,6 +29,8 @@ const inboxItem = z.discriminatedUnion('type', [
   wait.extend({ type: z.literal('budget'), incident: incidentView }),
   /** A host that is silent or low on disk. It is listed once, under the first of the reader's projects there. */
   wait.extend({ type: z.literal('runner'), incident: incidentView }),
+  /** A probe, a target or other standing work. One whose repair is proposed is listed as that card instead. */
+  wait.extend({ type: z.literal('duty'), incident: incidentView }),
   /** `cards` is how many wait behind it. */
   wait.extend({ type: z.literal('hindrance'), cards: z.number() }),
 ]);

@@ -11,6 +11,7 @@ import {
   INCIDENT_STATUSES,
   NOT_DIRECT_REASONS,
   OCCASIONS,
+  ORIGIN_KINDS,
   PUBLICATIONS,
   REASONS,
   ROLES,
@@ -234,6 +235,10 @@ export const cardView = cardFields.omit({ brief: true }).extend({
   refusal: z.string().nullable(),
   /** Null for a draft. */
   runnerName: z.string().nullable(),
+  /** What filed it, when no person did. */
+  origin: z.object({ kind: z.enum(ORIGIN_KINDS), name: z.string() }).nullable(),
+  /** The conversation that hears its result. */
+  owner: z.string().nullable(),
   /** Where a person asked for it to run. */
   chosenRunner: named.nullable(),
   branch: z.string().nullable(),
@@ -332,8 +337,10 @@ export const activityView = z.object({
   project: projectRef,
   task: taskRef.nullable(),
   incidentId: id.nullable(),
-  /** The slot or run that it is about, if it is about no card. */
+  /** The slot, run or duty that it is about, if it is about no card. */
   session: z.object({ id, name: z.string() }).nullable(),
+  /** Set when that is a duty. */
+  dutyId: id.nullable(),
 });
 export type ActivityView = z.output<typeof activityView>;
 

@@ -7,7 +7,7 @@ import { Activity as ActivityIcon, ListFilter, SearchX } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
-import { cardPath, fleetPath } from '../../ui/address.tsx';
+import { cardPath, fleetPath, standingPath } from '../../ui/address.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Pager, useCursor } from '../../ui/pager.tsx';
@@ -19,10 +19,10 @@ import { Page } from '../shell/page.tsx';
 import { clearFilters, EVENT_CHIPS, FilterBar, filterBy, stewardEvent, useFilters } from './filters.tsx';
 
 function Entry({ entry }: { entry: ActivityView }): ReactNode {
-  const { task, session, project } = entry;
+  const { task, session, dutyId, project } = entry;
   const subject = task
     ? { href: cardPath(project, task.id), name: <CardName card={task} /> }
-    : session && { href: fleetPath(session.id), name: session.name };
+    : session && { href: dutyId ? standingPath(project, dutyId) : fleetPath(session.id), name: session.name };
   const event = entry.type === 'steward' ? stewardEvent(entry.event) : undefined;
   return (
     <li className="group flex gap-x-3 gap-y-1 px-4 py-2 hover:bg-sunken max-sm:flex-wrap">
@@ -30,7 +30,9 @@ function Entry({ entry }: { entry: ActivityView }): ReactNode {
         {event ? (
           <Chip {...EVENT_CHIPS[event]} />
         ) : (
-          <span className="text-faint text-xs sm:px-1.5">{entry.type === 'project' ? 'Project' : 'Card'}</span>
+          <span className="text-faint text-xs sm:px-1.5">
+            {dutyId ? 'Standing work' : entry.type === 'project' ? 'Project' : 'Card'}
+          </span>
         )}
       </span>
       <p className="wrap-anywhere min-w-0 text-soft max-sm:order-last max-sm:w-full sm:flex-1">

@@ -98,7 +98,9 @@ export function Incident({ incident }: { incident: IncidentView }): ReactNode {
         ))}
       </ol>
       {offer && <Offer flag={offer} project={incident.project} />}
-      {incident.excerpt && <Output label="The end of the pane" text={incident.excerpt} />}
+      {incident.excerpt && (
+        <Output label={incident.dutyId ? 'The end of its output' : 'The end of the pane'} text={incident.excerpt} />
+      )}
     </li>
   );
 }

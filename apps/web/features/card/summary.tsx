@@ -13,6 +13,7 @@ import { Time } from '../../ui/time.tsx';
 import { PermissionPrompt } from '../approval/prompt.tsx';
 import { RunnerLink, Unwatched } from '../runners/marks.tsx';
 import { MODE_WORDS } from '../settings/words.tsx';
+import { FiledBy } from '../standing/marks.tsx';
 import { Incidents } from './incidents.tsx';
 import { CardIssue } from './issue.tsx';
 import { ColumnIcon, Pending } from './marks.tsx';
@@ -70,6 +71,11 @@ function Details({ card }: { card: CardDetail }): ReactNode {
           ) : (
             card.chosenRunner && `${card.chosenRunner.name} (chosen)`
           ),
+          'Result goes to': card.owner && (
+            <>
+              Conversation <Code>{card.owner}</Code>
+            </>
+          ),
           Priority: String(card.priority),
           Agent: card.agent && AGENT_WORDS[card.agent],
           Model: card.model,
@@ -106,6 +112,7 @@ export function Summary({ card, settings, onEdit, onGone }: SummaryProps): React
             </span>
             {card.chip && <Chip {...card.chip} />}
             {card.pending && <Pending verb={card.pending} />}
+            <FiledBy card={card} />
           </p>
         </div>
         {card.refusal && (

@@ -8,14 +8,16 @@ import { withQuery } from '../../ui/address.tsx';
 import { Banner } from '../../ui/banner.tsx';
 import { DiskBanner } from '../runners/banner.tsx';
 import { BudgetBanner } from '../spend/needs.tsx';
+import { DutiesBanner } from '../standing/marks.tsx';
 
-/** A project's count in the navigation includes its slots, runs and budget, which its board has no column for. */
+/** A project's count in the navigation includes its slots, runs, duties and budget, which its board has no column for. */
 export function StuckBanner({ project }: { project: ProjectView }): ReactNode {
   const { data: incidents = [] } = useQuery(api.incidents.list.queryOptions({ input: { project: project.id } }));
   const cardless = incidents.filter(
     ({ taskId, hostId, status }) => taskId === null && hostId === null && status === 'escalated',
   );
   const budgets = cardless.filter(({ kind }) => kind === 'budget');
+  const duties = cardless.filter(({ dutyId }) => dutyId !== null);
   const full = incidents.filter(({ kind, status }) => kind === 'low_disk' && status === 'escalated');
   return (
     <>
@@ -23,7 +25,8 @@ export function StuckBanner({ project }: { project: ProjectView }): ReactNode {
       {budgets.map((incident) => (
         <BudgetBanner key={incident.id} incident={incident} />
       ))}
-      <SessionsBanner project={project} stuck={cardless.length - budgets.length} />
+      <DutiesBanner incidents={duties} />
+      <SessionsBanner project={project} stuck={cardless.length - budgets.length - duties.length} />
     </>
   );
 }

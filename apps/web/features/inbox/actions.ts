@@ -63,6 +63,8 @@ export function nameOf(item: InboxItem): string {
       return item.session.name;
     case 'hindrance':
       return `Cards cannot start in ${item.project.name}`;
+    case 'duty':
+      return item.incident.subject;
     case 'runner':
       return `Runner ${item.incident.subject}`;
     case 'budget':

@@ -12,7 +12,7 @@ import {
 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { boardPath, changeQuery, fleetPath, runnersPath, withQuery } from '../../ui/address.tsx';
+import { boardPath, changeQuery, fleetPath, runnersPath, standingPath, withQuery } from '../../ui/address.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { Copyable } from '../../ui/copyable.tsx';
 import { Markdown } from '../../ui/markdown.tsx';
@@ -22,6 +22,7 @@ import { PermissionPrompt } from '../approval/prompt.tsx';
 import { CardName, ColumnIcon, Pending, WhereAndWhen } from '../card/marks.tsx';
 import { PullRequestLine } from '../card/pull-request.tsx';
 import { attachCommand } from '../fleet/sessions.ts';
+import { StandingIcon } from '../standing/kinds.ts';
 import { ActionButtons, KeyButton } from './action-buttons.tsx';
 import { nameOf } from './actions.ts';
 import { BUTTONS, CardActions } from './card-actions.tsx';
@@ -37,6 +38,7 @@ function Mark({ item }: { item: InboxItem }): ReactNode {
     session: isRun ? Workflow : SquareTerminal,
     budget: Wallet,
     runner: Server,
+    duty: StandingIcon,
     hindrance: TriangleAlert,
   };
   const Icon = icons[item.type];
@@ -63,6 +65,8 @@ function placeOf(item: InboxItem): { label: string; path: string } | null {
   if (item.type === 'session') return { label: 'Open on Fleet', path: fleetPath(item.session.id) };
   if (item.type === 'hindrance') return { label: 'Open the board', path: boardPath(item.project) };
   if (item.type === 'runner') return { label: 'Open on Runners', path: runnersPath(item.incident.hostId) };
+  if (item.type === 'duty')
+    return { label: 'Open in Standing work', path: standingPath(item.project, item.incident.dutyId) };
   if (item.type === 'card') return null;
   return { label: 'Open Spend', path: `/spend${withQuery('', { project: item.project.name })}` };
 }

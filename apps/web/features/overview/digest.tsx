@@ -10,12 +10,14 @@ import {
   digestPath,
   hasLines,
   QUIET_DIGEST,
+  STANDING_TITLE,
+  standingLines,
 } from '@steward/core';
 import type { DigestView } from '@steward/protocol';
 import { Sparkles } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { boardPath } from '../../ui/address.tsx';
+import { boardPath, standingPath } from '../../ui/address.tsx';
 import { ROWS } from '../../ui/section.tsx';
 import { Sentence } from '../../ui/text.tsx';
 import { CardName } from '../card/marks.tsx';
@@ -23,6 +25,7 @@ import { CardName } from '../card/marks.tsx';
 type Line = DigestView['done'][number] | DigestView['stuck'][number];
 
 const STATUS_CLASS = { open: 'text-watch', escalated: 'text-need', resolved: 'text-soft' };
+const TONE_TEXT = { steward: 'text-watch', needs_you: 'text-need', proven: 'text-soft', neutral: 'text-soft' };
 
 function Part({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
@@ -30,6 +33,44 @@ function Part({ name, children }: { name: string; children: ReactNode }): ReactN
       <h4 className="w-28 shrink-0 font-medium text-faint">{name}</h4>
       <div className="min-w-0 flex-1">{children}</div>
     </div>
+  );
+}
+
+type EntryProps = { href: string; title: ReactNode; text: string; colour: string };
+
+function Entry({ href, title, text, colour }: EntryProps): ReactNode {
+  return (
+    <li>
+      <Link href={href} prefetch={false} className="-mx-1.5 block rounded-md px-1.5 py-0.5 hover:bg-hover">
+        <span className="wrap-anywhere line-clamp-3">
+          <span className="font-medium">{title}</span>
+          <span className={colour}>
+            {' '}
+            · <Sentence text={text} />
+          </span>
+        </span>
+      </Link>
+    </li>
+  );
+}
+
+function Duties({ digest }: { digest: DigestView }): ReactNode {
+  const lines = standingLines(digest);
+  if (lines.length === 0) return null;
+  return (
+    <Part name={STANDING_TITLE}>
+      <ul aria-label={STANDING_TITLE} className="-my-0.5">
+        {lines.map(({ dutyId, title, text, tone }) => (
+          <Entry
+            key={dutyId ?? title}
+            href={standingPath(digest.project, dutyId)}
+            title={title}
+            text={text}
+            colour={TONE_TEXT[tone]}
+          />
+        ))}
+      </ul>
+    </Part>
   );
 }
 
@@ -43,23 +84,15 @@ function Lines({ name, lines, more, project }: LinesProps): ReactNode {
       ) : (
         <ul aria-label={name} className="-my-0.5">
           {lines.map((line) => (
-            <li key={'incidentId' in line ? line.incidentId : `${line.taskId ?? line.sessionId} ${line.at}`}>
-              <Link
-                href={digestLinePath(project, line)}
-                prefetch={false}
-                className="-mx-1.5 block rounded-md px-1.5 py-0.5 hover:bg-hover"
-              >
-                <span className="wrap-anywhere line-clamp-3">
-                  <span className="font-medium">
-                    <CardName card={line} />
-                  </span>
-                  <span className={STATUS_CLASS['status' in line ? line.status : 'resolved']}>
-                    {' '}
-                    · <Sentence text={line.text} />
-                  </span>
-                </span>
-              </Link>
-            </li>
+            <Entry
+              key={
+                'incidentId' in line ? line.incidentId : `${line.taskId ?? line.sessionId ?? line.dutyId} ${line.at}`
+              }
+              href={digestLinePath(project, line)}
+              title={<CardName card={line} />}
+              text={line.text}
+              colour={STATUS_CLASS['status' in line ? line.status : 'resolved']}
+            />
           ))}
         </ul>
       )}
@@ -92,6 +125,7 @@ export function DigestParts({ digest }: { digest: DigestView }): ReactNode {
       ) : (
         <p className="px-4 py-2.5 text-faint">{QUIET_DIGEST}</p>
       )}
+      <Duties digest={digest} />
       <Part name="Spend">
         <p title={`${spend.totalTokens.toLocaleString('en')} tokens`}>{describeSpend(spend)}</p>
         {spend.models.map((model) => (

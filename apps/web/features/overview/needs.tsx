@@ -3,7 +3,7 @@ import type { InboxItem } from '@steward/protocol';
 import { ArrowRight, Server, SquareTerminal, TriangleAlert, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { boardPath, cardPath, fleetPath, runnersPath } from '../../ui/address.tsx';
+import { boardPath, cardPath, fleetPath, runnersPath, standingPath } from '../../ui/address.tsx';
 import { Chip } from '../../ui/chip.tsx';
 import { ROWS } from '../../ui/section.tsx';
 import { capitalized, Sentence } from '../../ui/text.tsx';
@@ -11,6 +11,7 @@ import { CardName, ColumnIcon, WhereAndWhen } from '../card/marks.tsx';
 import { nameOf } from '../inbox/actions.ts';
 import { INBOX_PATH } from '../inbox/use-inbox.ts';
 import { BudgetNeed } from '../spend/needs.tsx';
+import { StandingIcon } from '../standing/kinds.ts';
 
 const SHOWN = 3;
 const ROW = 'flex gap-3 px-4 py-2.5 -outline-offset-2 hover:bg-hover [&>svg]:mt-0.5';
@@ -30,6 +31,13 @@ function subjectOf(item: Exclude<InboxItem, { type: 'budget' }>): Subject {
   }
   if (item.type === 'runner') {
     return { href: runnersPath(item.incident.hostId), icon: <Server className="text-need" />, name: nameOf(item) };
+  }
+  if (item.type === 'duty') {
+    return {
+      href: standingPath(project, item.incident.dutyId),
+      icon: <StandingIcon className="text-need" />,
+      name: nameOf(item),
+    };
   }
   const { id, type, name, chip } = item.session;
   const Icon = type === 'run' ? Workflow : SquareTerminal;

@@ -1,5 +1,5 @@
 /** What the palette offers, beside the cards that it finds. */
-import { hasRole, type Verb } from '@steward/core';
+import { hasRole, nameOfDuty, type Verb } from '@steward/core';
 import type { CardView } from '@steward/protocol';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import {
@@ -17,7 +17,7 @@ import {
 import { useRouter, useSearchParams } from 'next/navigation';
 import { toast } from 'sonner';
 import { api, client } from '../../api/client.ts';
-import { boardPath, changeQuery } from '../../ui/address.tsx';
+import { boardPath, changeQuery, standingPath } from '../../ui/address.tsx';
 import { leave } from '../account/leave.ts';
 import { VERB_WORDS } from '../card/words.ts';
 import { consequenceOf, targetOf } from '../inbox/actions.ts';
@@ -25,6 +25,7 @@ import { ADD_RUNNER_PATH } from '../runners/use-runners.ts';
 import { PARTS, settingsPath } from '../settings/parts.ts';
 import { OTHER_PLACES, PLACES } from '../shell/places.ts';
 import { useAddressedProject, useViewer } from '../shell/viewer.ts';
+import { KINDS, StandingIcon } from '../standing/kinds.ts';
 
 export type Entry = {
   id: string;
@@ -110,6 +111,7 @@ function useActionEntries(showKeys: () => void): Entry[] {
 function usePlaceEntries(): Entry[] {
   const { me, projects } = useViewer();
   const router = useRouter();
+  const { data: duties = [] } = useQuery(api.duties.list.queryOptions({ input: {} }));
   const place = (group: string, words: string, icon: LucideIcon, href: string, quiet = false): Entry => ({
     ...{ id: href, group, words, icon, quiet },
     run: () => router.push(href),
@@ -122,6 +124,18 @@ function usePlaceEntries(): Entry[] {
     ...projects.flatMap((project) =>
       PARTS.map((part) =>
         place('Settings', `${project.name} › ${part} settings`, Settings, settingsPath(project, part), true),
+      ),
+    ),
+    ...projects.map((project) =>
+      place('Standing work', `${project.name} › Standing work`, StandingIcon, standingPath(project), true),
+    ),
+    ...duties.map(({ id, kind, name, project }) =>
+      place(
+        'Standing work',
+        `${project.name} › ${nameOfDuty({ kind, name })}`,
+        KINDS[kind].icon,
+        standingPath(project, id),
+        true,
       ),
     ),
   ];

@@ -1,14 +1,15 @@
 import type { ProjectView } from '@steward/protocol';
-import { Compass } from 'lucide-react';
+import { Compass, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { boardPath } from '../../ui/address.tsx';
+import { boardPath, standingPath } from '../../ui/address.tsx';
 import { Empty } from '../../ui/states.tsx';
 import { OverviewLink } from '../shell/dead-end.tsx';
 import { Page, Tabs } from '../shell/page.tsx';
 import { useAddressedProject } from '../shell/viewer.ts';
+import { StandingIcon } from '../standing/kinds.ts';
 
 type ProjectPageProps = {
-  tab: 'Board' | 'Settings';
+  tab: 'Board' | 'Standing work' | 'Settings';
   actions?: (project: ProjectView) => ReactNode;
   children: (project: ProjectView) => ReactNode;
 };
@@ -27,7 +28,8 @@ export function ProjectPage({ tab, actions, children }: ProjectPageProps): React
   }
   const tabs = [
     { name: 'Board', href: boardPath(project) },
-    { name: 'Settings', href: `${boardPath(project)}/settings/steward` },
+    { name: 'Standing work', href: standingPath(project), icon: StandingIcon },
+    { name: 'Settings', href: `${boardPath(project)}/settings/steward`, icon: Settings },
   ].map((each) => ({ ...each, current: each.name === tab }));
   return (
     <Page

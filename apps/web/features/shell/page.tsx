@@ -1,3 +1,4 @@
+import type { LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { counted } from '../../ui/text.tsx';
@@ -65,19 +66,21 @@ export function Headline({
   );
 }
 
-type Tab = { name: string; href: string; current: boolean };
+/** An `icon` stands for the name on a phone. */
+type Tab = { name: string; href: string; current: boolean; icon?: LucideIcon };
 
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode {
   return (
     <nav aria-label={label} className="flex shrink-0 gap-0.5">
-      {tabs.map(({ name, href, current }) => (
+      {tabs.map(({ name, href, current, icon: Icon }) => (
         <Link
           key={href}
           href={href}
           aria-current={current ? 'page' : undefined}
           className="flex h-7 items-center rounded-md px-2.5 font-medium text-soft pointer-coarse:h-9 hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
         >
-          {name}
+          {Icon && <Icon className="sm:hidden" />}
+          <span className={Icon && 'max-sm:sr-only'}>{name}</span>
         </Link>
       ))}
     </nav>

@@ -1,0 +1,1 @@
+export { Standing as default } from '../../../../../features/standing/standing.tsx';
