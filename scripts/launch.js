@@ -52,7 +52,8 @@ export async function launch(args) {
     if (isInstalled) root = await copyToCache();
     await prepare(parts, root);
   }
-  // Otherwise a command ends up waiting for the optimising compiler to finish with the HTTP parser of `fetch`.
-  if (!servesPages) setFlagsFromString('--liftoff-only');
+  // WebAssembly's optimising compiler keeps a command waiting for the HTTP parser of `fetch`. On Prisma's query compiler it
+  // leaves memory behind that every fork of git or tmux pays for. A server, which is mostly queries, keeps it.
+  if (command !== 'server') setFlagsFromString('--liftoff-only');
   await import(pathToFileURL(join(root, 'dist/cli.js')).href);
 }
