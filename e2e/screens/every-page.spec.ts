@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { ask, bash, fail, finish } from '@steward/testkit';
 import { DESKTOP, expectAccessible, PHONE } from '../accessible.fixture.ts';
 import { commitFile } from '../board.fixture.ts';
+import { configure } from '../standing.fixture.ts';
 import { expect, test } from '../steward.fixture.ts';
 
 const ROUTES = readdirSync(new URL('../../apps/web/app', import.meta.url), { recursive: true })
@@ -61,6 +62,7 @@ test('every page works wide and at 390 px, light and dark, by keyboard, from thi
 
   await test.step('the first run', () => check(steward.url));
   await steward.addProject();
+  configure(steward, {}, { probes: [{ name: 'site', argv: ['false'], every: '1s', monitorOnly: true }] });
   await steward.json('away', 'on');
   const fixed = await steward.runCard('Fix login', [fail(500), bash(commitFile('login.txt')), finish('Fixed it.')]);
   const asking = await steward.runCard(LONG, [ask(`Also in ${'vendor/'.repeat(20)}?`)]);

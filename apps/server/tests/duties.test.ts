@@ -1,4 +1,9 @@
+import { answerCommand } from '@steward/control';
+import { hours } from '@steward/core';
 import { expect, test } from 'vitest';
+import { digestMessage } from '../../../packages/control/digest/message.ts';
+import { plainText } from '../../../packages/control/notify/message.ts';
+import { lines } from './digest.fixture.ts';
 import { shareOutbox } from './outbox.fixture.ts';
 import { escalate, incidentOf, probeOf, resolve } from './runner.fixture.ts';
 import { refusalOf } from './steward.fixture.ts';
@@ -83,4 +88,53 @@ test('a duty is its own runner’s to change, and leaves with runner.yaml or a s
   expect(await names()).toEqual(['a Not checked yet', 'c Not checked yet']);
   await steward.runner.snapshot({ duties: [kept] });
   expect(await names()).toEqual(['a Not checked yet']);
+});
+
+test('trouble with a duty needs a person once, leads to its page, is in the digest, and is no session’s stall', async () => {
+  const { runner, owner } = steward;
+  const project = await steward.addProject();
+  const mine = { project: project.name };
+  const digest = () => owner.digests.get({ ...mine, preview: true });
+  const needs = async () => (await owner.inbox()).needsYou.filter((item) => item.project.id === project.id);
+  const counted = async () => (await owner.projects.get(mine)).needsYou;
+  expect(await digest()).not.toHaveProperty('standing');
+
+  const since = Date.now() - hours(2);
+  await steward.prisma.project.update({ where: { id: project.id }, data: { createdAt: new Date(since) } });
+  await runner.duty(probeOf(project, 'backup', { last: { at: since, failure: null } }));
+  const probe = await runner.duty(probeOf(project, 'site', down(since)));
+  const opened = { ...escalate(incidentAbout(probe), 'probe', 'probe_failing'), openedAt: since, since };
+  const incident = await runner.incident('escalated', opened);
+  const path = `/p/${project.name}/standing?duty=${probe.id}`;
+  expect([await needs(), await counted()]).toMatchObject([[{ type: 'duty', incident: { subject: 'Probe site' } }], 1]);
+  expect((await owner.notifications.list({})).entries[0].path).toBe(path);
+  const status = await answerCommand(steward.control, await owner.me.get(), {
+    text: `/status ${project.name}`,
+    projectIds: null,
+  });
+  expect(status[1][0]).toEqual({ text: 'Probe site', href: steward.control.origin + path });
+  expect(await owner.sessions.list(mine)).toEqual([]);
+  expect(await owner.night({ ...mine, period: 'day' })).toMatchObject({ lost: [], healedShare: null });
+  expect(await digest()).toMatchObject({
+    receipt: { stalledMinutes: 0 },
+    waiting: [{ dutyId: probe.id, sessionId: null }],
+  });
+
+  const repairs = [{ taskId: 'repair', at: Date.now(), stretch: since, proposed: 'repair_failed' }];
+  await runner.duty({ ...probe, repairs });
+  await runner.incident('escalated', escalate(incident, 'probe', 'repair_failed'));
+  const proposed = await digest();
+  expect([await needs(), await counted(), lines(proposed.waiting)]).toEqual([[], 0, []]);
+  expect(plainText(digestMessage([proposed], '', 'UTC').lines)).toContain(
+    [
+      'Standing work',
+      '• Probe site · Failing · needs you · Failed 3 times in a row: it exited with 7 · Proposed a repair, which waits for a person',
+      '• The rest · probe backup passing',
+    ].join('\n'),
+  );
+
+  await runner.incident('resolved', { ...resolve(incident), resolution: 'unconfigured' });
+  await runner.report({ type: 'duty_removed', dutyId: probe.id });
+  const { entries } = await owner.activity.list({ ...mine, type: 'steward' });
+  expect(new Set(entries.map(({ dutyId }) => dutyId))).toEqual(new Set([probe.id]));
 });

@@ -21,9 +21,9 @@ type FieldsProps = {
 };
 
 /** Several lines pasted into the title go to `onPasteLines`, where the title would run them together. */
-type CardTextProps = FieldsProps & { onPasteLines?: (text: string) => void };
+type CardTextProps = FieldsProps & { onPasteLines?: (text: string) => void; briefIsFixed?: boolean };
 
-export function CardText({ values, problems, onChange, onPasteLines }: CardTextProps): ReactNode {
+export function CardText({ values, problems, onChange, onPasteLines, briefIsFixed }: CardTextProps): ReactNode {
   return (
     <>
       <TextField
@@ -45,6 +45,8 @@ export function CardText({ values, problems, onChange, onPasteLines }: CardTextP
         label="Brief"
         placeholder="What the agent needs to know, and how it can tell that it is done."
         rows={7}
+        disabled={briefIsFixed}
+        hint={briefIsFixed && 'These are a procedure’s accepted instructions. Add a note to say more.'}
         value={values.brief}
         problem={problems.brief}
         onValue={(brief) => onChange({ brief })}

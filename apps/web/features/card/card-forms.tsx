@@ -45,7 +45,7 @@ export function EditCard({ card, project, onDone }: EditCardProps): ReactNode {
     <Form className={FORM} busy={edit.isPending} onSubmit={save}>
       <div className={BODY}>
         <ModalTitle className="sr-only">Edit {card.title}</ModalTitle>
-        <CardText values={values} problems={problems} onChange={change} />
+        <CardText values={values} problems={problems} onChange={change} briefIsFixed={card.procedure !== null} />
         <CardOptions values={values} problems={problems} settings={project.settings} onChange={change} />
         {mayChoose && (
           <RunnerChoice

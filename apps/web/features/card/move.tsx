@@ -27,7 +27,7 @@ export function MoveCard({ card }: { card: CardDetail }): ReactNode {
   const [chosen, setChosen] = useState<string | null>(null);
   const move = useMutation(api.moves.make.mutationOptions({ meta: ERROR_IN_FORM }));
   const target = others.find(({ id }) => id === chosen) ?? others.find(({ problem }) => !problem) ?? others[0];
-  if (!target || !card.verbs.includes('edit')) return null;
+  if (!target || card.procedure || !card.verbs.includes('edit')) return null;
   return (
     <Section level={3} title="Move to another runner">
       <div className="flex gap-2">

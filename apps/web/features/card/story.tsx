@@ -36,6 +36,7 @@ const CAUSE_WORDS: Record<RoundView['cause'], string> = {
   adopt: 'Adopted',
   grant: 'Granted more',
   move: 'Moved here',
+  fallback: 'Passed to the next agent',
 };
 
 function questionMoments({ text, askedAt, excerpt, answer }: RoundView['questions'][number]): Moment[] {

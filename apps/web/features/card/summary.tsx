@@ -1,4 +1,4 @@
-import { AGENT_WORDS, describeSpend, type Settings } from '@steward/core';
+import { AGENT_WORDS, describeSpend, PROFILES, type Settings } from '@steward/core';
 import type { CardDetail } from '@steward/protocol';
 import { Ban } from 'lucide-react';
 import Link from 'next/link';
@@ -13,6 +13,7 @@ import { Time } from '../../ui/time.tsx';
 import { PermissionPrompt } from '../approval/prompt.tsx';
 import { RunnerLink, Unwatched } from '../runners/marks.tsx';
 import { MODE_WORDS } from '../settings/words.tsx';
+import { ProcedureInputs } from '../standing/inputs.tsx';
 import { FiledBy } from '../standing/marks.tsx';
 import { Incidents } from './incidents.tsx';
 import { CardIssue } from './issue.tsx';
@@ -78,7 +79,7 @@ function Details({ card }: { card: CardDetail }): ReactNode {
           ),
           Priority: String(card.priority),
           Agent: card.agent && AGENT_WORDS[card.agent],
-          Model: card.model,
+          [PROFILES.some((profile) => profile === card.model) ? 'Profile' : 'Model']: card.model,
           'Permission mode': card.permissionMode && MODE_WORDS[card.permissionMode],
           Spend: card.spend.totalTokens > 0 && describeSpend(card.spend),
           Created: <Time at={card.createdAt} />,
@@ -132,10 +133,14 @@ export function Summary({ card, settings, onEdit, onGone }: SummaryProps): React
       </div>
       {inTrouble && steward}
       {outcome && (
-        <Section level={3} title="The agent’s summary">
+        <Section
+          level={3}
+          title={card.procedure?.findings && card.procedure.access === 'read-only' ? 'Findings' : 'The agent’s summary'}
+        >
           <Written text={outcome.summary} />
         </Section>
       )}
+      <ProcedureInputs card={card} />
       <Section level={3} title="Brief">
         {card.brief.trim() ? (
           <Written text={card.brief} />

@@ -14,9 +14,12 @@ export type Tab = keyof typeof TAB_WORDS;
 /** The body of a tab that is read from top to bottom. */
 export const PAGE = 'mx-auto flex w-full max-w-3xl flex-col gap-7 p-4 pb-10 sm:px-6 sm:pt-5';
 
-export function tabsOf({ status, rounds }: CardDetail): Tab[] {
+export function tabsOf({ status, rounds, procedure }: CardDetail): Tab[] {
   if (status === 'draft') return ['summary'];
-  return rounds.length === 0 ? ['summary', 'timeline'] : ['summary', 'terminal', 'diff', 'proof', 'timeline'];
+  if (rounds.length === 0) return ['summary', 'timeline'];
+  // Such a run hands in words, and no work.
+  if (procedure?.access === 'read-only' || procedure?.findings) return ['summary', 'terminal', 'timeline'];
+  return ['summary', 'terminal', 'diff', 'proof', 'timeline'];
 }
 
 export function TabList({ tabs }: { tabs: Tab[] }): ReactNode {

@@ -12,7 +12,9 @@ import {
 } from '@steward/core';
 import { clsx } from 'clsx';
 import { Check, CircleDashed, CircleSlash, type LucideIcon, ShieldAlert, X } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { cardPath } from '../../ui/address.tsx';
 import { ROWS, Section } from '../../ui/section.tsx';
 import { Code, Output, PlainText, Sentence } from '../../ui/text.tsx';
 import { Visible } from '../diff/visible.tsx';
@@ -93,14 +95,25 @@ export function Gates({ named, gates, about, children }: GatesProps): ReactNode 
   );
 }
 
-export function Verdicts({ named, verdicts }: { named: string[]; verdicts: Verdict[] }): ReactNode {
+type VerdictsProps = { project: { name: string }; named: string[]; verdicts: Verdict[] };
+
+export function Verdicts({ project, named, verdicts }: VerdictsProps): ReactNode {
   if (named.length + verdicts.length === 0) return null;
   return (
-    <Section level={3} title="Reviews" about="Another model family reads work whose gates pass, and can only veto it.">
+    <Section
+      level={3}
+      title="Reviews"
+      about="Another model family, or a procedure, reads work whose gates pass, and can only veto it."
+    >
       <ul className={ROWS}>
-        {verdicts.map(({ name, agent, status, reason }) => (
+        {verdicts.map(({ name, agent, status, reason, procedure }) => (
           <Row key={name} name={name} look={VERDICT_LOOKS[status]} aside={AGENT_WORDS[agent]}>
             {reason && <PlainText text={reason} />}
+            {procedure && (
+              <Link href={cardPath(project, procedure.taskId)} prefetch={false} className="self-start text-accent-ink">
+                The run of {procedure.name} that gave it
+              </Link>
+            )}
           </Row>
         ))}
         {missing(named, verdicts)}

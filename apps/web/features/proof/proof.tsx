@@ -107,7 +107,7 @@ export function Proof({ card, project }: ProofProps): ReactNode {
       <Gates named={loop?.contract.gates ?? []} gates={gates} about={gates.length > 0 && about}>
         <KeptOutput card={card} project={project} gates={gates} />
       </Gates>
-      <Verdicts named={loop?.contract.reviews ?? []} verdicts={found?.verdicts ?? []} />
+      <Verdicts project={project} named={loop?.contract.reviews ?? []} verdicts={found?.verdicts ?? []} />
       {headline && <Details card={card} proof={proof} />}
       {commit && <PullRequestChecks card={card} commit={commit} />}
       {proof?.contractHash && proof.candidate && <CheckAgain proof={proof} />}

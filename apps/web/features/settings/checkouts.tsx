@@ -1,3 +1,4 @@
+import { AGENT_WORDS } from '@steward/core';
 import type { CheckoutView, ProjectView } from '@steward/protocol';
 import { useMutation } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
@@ -21,6 +22,11 @@ function codeLines(lines: string[]): ReactNode {
       <Code>{line}</Code>
     </p>
   ));
+}
+
+function describeProviders({ agents, fallback }: NonNullable<CheckoutView['providers']>): string {
+  const order = agents.map((agent) => AGENT_WORDS[agent]).join(', then ');
+  return fallback || agents.length === 1 ? order : `${order} · never falls back`;
 }
 
 function TakeOff({ project, checkout: { runner } }: { project: ProjectView; checkout: CheckoutView }): ReactNode {
@@ -67,6 +73,8 @@ function Checkout({ checkout, action }: { checkout: CheckoutView; action: ReactN
             </>
           ),
           'Base branch': <Code>{checkout.baseBranch}</Code>,
+          'Agents run as': checkout.agentUser && <Code>{checkout.agentUser}</Code>,
+          Providers: checkout.providers && describeProviders(checkout.providers),
           'Set-up': codeLines(checkout.setup),
           'Copied files': codeLines(checkout.copy),
         }}

@@ -13,6 +13,6 @@ export function groupsOf(all: DutyView[]): Group[] {
     .sort((a, b) => Number(b.duties.some(needsYou)) - Number(a.duties.some(needsYou)));
 }
 
-/** An address names a duty by its id, or by kind and name. */
+/** An address names a duty by its id, or by kind and name. The world needs no name. */
 export const isNamed = ({ id, kind, name }: DutyView, wanted: string | null): boolean =>
-  wanted === id || wanted === `${kind}:${name}`;
+  wanted === id || wanted === `${kind}:${name}` || (kind === 'world' && wanted?.split(':')[0] === kind);
