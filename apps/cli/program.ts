@@ -23,6 +23,7 @@ import { addSpendCommands } from './commands/spend.ts';
 import { addStandingCommands } from './commands/standing.ts';
 import { addTaskCommands } from './commands/task.ts';
 import { addUpCommand } from './commands/up.ts';
+import { addDriverCommands } from './driver/command.ts';
 import { addGovernCommands } from './govern/index.ts';
 import { addHostCommands } from './host/commands.ts';
 import { ownVersion, refuseWhatTheArchiveLacks } from './host/edition.ts';
@@ -45,6 +46,7 @@ export function makeProgram(): Command {
   addProjectCommands(program);
   addTaskCommands(program);
   addStandingCommands(program);
+  addDriverCommands(program);
   addPauseCommands(program);
   addSessionsCommand(program);
   addAdoptCommand(program);

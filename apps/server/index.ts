@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { AUTH_PATH, type Control, describeFault, isDatabaseAway, keepVigil, type Log } from '@steward/control';
 import { createApi } from './api.ts';
 import { relayReloads } from './dev-pages.ts';
@@ -11,6 +12,7 @@ import { BODY_BYTES, NO_DATABASE, OUR_FAULT, sendError, sendJson, TOO_LARGE } fr
 import { METRICS_PATH, openMetrics } from './metrics.ts';
 import { openPages } from './pages.ts';
 import { readProxies, senderOf } from './proxies.ts';
+import { revisionIn } from './revision.ts';
 import { serveSessions } from './sessions.ts';
 import { openSockets, refuseUpgrade } from './sockets.ts';
 import { trackWrites } from './writes.ts';
@@ -65,6 +67,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
   await once(server, 'listening');
   const serveApi = createApi(control, log);
   const sockets = openSockets(control, options.heartbeatMs);
+  const revision = webDir ? revisionIn(join(webDir, '../..')) : null;
   const pages = openPages(control, webDir, options.devPort);
   const serveLiveness = livenessOf(control);
   const writesDone = trackWrites(server);
@@ -84,7 +87,7 @@ export async function startServer({ control, host, port, webDir, log, ...options
     if (!url) return sendError(response, 400, 'The address is not valid. Check it and try again.');
 
     if (url.pathname === '/healthz') {
-      if (control.links.size > 0) return sendJson(response, 200, { ok: true });
+      if (control.links.size > 0) return sendJson(response, 200, { ok: true, revision: await revision });
       return sendError(response, 503, 'No runner is connected. Wait a moment, or see Steward’s log.');
     }
     if (isDownload(url.pathname)) return downloads.serve(url.pathname, request, response);

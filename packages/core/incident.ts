@@ -21,6 +21,7 @@ export const INCIDENT_KINDS = [
   'runner_silent',
   'low_disk',
   'probe',
+  'target',
   'unknown',
 ] as const;
 export type IncidentKind = (typeof INCIDENT_KINDS)[number];
@@ -59,6 +60,11 @@ export const REASONS = [
   'repair_failed',
   'repair_did_not_help',
   'repairs_used_up',
+  'ref_unreadable',
+  'unobservable',
+  'review_refused',
+  'apply_failed',
+  'not_serving',
   ...BREAKERS,
   ...VIOLATION_KINDS,
 ] as const;

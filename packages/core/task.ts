@@ -142,6 +142,7 @@ export const TASK_CHANGES = [
   'failed',
   'retried',
   'fell_back',
+  'went_live',
   'feedback',
   'issue_linked',
   'issue_unlinked',
@@ -195,6 +196,8 @@ export type Task = CardFields & {
   owner?: string;
   /** Goes first, where the card names no agent. Unlike one that it names, it may be fallen back from. */
   preferredAgent?: AgentName;
+  /** The targets that have been seen serving its work. */
+  liveOn?: string[];
   /** It runs only once a person confirms it. */
   proposed: boolean;
   notes: Note[];

@@ -59,6 +59,7 @@ export const KIND_WORDS: Record<IncidentKind, string> = {
   runner_silent: 'runner silent',
   low_disk: 'low disk',
   probe: 'failing',
+  target: 'not live',
   unknown: 'unknown',
 };
 
@@ -103,6 +104,11 @@ const REASON_WORDS: Record<Reason, string> = {
   disk_low: `under ${DISK_BYTES.low / GB} GB is free, so make room or close cards`,
   probe_failing: 'its check keeps failing',
   repair_in_review: 'a repair is ready, so review and merge it',
+  ref_unreadable: 'its ref cannot be read',
+  unobservable: 'its driver cannot say what is there',
+  review_refused: 'the revision did not pass its review',
+  apply_failed: 'the apply failed, and is not tried again until you run it or a newer commit comes',
+  not_serving: 'the wanted revision is not there and healthy',
   repair_failed: 'two repairs have failed',
   repair_did_not_help: 'a repair landed and did not help',
   repairs_used_up: 'today’s repairs are used up',
@@ -290,6 +296,7 @@ export function chipOf(task: Task | null, incident: Incident | null): Chip | nul
       if (finishOf(task) === 'proven') return { text: 'Proven', tone: 'proven' };
       return plain(finishOf(task) === 'unchanged' ? 'Unverified · no changes' : 'Unverified');
     case 'done':
+      if (task.liveOn?.length) return { text: `Live on ${task.liveOn.join(', ')}`, tone: 'proven' };
       if (finishOf(task) === 'landed') return { text: 'Landed', tone: 'proven' };
       if (task.closed?.as === 'reported') return plain(describeReport(task));
       return plain(task.closed?.as === 'merged' ? 'Merged' : 'Marked done');
@@ -361,6 +368,7 @@ const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = 
     `Merged into ${(pullRequest?.state === 'merged' ? pullRequest.base : base?.branch) ?? 'its base'}`,
   landed: describeLanding,
   reported: (task) => withNote(describeReport(task), findingsOf(task)),
+  went_live: ({ liveOn }) => `Live on ${liveOn?.at(-1)}`,
   marked_done: () => 'Marked done',
   cancelled: ({ closed }) => withNote('Cancelled', closed?.note),
   worktree_kept: (task) => `Worktree kept, because it holds the only copy of some work: ${task.worktree.path}`,

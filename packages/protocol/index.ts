@@ -31,5 +31,6 @@ export * from './records.ts';
 export * from './spend.ts';
 export * from './standing/conversation.ts';
 export * from './standing/duty.ts';
+export * from './standing/target.ts';
 export * from './terminal.ts';
 export * from './upgrade.ts';

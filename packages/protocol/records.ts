@@ -126,6 +126,7 @@ export const taskRecord = z.object({
   worktree: z.object({ state: z.enum(WORKTREE_STATES), path: hostPath }),
   origin: z.object({ kind: z.enum(ORIGIN_KINDS), name: text(LIMITS.nameChars) }).optional(),
   owner: id.optional(),
+  liveOn: z.array(text(LIMITS.nameChars)).optional(),
   procedure: procedureRun.optional(),
   preferredAgent: agentName.optional(),
   proposed: z.boolean(),

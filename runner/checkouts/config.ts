@@ -16,6 +16,7 @@ import { procedures, whyNotProcedure } from '../procedures/config.ts';
 import { providers } from '../providers/config.ts';
 import { faultsOfRhythms, rhythms } from '../rhythms/config.ts';
 import { modelAddress } from '../small-model/address.ts';
+import { targets } from '../targets/config.ts';
 import { world } from '../world/config.ts';
 import { absolutePath, expandHome, gitName } from '../yaml/fields.ts';
 import { readYaml } from '../yaml/read.ts';
@@ -53,6 +54,7 @@ const checkout = z.strictObject({
   contract: contractFile.optional(),
   rhythms,
   probes,
+  targets,
   world,
   allowDirect: z.boolean('must be true or false').default(false),
   taskRemote: line(LIMITS.pathChars)
@@ -144,7 +146,13 @@ const schema = sections.superRefine((config, context) => {
   }
   const [, second] = config.checkouts.flatMap(({ world }, at) => (world ? at : []));
   if (second) complain(['checkouts', second, 'world'], 'is a second world, and a runner has one');
-  for (const [at, { probes }] of config.checkouts.entries()) {
+  for (const [at, { probes, targets }] of config.checkouts.entries()) {
+    if (config.execution === undefined && targets.length > 0)
+      complain(['checkouts', at, 'targets', 0], NEEDS_EXECUTION);
+    for (const [index, { review }] of targets.entries()) {
+      const [unfit] = review.flatMap((name) => whyNotProcedure(config.procedures, name, 'read-only') ?? []);
+      if (unfit) complain(['checkouts', at, 'targets', index, 'review'], unfit);
+    }
     const repairing = probes.findIndex(({ monitorOnly }) => !monitorOnly);
     if (config.execution === undefined && repairing >= 0)
       complain(['checkouts', at, 'probes', repairing], NEEDS_EXECUTION);
@@ -192,8 +200,9 @@ export class RunnerConfig {
 
   /** What it names that runs, or is obeyed, with the runner's own authority. */
   get trusted(): { commands: string[][]; files: string[] } {
+    const drivers = this.checkouts.flatMap(({ targets }) => targets.map(({ driver }) => driver));
     const desks = this.checkouts.flatMap(({ world }) => (world?.desk ? join(world.desk, 'inbox') : []));
-    return { commands: [], files: [...this.procedures.flatMap(({ file }) => file ?? []), ...desks] };
+    return { commands: drivers, files: [...this.procedures.flatMap(({ file }) => file ?? []), ...desks] };
   }
 
   get procedures(): Config['procedures'] {

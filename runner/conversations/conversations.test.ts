@@ -31,7 +31,8 @@ test.each([
     expect(await control.say(`/model_family ${agent}`)()).toContain('this conversation uses');
     await control.say('/model deep')();
     const held = hold(first);
-    const talk = host.talk('Note one', held, second, say('Both noted.'), say('I do.'));
+    // Codex drops the request that is under way when it is steered.
+    const talk = host.talk('Note one', held, first, second, say('Both noted.'), say('I do.'));
     const answer = control.say('Note one');
     await requestsOf(talk, 1);
     const steered = control.say('/and two', { id: 'second' });

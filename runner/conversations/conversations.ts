@@ -16,6 +16,9 @@ import { agentsFor, promptOf, runTurn } from './turn.ts';
 const REMEMBERED_MESSAGES = 200;
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 
+const NO_WORLD = 'This project is no longer the world in its runner’s runner.yaml.';
+const TOO_MANY = `This runner has ${CONVERSATION_LIMITS.conversations} conversations, which is the limit. Use one of those.`;
+
 type Running = { abort: AbortController; steer: ((text: string) => void) | null; over: Promise<void> };
 
 /** Its end is kept too, since that is where Steward says what became of the edits. */
@@ -50,22 +53,12 @@ export class Conversations {
     const [world, conversation] = [worldOf(this.parts()), this.store.get(conversationId)];
     const input = { id, ref, by, text };
     if (conversation.heard.includes(id)) return;
-    if (world?.projectId !== projectId)
-      return this.send(
-        conversationId,
-        projectId,
-        replyTo(id, [input], 'This project is no longer the world in its runner’s runner.yaml.'),
-      );
-    if (!this.store.has(conversationId) && this.store.all().length >= CONVERSATION_LIMITS.conversations)
-      return this.send(
-        conversationId,
-        projectId,
-        replyTo(
-          id,
-          [input],
-          `This runner has ${CONVERSATION_LIMITS.conversations} conversations, which is the limit. Use one of those.`,
-        ),
-      );
+    const isOneTooMany =
+      !this.store.has(conversationId) && this.store.all().length >= CONVERSATION_LIMITS.conversations;
+    if (world?.projectId !== projectId || isOneTooMany) {
+      this.send(conversationId, projectId, replyTo(id, [input], isOneTooMany ? TOO_MANY : NO_WORLD));
+      return;
+    }
 
     const heard = [...conversation.heard, id].slice(-REMEMBERED_MESSAGES);
     const { turn } = this.store.change(conversationId, () => ({
@@ -136,8 +129,8 @@ export class Conversations {
     }
     const { waiting, turn } = this.store.get(id);
     const running = this.running.get(id);
-    if (running) return this.steer(id, running);
-    if (this.isStopped || this.running.size >= CONVERSATION_LIMITS.turnsAtOnce) return;
+    if (running) this.steer(id, running);
+    if (running || this.isStopped || this.running.size >= CONVERSATION_LIMITS.turnsAtOnce) return;
     if (!turn && waiting[0]) {
       const inputs = waiting.slice(0, CONVERSATION_LIMITS.waitingMessages);
       const begun = {

@@ -8,7 +8,7 @@ import { checkSetUp, findRemains, startRunner } from '../index.ts';
 import { startHost } from '../runner.fixture.ts';
 import { setApart, uidOfAgents } from './apart.fixture.ts';
 
-const WHO = 'echo "$(id -u) $(id -G | wc -w) ${PUSH_TOKEN:-none}"';
+const WHO = 'echo "$(id -u) $(id -G | wc -w) $(printenv PUSH_TOKEN || echo none)"';
 const apart = (sandbox) => {
   sandbox.env.PUSH_TOKEN = 'the-runners-own';
   return { execution: setApart(sandbox) };

@@ -72,7 +72,6 @@ async function prepare(parts: Parts, seen: Task, planned: Round, signal: AbortSi
   }
   const base = await baseOf(parts, seen);
   // It may have been admitted before `execution` moved the work root.
-  const isUnbegun = !seen.base || (seen.procedure && seen.worktree.state === 'none' && !worktreeExists(seen));
   const path = seen.rounds.length > 1 || worktreeExists(seen) ? seen.worktree.path : parts.home.worktree(seen.id);
   const isNoted = base.commit === seen.base?.commit && path === seen.worktree.path;
   const based = isNoted ? seen : await note(parts, seen, { base, worktree: { ...seen.worktree, path } });

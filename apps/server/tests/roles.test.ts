@@ -123,7 +123,7 @@ const ROUTES = {
   ...heartbeatRoles(steward),
   ...runnerRoles(steward, { here }),
   ...demoRoles,
-  ...dutyRoles({ here }),
+  ...dutyRoles(steward, { here }),
   ...digestRoles(steward, { here, draft }),
   'moves.make': [OPERATORS, async () => ({ ...(await draft()), to: 'build-3' })],
   ...githubRoles(steward, { here, draft }),

@@ -112,6 +112,12 @@ export const probeOf = (project, name, changes = {}) => ({
   ...changes,
 });
 
+export const targetOf = (project, name, changes = {}) => ({
+  ...{ id: `target-${name}-${project.id}`, projectId: project.id, name, kind: 'target', ref: 'main', retargeted: null },
+  ...{ wanted: null, seen: null, live: null, applying: null, reviewTaskId: null, fault: null, askedAt: null },
+  ...changes,
+});
+
 export const handled = (command, refusal = null) => ({ type: 'command_handled', commandId: command.id, refusal });
 
 export class ScriptedRunner {

@@ -30,6 +30,7 @@ export function viewCard(card: Card, mayOperate: boolean): CardView {
     need: need && { text: need.text, since: iso(need.since) },
     unwatched: viewUnwatched(card.unwatched),
     onPrompt: card.incident?.kind === 'permission_prompt',
+    liveOn: card.task?.liveOn ?? [],
     pausedTree: (card.task && openPause(card.task)?.tree) ?? null,
     verbs: mayOperate ? verbs : [],
     pending: newest && !card.task?.closed ? verbOf(newest.order) : null,

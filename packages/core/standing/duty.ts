@@ -4,9 +4,10 @@ import { newsOfProbe, type Probe, standingOfProbe } from './probe.ts';
 import { newsOfProblem, type Procedure, standingOfProcedure } from './procedure.ts';
 import { type Rhythm, standingOfRhythm } from './rhythm.ts';
 import type { DutyStanding } from './standing.ts';
+import { newsOfTarget, standingOfTarget, type Target } from './target.ts';
 import { newsOfWorld, standingOfWorld, type World } from './world.ts';
 
-export type Duty = World | Probe | Procedure | Rhythm;
+export type Duty = Target | World | Probe | Procedure | Rhythm;
 
 /** In the order in which they are listed. */
 export const DUTY_KINDS = ['target', 'probe', 'rhythm', 'procedure', 'world'] as const;
@@ -24,6 +25,7 @@ type Telling<One> = {
 
 const TELLINGS: { [Kind in Duty['kind']]: Telling<DutyOf<Kind>> } = {
   probe: { standing: standingOfProbe, news: newsOfProbe },
+  target: { standing: standingOfTarget, news: newsOfTarget },
   world: { standing: standingOfWorld, news: newsOfWorld },
   procedure: { standing: standingOfProcedure, news: newsOfProblem },
   rhythm: { standing: standingOfRhythm, news: newsOfProblem },

@@ -9,4 +9,5 @@ export * from './repair.ts';
 export * from './rhythm.ts';
 export * from './span.ts';
 export * from './standing.ts';
+export * from './target.ts';
 export * from './world.ts';

@@ -225,6 +225,8 @@ export const cardView = cardFields.omit({ brief: true }).extend({
   need: z.object({ text: z.string(), since: isoTime }).nullable(),
   /** Whether it is stuck on a permission prompt, which `GET /tasks/{id}/prompt` then shows. */
   onPrompt: z.boolean(),
+  /** The targets that have been seen serving its work. */
+  liveOn: z.array(z.string()),
   /** The tree that waits for Approve or Reject, which each of them names. */
   pausedTree: z.string().nullable(),
   /** What the reader may do with it now. Empty for a viewer. */

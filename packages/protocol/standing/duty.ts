@@ -5,9 +5,11 @@ import { z } from 'zod';
 import { id, line, text } from '../fields.ts';
 import { probeRecord } from './probe.ts';
 import { procedureRecord, rhythmRecord } from './procedure.ts';
+import { targetRecord } from './target.ts';
 import { worldRecord } from './world.ts';
 
 export const dutyRecord = z.discriminatedUnion('kind', [
+  targetRecord,
   worldRecord,
   probeRecord,
   procedureRecord,

@@ -65,6 +65,7 @@ const VERBS = {
   'systemctl daemon-reload': reload,
   'systemctl start': () => startJob(running, readUnit()),
   'systemctl stop': stop,
+  'systemctl reset-failed': () => {},
   'systemctl restart': () => stop().then(() => startJob(running, readUnit())),
   'systemctl is-active': () => stateOf(running)?.pid ?? fail('inactive'),
   'loginctl show-user': () => console.log(`Linger=${fs.existsSync(join(state, 'linger')) ? 'yes' : 'no'}`),

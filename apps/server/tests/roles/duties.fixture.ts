@@ -1,7 +1,14 @@
+import { targetOf } from '../runner.fixture.ts';
 import { OPERATORS, SIGNED_IN } from './outcomes.fixture.ts';
 
-export const dutyRoles = ({ here }) => ({
-  'duties.list': [SIGNED_IN, () => ({})],
-  'duties.run': [OPERATORS, () => ({ ...here(), name: 'site' })],
-  'duties.retarget': [OPERATORS, () => ({ ...here(), name: 'production', ref: 'v1' })],
-});
+export function dutyRoles(steward, { here }) {
+  const target = async () => ({
+    ...here(),
+    name: (await steward.runner.duty(targetOf(steward.project, 'production'))).name,
+  });
+  return {
+    'duties.list': [SIGNED_IN, () => ({})],
+    'duties.run': [OPERATORS, target],
+    'duties.retarget': [OPERATORS, async () => ({ ...(await target()), ref: 'v1' })],
+  };
+}
