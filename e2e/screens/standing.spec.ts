@@ -5,6 +5,10 @@ import { configure } from '../standing.fixture.ts';
 import { expect, test } from '../steward.fixture.ts';
 import { button } from './page.fixture.ts';
 
+/** Serves whatever it was last asked to apply, which it keeps in the file $0. */
+const DRIVER = `if [ "$1" = apply ]; then grep -o '"revision":"[0-9a-f]*"' | head -1 > "$0"
+else echo "{$(cat "$0" 2>/dev/null || echo '"revision":null'),\\"healthy\\":true}"; fi`;
+
 test('standing work shows as it is configured, asks for a person, and runs now', async ({ steward, owner: page }) => {
   const repository = await steward.addProject();
   await steward.api('PATCH', '/projects/shop/settings', { shipContent: true });
@@ -15,8 +19,11 @@ test('standing work shows as it is configured, asks for a person, and runs now',
   steward.model.conversation('Look for dead code').script(finish('`cart.ts` is **never** imported.'));
   configure(
     steward,
-    { procedures: [{ name: 'sweep', instructions: 'Look for dead code', profile: 'fast' }] },
-    { probes: [{ name: 'site', argv: ['cat', 'up.txt'], every: '1h', monitorOnly: true }] },
+    { execution: 'same-user', procedures: [{ name: 'sweep', instructions: 'Look for dead code', profile: 'fast' }] },
+    {
+      probes: [{ name: 'site', argv: ['cat', 'up.txt'], every: '1h', monitorOnly: true }],
+      targets: [{ name: 'live', driver: ['sh', '-c', DRIVER, join(steward.sandbox.root, 'served')] }],
+    },
   );
   const site = page.getByRole('listitem', { name: 'Probe site' });
   const sweep = page.getByRole('listitem', { name: 'Procedure sweep' });
@@ -37,8 +44,22 @@ test('standing work shows as it is configured, asks for a person, and runs now',
 
   writeFileSync(join(repository.path, 'up.txt'), 'up');
   await button(site, 'Run now').click();
-  await expect(site.getByRole('status')).toContainText(/pass/i);
+  await expect(site.getByRole('status')).toContainText('Checking site now.');
   await expect(page.getByText('Nothing here needs you')).toBeVisible();
+
+  const live = page.getByRole('listitem', { name: 'Target live' });
+  await expect(live).toContainText('Went live');
+  await button(live, 'Retarget').click();
+  await page.getByLabel('Ref').fill('nowhere');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('nowhere');
+  const commit = repository.git('rev-parse', 'HEAD').trim();
+  await page.getByLabel('Ref').fill(commit);
+  await page.keyboard.press('Enter');
+  await expect(live).toContainText(`Follows ${commit}, which Owner chose in place of main`);
+  await button(live, 'Retarget').click();
+  await button(page, 'Reset to runner.yaml').click();
+  await expect(live.getByRole('status')).toContainText('live now follows main');
 
   await expect(sweep).toContainText('Done');
   await sweep.getByRole('link', { name: /Run sweep/ }).click();
@@ -49,7 +70,8 @@ test('standing work shows as it is configured, asks for a person, and runs now',
   await expect(sweep).toHaveAttribute('aria-current', 'true');
 
   await page.goto(`${steward.url}/?digest=today`);
-  await expect(page.getByRole('list', { name: 'Standing work' })).toHaveText(
-    'No news · probe site passing, procedure sweep done',
-  );
+  await expect(page.getByRole('list', { name: 'Standing work' }).getByRole('listitem')).toHaveText([
+    /^Target live · Live · .* is live$/,
+    'The rest · probe site passing, procedure sweep done',
+  ]);
 });

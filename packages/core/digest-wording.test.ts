@@ -18,11 +18,14 @@ test('standing work with no news is one line, and none is no line', () => {
 });
 
 test('a duty that did something or is in trouble has a line of its own, and what needs a person is first', () => {
-  const deployed = duty('target', 'live', 'Live', 'proven', { did: ['Live at 1234567'], didMore: 4 });
+  const deployed = duty('target', 'live', 'Live', 'proven', {
+    did: ['Applying 1234567', '1234567 is live'],
+    didMore: 4,
+  });
   const broken = duty('procedure', 'reflect', 'Cannot run', 'needs_you', { line: 'No file', did: ['No file'] });
   expect(told(deployed, well[0], broken)).toEqual([
     'Procedure reflect: Cannot run · No file',
-    'Target live: Live · Live at 1234567 · and 4 earlier',
+    'Target live: Live · Applying 1234567 → 1234567 is live · and 4 earlier',
     'The rest: probe site passing',
   ]);
 });

@@ -46,7 +46,12 @@ const hasNews = (duty: DutyTold): boolean => isUnsettled(duty) || duty.did.lengt
 
 function ownLine(duty: DutyTold): StandingLine {
   const { dutyId, chip, line, did, didMore } = duty;
-  const parts = new Set([chip.text, isUnsettled(duty) && line, ...did, didMore > 0 && `and ${didMore} earlier`]);
+  const parts = new Set([
+    chip.text,
+    isUnsettled(duty) && line,
+    did.join(' → '),
+    didMore > 0 && `and ${didMore} earlier`,
+  ]);
   return { dutyId, title: nameOfDuty(duty), text: [...parts].filter(Boolean).join(' · '), tone: chip.tone };
 }
 

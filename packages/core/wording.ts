@@ -21,7 +21,7 @@ import { BREAKER_WORDS, describeChecked, describeRed, finishOf } from './proof-w
 import type { Halt } from './queue.ts';
 import type { AgentName } from './settings.ts';
 import { isSpendHalt } from './spend/budget.ts';
-import { describeReport, findingsOf } from './standing/procedure-run.ts';
+import { describeReport, findingsOf, proseOf } from './standing/procedure-run.ts';
 import {
   type Failure,
   type Hindrance,
@@ -367,7 +367,7 @@ const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = 
   merged: ({ base, forge: { pullRequest } }) =>
     `Merged into ${(pullRequest?.state === 'merged' ? pullRequest.base : base?.branch) ?? 'its base'}`,
   landed: describeLanding,
-  reported: (task) => withNote(describeReport(task), findingsOf(task)),
+  reported: (task) => withNote(describeReport(task), proseOf(findingsOf(task) ?? '')),
   went_live: ({ liveOn }) => `Live on ${liveOn?.at(-1)}`,
   marked_done: () => 'Marked done',
   cancelled: ({ closed }) => withNote('Cancelled', closed?.note),

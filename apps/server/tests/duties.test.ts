@@ -1,6 +1,6 @@
-import { answerCommand } from '@steward/control';
 import { hours } from '@steward/core';
 import { expect, test } from 'vitest';
+import { answerCommand } from '../../../packages/control/chat/commands.ts';
 import { digestMessage } from '../../../packages/control/digest/message.ts';
 import { plainText } from '../../../packages/control/notify/message.ts';
 import { lines } from './digest.fixture.ts';

@@ -21,11 +21,11 @@ export async function standingIn(
   const entries = await store.activity.findMany({
     where: { projectId, event: 'duty', recordedAt: { gte: new Date(from), lt: new Date(to) } },
     select: { sessionId: true, text: true },
-    orderBy: { id: 'desc' },
+    orderBy: { id: 'asc' },
   });
   const standing = duties.map(({ id, kind, name, chip, line }) => {
     const deeds = entries.filter(({ sessionId }) => sessionId === id).map(({ text }) => text);
-    const did = [...new Set(deeds.slice(0, MOST_DEEDS))];
+    const did = deeds.slice(-MOST_DEEDS);
     return { dutyId: id, kind, name, chip, line, did, didMore: deeds.length - did.length };
   });
   return { standing };

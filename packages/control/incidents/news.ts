@@ -15,7 +15,7 @@ export type News = { event: (typeof STEWARD_EVENTS)[number]; text: string; at: I
 
 const opened = (incident: Incident, at: Instant): News => ({
   event: 'opened',
-  text: `Stuck: ${describeTrouble(incident)}`,
+  text: `${incident.dutyId ? 'Noticed' : 'Stuck'}: ${describeTrouble(incident)}`,
   at,
 });
 

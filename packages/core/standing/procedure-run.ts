@@ -50,6 +50,22 @@ export function closeAsReported(task: Task, round: number, { candidate, verdict 
 export const findingsOf = (task: Task): string | null =>
   task.closed?.as === 'reported' ? (lastRound(task)?.candidate?.summary ?? null) : null;
 
+/** Findings are Markdown, and a line has no use for its headings, bullets and stars. */
+export const proseOf = (findings: string): string =>
+  findings
+    .split('\n')
+    .map((line) =>
+      line
+        .trim()
+        .replace(/^#{1,6} (.*)/, '· $1 ·')
+        .replace(/^[-*] /, '· '),
+    )
+    .filter(Boolean)
+    .join(' ')
+    .replace(/\*\*(\w[^*]*)\*\*/g, '$1')
+    .replaceAll('· ·', '·')
+    .replace(/^· | ·$/g, '');
+
 export type ReviewState = 'pending' | 'passed' | 'failed' | 'no_verdict';
 
 export function stateOfReview(task: Task): ReviewState {

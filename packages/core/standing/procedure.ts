@@ -3,7 +3,7 @@ import type { AgentName } from '../settings.ts';
 import { statusOf, type Task, type TaskStatus } from '../task.ts';
 import type { Instant } from '../time.ts';
 import { AGENT_WORDS, type Chip, gistOf } from '../wording.ts';
-import { type Access, findingsOf, type ReviewVerdict } from './procedure-run.ts';
+import { type Access, findingsOf, proseOf, type ReviewVerdict } from './procedure-run.ts';
 import type { Profile } from './providers.ts';
 import type { DutyBase, DutyStanding, Fact } from './standing.ts';
 
@@ -36,7 +36,7 @@ export function lastRunOf(task: Task | undefined): LastRun | null {
   return {
     ...{ taskId: task.id, at: task.admittedAt, status: statusOf(task), commit },
     verdict: review?.verdict ?? null,
-    gist: findings && gistOf(findings),
+    gist: findings && gistOf(proseOf(findings)),
   };
 }
 

@@ -22,7 +22,7 @@ const digestLine = z.object({
 
 const dutyLine = dutyView.pick({ kind: true, name: true, chip: true, line: true }).extend({
   dutyId: id,
-  /** The last few things that it did in the period, newest first, and how many came before those. */
+  /** The last few things that it did in the period, in order, and how many came before those. */
   did: z.array(z.string()),
   didMore: z.number(),
 });

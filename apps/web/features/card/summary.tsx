@@ -64,7 +64,7 @@ function Details({ card }: { card: CardDetail }): ReactNode {
           Landed: card.rounds.at(-1)?.candidate?.publication === 'landed' && card.proof?.candidate && (
             <Code>{card.proof.candidate}</Code>
           ),
-          Branch: card.branch && <Code>{card.branch}</Code>,
+          Branch: card.branch && card.procedure?.access !== 'read-only' && <Code>{card.branch}</Code>,
           Base: card.base && <Code>{`${card.base.branch} @ ${card.base.commit.slice(0, 7)}`}</Code>,
           [card.worktree?.state === 'adopted' ? 'Folder' : 'Worktree']: describeWorktree(card),
           Runner: card.runner ? (

@@ -77,13 +77,14 @@ export function DutyRow({ duty, current, mayOperate, showsRunner }: RowProps): R
   const { id, kind, name, project, runner, chip, purpose, line, incident } = duty;
   const { icon: Icon } = KINDS[kind];
   const row = useRef<HTMLLIElement>(null);
-  const [answer, setAnswer] = useState<string | null>(null);
+  const [answer, setAnswer] = useState<{ line: string; at: string } | null>(null);
+  const hear = (said: string): void => setAnswer({ line: said, at: new Date().toISOString() });
   const [retargeting, setRetargeting] = useState(false);
   const run = useMutation(
     api.duties.run.mutationOptions({
       meta: ERROR_IN_FORM,
       onMutate: () => setAnswer(null),
-      onSuccess: (outcome) => setAnswer(outcome.line),
+      onSuccess: (outcome) => hear(outcome.line),
     }),
   );
   useEffect(() => {
@@ -145,7 +146,12 @@ export function DutyRow({ duty, current, mayOperate, showsRunner }: RowProps): R
         {(answer || run.isPending) && (
           <p className="flex gap-2 rounded-md bg-hover px-2.5 py-1.5">
             <CornerDownRight className="mt-0.5 text-faint" />
-            <Sentence text={answer ?? `Asking ${runner.name}…`} />
+            <Sentence text={answer?.line ?? `Asking ${runner.name}…`} />
+            {answer && (
+              <span aria-hidden className="mt-0.5 ml-auto text-faint text-xs">
+                <Time at={answer.at} />
+              </span>
+            )}
           </p>
         )}
       </div>
@@ -164,7 +170,7 @@ export function DutyRow({ duty, current, mayOperate, showsRunner }: RowProps): R
           target={duty}
           onAnswer={(said) => {
             run.reset();
-            setAnswer(said);
+            hear(said);
           }}
           onClose={() => setRetargeting(false)}
         />
