@@ -7,6 +7,7 @@ import { addAwayCommand } from './commands/away.ts';
 import { addBackupCommands } from './commands/backup.ts';
 import { addCaptureCommand } from './commands/capture.ts';
 import { addCheckCommitsCommand } from './commands/check-commits.ts';
+import { addConversationCommands } from './commands/conversations.ts';
 import { withExample } from './commands/define.ts';
 import { addDemoCommand } from './commands/demo.ts';
 import { addDigestCommand } from './commands/digest.ts';
@@ -46,6 +47,7 @@ export function makeProgram(): Command {
   addProjectCommands(program);
   addTaskCommands(program);
   addStandingCommands(program);
+  addConversationCommands(program);
   addDriverCommands(program);
   addPauseCommands(program);
   addSessionsCommand(program);

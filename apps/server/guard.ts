@@ -1,24 +1,29 @@
 /** What stands between a web page elsewhere and a Steward on the reader's own machine. */
-import type { IncomingHttpHeaders } from 'node:http';
+import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { hostname, networkInterfaces } from 'node:os';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '::1'];
 const EVERY_ADDRESS = ['0.0.0.0', '::'];
 
+// Next's pages start with inline scripts.
+const policyWith = (framers: string): string =>
+  "default-src 'self'; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
+  `object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors ${framers}`;
+
 export const SECURITY_HEADERS = new Map([
-  [
-    'content-security-policy',
-    // Next's pages start with inline scripts.
-    "default-src 'self'; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
-      "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-  ],
+  ['content-security-policy', policyWith("'none'")],
   ['cross-origin-opener-policy', 'same-origin'],
   ['cross-origin-resource-policy', 'same-origin'],
   ['referrer-policy', 'same-origin'],
   ['x-content-type-options', 'nosniff'],
   ['x-frame-options', 'DENY'],
 ]);
+
+/** Telegram's web client shows a Mini App in a frame. */
+export function letTelegramFrame(response: ServerResponse): void {
+  response.setHeader('content-security-policy', policyWith('https://web.telegram.org')).removeHeader('x-frame-options');
+}
 
 const bracketed = (host: string): string => (isIPv6(host) ? `[${host}]` : host);
 const nameIn = (host: string): string | undefined =>

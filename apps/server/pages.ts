@@ -1,6 +1,8 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Control } from '@steward/control';
+import { MINI_APP_PATH } from '@steward/protocol';
 import { relayPage } from './dev-pages.ts';
+import { letTelegramFrame } from './guard.ts';
 import { redirect, sendError } from './http.ts';
 import { identify } from './sessions.ts';
 
@@ -40,7 +42,9 @@ export async function openPages(control: Control, webDir: string | undefined, de
   const { handle, close } = await loadWebApp(webDir, devPort);
   return {
     async serve(url, request, response): Promise<void> {
-      const admitted = OPEN_TO_ANYONE.test(url.pathname) || (await identify(control, request, response));
+      const isMiniApp = url.pathname === MINI_APP_PATH;
+      if (isMiniApp) letTelegramFrame(response);
+      const admitted = isMiniApp || OPEN_TO_ANYONE.test(url.pathname) || (await identify(control, request, response));
       return admitted ? handle(request, response) : redirect(response, signInFirst(url));
     },
     close,

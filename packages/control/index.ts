@@ -36,6 +36,7 @@ export { getOverview } from './cards/overview.ts';
 export { getCard, listCards } from './cards/views.ts';
 export { commandCard, type Wish } from './commands/orders.ts';
 export { type Control, type ControlOptions, openControl } from './control.ts';
+export { listConversations } from './conversations/views.ts';
 export * from './demo/index.ts';
 export * from './diff/index.ts';
 export * from './digest/index.ts';

@@ -37,6 +37,9 @@ function rulesAt(now: Instant, kept: Retention): Partial<Record<Prisma.ModelName
     // Twice as long as Telegram could offer an update again.
     TelegramUpdate: sql`"receivedAt" <= ${daysAgo(2)}`,
     TelegramAnswer: sql`"createdAt" <= ${daysAgo(1)}`,
+    Utterance: sql`at <= ${daysAgo(1)}`,
+    ConversationReply: sql`"recordedAt" <= ${daysAgo(kept.notifications)}`,
+    Conversation: sql`"activeAt" <= ${daysAgo(kept.activity)}`,
     TelegramSplit: sql`"updatedAt" <= ${daysAgo(30)}`,
     Post: sql`"notBefore" <= ${daysAgo(30)} AND NOT ${OWES_AN_ENDING} AND ${allSettled(sql`old."notificationId"`)}`,
     Notification: sql`"joinedAt" <= ${daysAgo(kept.notifications)} AND ${allSettled(sql`old.id`)}

@@ -2,6 +2,7 @@
 import { AGENT_NAMES, LIMITS } from '@steward/core';
 import { z } from 'zod';
 import { agentName, id, line, text, wholeNumber } from './fields.ts';
+import { OWN_COMMANDS, ownCommand } from './standing/operator.ts';
 
 export const VERSION_CHARS = 64;
 
@@ -35,6 +36,7 @@ export const vitals = z.object({
   configProblem: text(LIMITS.detailChars).nullable(),
   /** The projects that `runner.yaml` has a checkout of. */
   projectIds: z.array(id).max(200),
+  commands: z.array(ownCommand).max(OWN_COMMANDS.most).optional(),
 });
 export type Vitals = z.output<typeof vitals>;
 

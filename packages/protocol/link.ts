@@ -32,6 +32,7 @@ import {
 import { budgetTerms } from './spend.ts';
 import { conversationEvents, sayMessage } from './standing/conversation.ts';
 import { dutyEvents, dutyRecord, dutyReply, dutyRequest } from './standing/duty.ts';
+import { ownCommandReply, ownCommandRequest } from './standing/operator.ts';
 import { streamFromRunner, streamToRunner } from './terminal.ts';
 
 export const LINK_PATH = '/api/v1/link';
@@ -43,11 +44,14 @@ const count = z.number().int().nonnegative();
 const message = filledText(LIMITS.messageChars);
 const projectName = text(LIMITS.nameChars);
 
+/** `owner` is the conversation that hears its result. */
+const admission = { number: count, fields: cardFields, issue: issueRecord.optional(), owner: id.optional() };
+
 /** `round` is how many rounds the person saw on the card; a command about an earlier round is stale. */
 export const order = z.discriminatedUnion('verb', [
-  z.object({ verb: z.literal('run'), number: count, fields: cardFields, issue: issueRecord.optional() }),
+  z.object({ verb: z.literal('run'), ...admission }),
   /** Admits a card that waits for a person to confirm it. */
-  z.object({ verb: z.literal('propose'), number: count, fields: cardFields, issue: issueRecord.optional() }),
+  z.object({ verb: z.literal('propose'), ...admission }),
   z.object({ verb: z.literal('confirm') }),
   /** With `tree`, it ends a pause for review; without, it turns a proposal down. */
   z.object({ verb: z.literal('reject'), note: message.optional(), tree: commit.optional() }),
@@ -153,6 +157,7 @@ export const runnerRequest = z.discriminatedUnion('ask', [
   saveRequest,
   upgradeRequest,
   dutyRequest,
+  ownCommandRequest,
 ]);
 export type RunnerRequest = z.output<typeof runnerRequest>;
 
@@ -168,6 +173,7 @@ export const runnerReply = z.discriminatedUnion('ask', [
   saveReply,
   upgradeReply,
   dutyReply,
+  ownCommandReply,
 ]);
 export type RunnerReply = z.output<typeof runnerReply>;
 

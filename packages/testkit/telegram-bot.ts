@@ -1,5 +1,5 @@
 /** One bot at the fake Telegram: its token, its chats, and the Bot API's methods. */
-import { randomBytes, randomInt } from 'node:crypto';
+import { createHmac, randomBytes, randomInt } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { BotCommand, User } from 'grammy/types';
 import { type BotMessage, type Chat, newGroup, Person, type Presses } from './telegram-chats.ts';
@@ -14,7 +14,9 @@ export type BotRequest = PollRequest & {
   parse_mode?: string;
   disable_notification?: boolean;
   reply_parameters?: { message_id: number };
-  reply_markup?: { inline_keyboard: { text: string; callback_data?: string; url?: string }[][] };
+  reply_markup?: {
+    inline_keyboard: { text: string; callback_data?: string; url?: string; web_app?: { url: string } }[][];
+  };
   callback_query_id?: string;
   commands?: BotCommand[];
 };
@@ -27,11 +29,12 @@ const ANSWER_CHARS = 200;
 
 function contentOf({ text = '', parse_mode, reply_markup }: BotRequest) {
   const keys = reply_markup?.inline_keyboard.flat() ?? [];
-  for (const { callback_data = '', url } of keys) {
+  for (const { callback_data = '', url, web_app } of keys) {
+    if (web_app && !web_app.url.startsWith('https://')) throw badRequest('Only HTTPS links are allowed');
     if (url && !isWebAddress(url)) throw badRequest(`inline keyboard button URL '${url}' is invalid: Wrong HTTP URL`);
     if (Buffer.byteLength(callback_data) > CALLBACK_BYTES) throw badRequest('BUTTON_DATA_INVALID');
   }
-  const data = keys.map((key) => key.callback_data ?? '');
+  const data = keys.map((key) => key.callback_data ?? key.web_app?.url ?? '');
   return { ...render(text, parse_mode), buttons: keys.map((key) => key.text), data };
 }
 
@@ -41,6 +44,8 @@ const tooMany = (seconds: number): BotApiError =>
 export class FakeBot {
   token = '';
   menu: BotCommand[] = [];
+  /** With it, a group in which the bot is no administrator passes on only commands, and replies to the bot. */
+  privacy = false;
   /** Every call, with the status that it got. A poll is listed when it ends. */
   readonly calls: { method: string; status: number }[] = [];
   readonly me: User;
@@ -69,6 +74,15 @@ export class FakeBot {
 
   group(title: string, { forum = false } = {}): Chat {
     return newGroup(this, title, forum);
+  }
+
+  /** What Telegram hands the bot's Mini App when this person opens it. */
+  initDataOf({ user }: Person, at = Date.now()): string {
+    const fields = { user: JSON.stringify(user), query_id: 'AAH', auth_date: String(Math.floor(at / 1000)) };
+    const lines = Object.entries(fields).map(([name, value]) => `${name}=${value}`);
+    const key = createHmac('sha256', 'WebAppData').update(this.token).digest();
+    const hash = createHmac('sha256', key).update(lines.sort().join('\n')).digest('hex');
+    return new URLSearchParams({ ...fields, hash }).toString();
   }
 
   fail(method: string, fault: Fault): void {
@@ -100,7 +114,12 @@ export class FakeBot {
     if (fault) throw fault;
     switch (method) {
       case 'getMe':
-        return this.me;
+        return { ...this.me, can_read_all_group_messages: !this.privacy };
+      case 'getChatMember':
+        return { user: this.me, status: this.#chatOf(request).botIsAdministrator ? 'administrator' : 'member' };
+      case 'sendChatAction':
+        this.#chatOf(request).typing.push(request.message_thread_id ?? null);
+        return true;
       case 'getUpdates':
         return this.updates.poll(request, hungUp);
       case 'sendMessage':
@@ -137,6 +156,8 @@ export class FakeBot {
     const chat = this.#chatOf(request);
     const { message_thread_id: topicId = null, disable_notification: silent = false, reply_parameters } = request;
     if (topicId !== null && !chat.topics.has(topicId)) throw badRequest('message thread not found');
+    const opensApp = request.reply_markup?.inline_keyboard.flat().some((key) => key.web_app);
+    if (opensApp && chat.id < 0) throw badRequest('BUTTON_TYPE_INVALID');
     const content = contentOf(request);
     const id = ++chat.lastMessageId;
     chat.messages.push({

@@ -18,7 +18,7 @@ export type BotMessage = Rendered & {
 
 /** A press that the bot has yet to answer, and how the person will hear. */
 export type Presses = Map<string, (answer: string) => void>;
-type World = { me: User; updates: Updates; presses: Presses; chats: Map<number, Chat> };
+type World = { me: User; privacy: boolean; updates: Updates; presses: Presses; chats: Map<number, Chat> };
 
 let count = 0;
 /** Past 32 bits, as real ones are. */
@@ -31,6 +31,9 @@ export class Chat {
   topics = new Map<number, string>();
   /** Whether the bot may write here. */
   standing: 'unknown' | 'member' | 'kicked' = 'unknown';
+  botIsAdministrator = false;
+  /** The topic of each time that the bot was shown typing. */
+  typing: (number | null)[] = [];
   movedTo: Chat | null = null;
   lastMessageId = 1;
   readonly id: number;
@@ -110,7 +113,10 @@ export class Person {
     const opening = { message_id: topicId, chat, forum_topic_created: { name: chat.topics.get(topicId ?? 0) } };
     const inTopic = topicId ? { message_thread_id: topicId, is_topic_message: true, reply_to_message: opening } : {};
     const message = { message_id: ++chat.lastMessageId, date: date(), chat, from: this.user, text };
-    return this.#world.updates.add({ [as]: { ...message, ...inTopic, ...fields } });
+    const update = { [as]: { ...message, ...inTopic, ...fields } };
+    const isForBot = chat === this.chat || text?.startsWith('/') || (fields && 'reply_to_message' in fields);
+    if (this.#world.privacy && !chat.botIsAdministrator && !isForBot) return { update_id: 0, ...update };
+    return this.#world.updates.add(update);
   }
 
   reply({ id, chat, topicId }: BotMessage, text: string): Update {

@@ -11,6 +11,7 @@ import { z } from 'zod';
 import { execution, NEEDS_EXECUTION } from '../execution/config.ts';
 import { readIfPresent, replaceFile } from '../host/files.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
+import { commands } from '../operator/config.ts';
 import { probes } from '../probes/config.ts';
 import { procedures, whyNotProcedure } from '../procedures/config.ts';
 import { providers } from '../providers/config.ts';
@@ -118,6 +119,7 @@ const sections = z.strictObject(
     execution,
     providers: providers.optional(),
     procedures,
+    commands,
     screenRules: listOf(screenRule, LIMITS.screenRules),
     smallModel,
     glm: glm.optional(),
@@ -135,6 +137,11 @@ type Config = z.output<typeof sections>;
 const schema = sections.superRefine((config, context) => {
   const complain = (path: (string | number)[], message: string): void =>
     context.addIssue({ code: 'custom', path, message, input: config });
+  for (const [at, { projects = [] }] of config.commands.entries()) {
+    const unknown = projects.findIndex((id) => !config.checkouts.some(({ project }) => project === id));
+    if (unknown >= 0)
+      complain(['commands', at, 'projects', unknown], 'is not the project of any checkout in this file');
+  }
   const known = {
     procedures: config.procedures,
     hasWorld: config.checkouts.some(({ world }) => world),
@@ -202,11 +209,18 @@ export class RunnerConfig {
   get trusted(): { commands: string[][]; files: string[] } {
     const drivers = this.checkouts.flatMap(({ targets }) => targets.map(({ driver }) => driver));
     const desks = this.checkouts.flatMap(({ world }) => (world?.desk ? join(world.desk, 'inbox') : []));
-    return { commands: drivers, files: [...this.procedures.flatMap(({ file }) => file ?? []), ...desks] };
+    return {
+      commands: [...drivers, ...this.commands.map(({ argv }) => argv)],
+      files: [...this.procedures.flatMap(({ file }) => file ?? []), ...desks],
+    };
   }
 
   get procedures(): Config['procedures'] {
     return this.config.procedures;
+  }
+
+  get commands(): Config['commands'] {
+    return this.config.commands;
   }
 
   get screenRules(): ScreenRule[] {

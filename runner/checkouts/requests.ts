@@ -8,6 +8,7 @@ import { answerForDiff } from '../diff/diff.ts';
 import { Git } from '../host/git.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { answerForDigest, isForDigest } from '../link/digest-requests.ts';
+import { runOwnCommand } from '../operator/commands.ts';
 import type { Parts } from '../parts.ts';
 import { gatherFindings } from '../publish/findings.ts';
 import { expandHome } from '../yaml/fields.ts';
@@ -93,6 +94,7 @@ export async function answerRequest(
     }
     if (request.ask === 'findings') return { ask: 'findings', findings: await gatherFindings(parts, request.taskId) };
     if (request.ask === 'duty') return { ask: 'duty', line: await parts.duties.grant(request) };
+    if (request.ask === 'own_command') return await runOwnCommand(parts, request);
     if (request.ask === 'upgrade') return await parts.upgrades.answer();
     if (request.ask === 'suggest') return { ask: 'suggest', suggestions: parts.slots.suggestions() };
     if (request.ask === 'inspect') return { ask: 'inspect', proposal: (await inspect(parts, request.path)).proposal };

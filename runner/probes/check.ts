@@ -13,7 +13,7 @@ const READ_CHARS = 64 * 1024;
 /** `failure` is Steward's own account, and null for a pass. `output` is session content. */
 export type Checked = { failure: string | null; output: string | null };
 
-function failureIn({ exitCode, timedOut, startError }: Outcome, timeoutMs: number): string | null {
+export function failureIn({ exitCode, timedOut, startError }: Outcome, timeoutMs: number): string | null {
   if (timedOut) return `it did not end within ${describeSpan(timeoutMs)}`;
   if (startError) return `it could not start (${startError})`;
   if (exitCode === null) return 'it was killed, or printed more than 64 MB';

@@ -122,7 +122,7 @@ async function admitCard(parts: Parts, runnerId: string, command: Command): Prom
   if (!parts.config.checkoutOf(projectId)) return `This project has no checkout in ${parts.home.config}.`;
   const worktreePath = parts.home.worktree(id);
   const admission = { id, projectId, runnerId, number: order.number, commandId: command.id, worktreePath };
-  const admitted = admit(admission, order.fields, by, Date.now());
+  const admitted = { ...admit(admission, order.fields, by, Date.now()), ...(order.owner && { owner: order.owner }) };
   const forge = { ...admitted.forge, issue: order.issue ?? null };
   await parts.tasks.create(
     order.verb === 'propose'

@@ -3,7 +3,7 @@ import { statfs } from 'node:fs/promises';
 import { availableParallelism, hostname, loadavg } from 'node:os';
 import { AGENTS } from '@steward/agents';
 import { AGENT_NAMES, excerpt, holdsAPlace, type Instant, LIMITS, seconds, statusOf } from '@steward/core';
-import type { Vitals } from '@steward/protocol';
+import { ownCommand, type Vitals } from '@steward/protocol';
 import manifest from '../../package.json' with { type: 'json' };
 import { glmToken } from '../checkouts/glm.ts';
 import { messageOf } from '../host/problem.ts';
@@ -14,7 +14,11 @@ const SEND_EVERY_MS = seconds(30);
 const LOOK_EVERY_MS = seconds(2);
 
 /** What is in memory, and so free to look at. */
-function glance({ tasks, incidents, config }: Parts): Pick<Vitals, 'rounds' | 'configProblem' | 'projectIds'> {
+function glance({
+  tasks,
+  incidents,
+  config,
+}: Parts): Pick<Vitals, 'rounds' | 'configProblem' | 'projectIds' | 'commands'> {
   const all = tasks.all();
   return {
     rounds: {
@@ -24,6 +28,7 @@ function glance({ tasks, incidents, config }: Parts): Pick<Vitals, 'rounds' | 'c
     },
     configProblem: config.problem && excerpt(config.problem, LIMITS.detailChars),
     projectIds: config.checkouts.map(({ project }) => project),
+    ...(config.commands.length > 0 && { commands: config.commands.map((command) => ownCommand.parse(command)) }),
   };
 }
 

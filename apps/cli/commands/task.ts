@@ -16,7 +16,8 @@ import { addProvingCommands } from './task-proving.ts';
 
 type TaskOptions = Format & { project?: string };
 type CardOptions = Partial<CardFields> & { briefFile?: string; runner?: string | null };
-type AddOptions = Format & CardOptions & { project: string; issue?: string; draft?: boolean; propose?: boolean };
+type AddOptions = Format &
+  CardOptions & { project: string; issue?: string; draft?: boolean; propose?: boolean; owner?: string };
 
 const PLAIN_VERBS = [
   ['stop', 'End the round and keep the work'],
@@ -68,14 +69,22 @@ function addCardCommands(task: Command): void {
     .option('--title <text>', 'one line; needed unless there is an issue')
     .option('--issue <issue>', 'an open issue’s number or URL: it is linked, and gives the title and the brief');
   withCardOptions(add)
+    .option('--owner <conversation>', 'the conversation that hears its result, from `steward conversations`')
     .option('--draft', 'leave it in the backlog')
     .addOption(new Option('--propose', 'let it wait for a person to confirm it').conflicts('draft'))
     .action(async (options: AddOptions) => {
-      const { project, title, issue, draft, propose } = options;
+      const { project, title, issue, draft, propose, owner } = options;
       if (title === undefined && issue === undefined) {
         throw new Problem('A card needs --title, or --issue to take one from. See `steward task add --help`.');
       }
-      const card = await api.tasks.create({ ...(await readCardFields(options)), project, issue, draft, propose });
+      const card = await api.tasks.create({
+        ...(await readCardFields(options)),
+        project,
+        issue,
+        draft,
+        propose,
+        owner,
+      });
       print(options, card, summarizeTask);
       if (card.refusal) remark(`It stays a draft: ${card.refusal}`);
     });

@@ -1,5 +1,5 @@
 import * as features from '@steward/control';
-import { confirming, returning, signedIn } from './binding.ts';
+import { anyone, confirming, returning, signedIn } from './binding.ts';
 
 const { telegram } = signedIn;
 
@@ -11,5 +11,10 @@ export const telegramHandlers = {
     link: telegram.link.handler(returning(features.makeChatLink)),
     unlink: telegram.unlink.handler(confirming(features.unlinkChat)),
     linkGroup: telegram.linkGroup.handler(returning(features.makeGroupLink)),
+  },
+  conversations: { list: signedIn.conversations.list.handler(returning(features.listConversations)) },
+  miniApp: {
+    board: anyone.miniApp.board.handler(({ context, input }) => features.readMiniBoard(context.control, input)),
+    card: anyone.miniApp.card.handler(({ context, input }) => features.readMiniCard(context.control, input)),
   },
 };

@@ -7,6 +7,7 @@ import { recordActivity } from '../activity/record.ts';
 import { awaitAnswers, type Issued, issue, requireAcceptance, requireVerb } from '../commands/issue.ts';
 import { runOrder } from '../commands/orders.ts';
 import type { Control } from '../control.ts';
+import { chooseOwner } from '../conversations/owner.ts';
 import { askForIssue } from '../github/ask.ts';
 import { newCardId } from '../ids.ts';
 import { announce } from '../live/changes.ts';
@@ -19,7 +20,7 @@ import { getCard, viewCard, viewCards } from './views.ts';
 
 type Choice = { runner?: string | null };
 type NewCard = Partial<CardFields> &
-  Choice & { project: string; issue?: string | number; draft: boolean; propose: boolean };
+  Choice & { project: string; issue?: string | number; draft: boolean; propose: boolean; owner?: string };
 
 /** An issue gives the title and the brief that were left out. */
 async function contentOf(
@@ -36,7 +37,7 @@ async function contentOf(
   return { title: title ?? issue.title, brief: brief ?? body, issue };
 }
 
-type NewRow = Partial<CardFields> & { id: string; title: string; brief: string; issue?: Issue };
+type NewRow = Partial<CardFields> & { id: string; title: string; brief: string; issue?: Issue; ownerId?: string };
 
 /** All of them, in the order given, or none. Without a verb, or a runner that takes cards, they stay drafts. */
 async function writeCards(
@@ -72,14 +73,16 @@ async function writeCards(
 export async function createCard(
   control: Control,
   caller: Caller,
-  { project, issue: reference, draft, propose, runner, ...fields }: NewCard,
+  { project, issue: reference, draft, propose, runner, owner, ...fields }: NewCard,
 ): Promise<CardDetail> {
   if (draft && propose) throw new Refusal('BAD_REQUEST', 'A card cannot be both a draft and proposed. Choose one.');
   const membership = await enterProject(control.prisma, caller, project, 'operator');
   const content = await contentOf(control, membership.id, reference, fields);
   const id = newCardId();
   const verb = propose ? 'propose' : 'run';
-  await writeCards(control, caller, membership, [{ ...fields, ...content, id }], { verb: draft ? null : verb, runner });
+  const owned = owner === undefined ? null : await chooseOwner(control.prisma, caller, membership, { owner, runner });
+  const row = { ...fields, ...content, id, ownerId: owned?.ownerId };
+  await writeCards(control, caller, membership, [row], { verb: draft ? null : verb, runner: owned?.runner ?? runner });
   return getCard(control, caller, { id });
 }
 

@@ -12,7 +12,11 @@ export type Asking = {
   /** The caller's projects that may be spoken of here: in a group, only those that post there. */
   projects: Membership[];
   inGroup: boolean;
+  /** Takes an answer that is slow in coming, so that nobody else waits for it. */
+  later(answer: Promise<LateAnswer>): void;
 };
+
+export type LateAnswer = { lines: Line[]; excerpt?: string };
 
 /** `rest` is what follows the command's own words, as it was typed. */
 export type Answerer = (asking: Asking, rest: string) => Promise<Line[]>;

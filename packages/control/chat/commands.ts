@@ -1,13 +1,18 @@
 /** The slash commands of a chat. Each answers in lines that any channel can write out. */
-import { hasRole } from '@steward/core';
+import { type DutyKind, hasRole } from '@steward/core';
+import type { BuiltInCommand } from '@steward/protocol';
 import type { Caller } from '../access/caller.ts';
 import { membershipsOf } from '../access/roles.ts';
 import type { Control } from '../control.ts';
 import type { Line } from '../notify/message.ts';
 import { pause, resume } from '../projects/projects.ts';
-import { type Answerer, firstWord, orRefusal, projectsNamed } from './asking.ts';
+import type { Store } from '../store.ts';
+import { type Answerer, type Asking, firstWord, orRefusal, projectsNamed } from './asking.ts';
+import { answerBoard, canOpenBoard } from './board.ts';
 import { answerAway, answerDigest } from './digests.ts';
+import { offersIn, runOwnCommand } from './own-commands.ts';
 import { answerStatus, answerTasks } from './reports.ts';
+import { answerGit, answerRhythm, GIT_HELP, RHYTHM_HELP } from './standing.ts';
 import { answerTask, TASK_HELP } from './task.ts';
 
 const switching =
@@ -21,7 +26,31 @@ const switching =
     return [[sentence(chosen.map((project) => project.name).join(', '))]];
   };
 
-const COMMANDS: { command: string; takes: string; description: string; answer: Answerer }[] = [
+type Entry<Name = BuiltInCommand> = {
+  command: Name;
+  /** What may follow it, or its own lines of help. */
+  takes: string | Line[];
+  description: string;
+  /** It is listed only where there is a duty of one of these kinds. */
+  needs?: DutyKind[];
+  answer: Answerer;
+};
+
+/** Telegram's limit. */
+const MENU_LENGTH = 100;
+
+/** Where there is a conversation, these go to it and never get here. */
+const noConversation: Answerer = async () => [
+  ['That is for a conversation with a world, and there is none here. For a card, see /task.'],
+];
+
+const ofConversation = (command: BuiltInCommand, takes: string, description: string): Entry => ({
+  ...{ command, takes, description },
+  needs: ['world'],
+  answer: noConversation,
+});
+
+const COMMANDS: Entry[] = [
   { command: 'status', takes: '[PROJECT]', description: 'What needs you, and what is running', answer: answerStatus },
   { command: 'tasks', takes: '[PROJECT]', description: 'The open cards', answer: answerTasks },
   {
@@ -46,37 +75,92 @@ const COMMANDS: { command: string; takes: string; description: string; answer: A
     description: 'Let new work start again',
     answer: switching(resume, (names) => `Resumed ${names}.`),
   },
-  { command: 'task', takes: '', description: 'Show, answer or steer one card', answer: answerTask },
+  { command: 'board', takes: '', description: 'Open the board', answer: answerBoard },
+  { command: 'task', takes: TASK_HELP, description: 'Show, answer or steer one card', answer: answerTask },
+  {
+    command: 'rhythm',
+    takes: RHYTHM_HELP,
+    description: 'List the rhythms, or run one',
+    needs: ['rhythm'],
+    answer: answerRhythm,
+  },
+  {
+    command: 'git',
+    takes: GIT_HELP,
+    description: 'See, reconcile or retarget',
+    needs: ['target', 'world'],
+    answer: answerGit,
+  },
+  ofConversation('model', '[MODEL]', 'Show or change this conversation’s model'),
+  ofConversation('model_family', '[FAMILY]', 'Show or change this conversation’s agent'),
+  ofConversation('clear', '', 'Start this conversation afresh'),
+  ofConversation('cancel', '', 'Stop this conversation’s turn'),
 ];
 
-export const COMMAND_MENU = [
-  ...COMMANDS.map(({ command, description }) => ({ command, description })),
-  { command: 'help', description: 'List the commands' },
-];
+const nameIn = (text: string): string => firstWord(text)[0].slice(1).toLowerCase();
 
-const HELP: Line[] = [
-  ...COMMANDS.filter(({ takes }) => takes).map(({ command, takes, description }) => [
-    `/${command} ${takes} · ${description}`,
-  ]),
-  [],
-  ...TASK_HELP,
-];
+export const isForConversation = (text: string): boolean =>
+  COMMANDS.some(({ command, answer }) => command === nameIn(text) && answer === noConversation);
+
+/** Those that are of some use in these projects, or in any. */
+async function usefulIn(store: Store, projectIds?: string[]): Promise<Omit<Entry<string>, 'answer'>[]> {
+  const where = projectIds && { projectId: { in: projectIds } };
+  const kinds = (await store.duty.groupBy({ by: 'kind', where })).map(({ kind }) => kind);
+  const offers = await offersIn(store, projectIds);
+  return [
+    ...COMMANDS.filter(({ needs }) => needs?.some((kind) => kinds.includes(kind)) ?? true),
+    ...offers
+      .filter((offer) => offer === offers.find(({ name }) => name === offer.name))
+      .map(({ name, words, description }) => ({
+        command: name,
+        takes: ['', '[WORD]'][words] ?? '[WORDS]',
+        description,
+      })),
+  ];
+}
+
+export async function commandMenu(
+  store: Store,
+  site: { origin: string },
+): Promise<{ command: string; description: string }[]> {
+  const offered = (await usefulIn(store)).filter(({ command }) => command !== 'board' || canOpenBoard(site));
+  return [
+    ...offered.slice(0, MENU_LENGTH - 1).map(({ command, description }) => ({ command, description })),
+    { command: 'help', description: 'List the commands' },
+  ];
+}
+
+/** One that has a paragraph of its own stands apart from its neighbours. */
+async function helpFor(store: Store, projectIds: string[]): Promise<Line[]> {
+  return (await usefulIn(store, projectIds)).flatMap(({ command, takes, description }, index, all) => [
+    ...(Array.isArray(takes) || Array.isArray(all[index - 1]?.takes) ? [[]] : []),
+    ...(Array.isArray(takes) ? takes : [[`${`/${command} ${takes}`.trim()} · ${description}`]]),
+  ]);
+}
 
 /** `projectIds` is null in a person's own chat, and in a group the projects that post there. */
 export async function answerCommand(
   control: Control,
   caller: Caller,
-  { text, projectIds }: { text: string; projectIds: string[] | null },
+  { text, projectIds, later }: { text: string; projectIds: string[] | null; later: Asking['later'] },
 ): Promise<Line[]> {
+  const { prisma } = control;
   const [word, rest] = firstWord(text.replace(/[\0\p{Surrogate}]/gu, ''));
-  const name = word.slice(1).toLowerCase();
+  const name = nameIn(word);
+  const projects = (await membershipsOf(prisma, caller)).filter(({ id }) => projectIds?.includes(id) ?? true);
+  const here = projects.map(({ id }) => id);
+  const asking = { control, caller, projects, inGroup: projectIds !== null, later };
+  if (name === 'help' || name === 'start') return helpFor(prisma, here);
   const known = COMMANDS.find(({ command }) => command === name);
-  if (!known) return name === 'help' || name === 'start' ? HELP : [['There is no such command. These work:'], ...HELP];
-  const projects = (await membershipsOf(control.prisma, caller)).filter(({ id }) => projectIds?.includes(id) ?? true);
+  if (!known) {
+    const offers = (await offersIn(prisma, here)).filter((offer) => offer.name === name);
+    if (offers.length > 0) return orRefusal(runOwnCommand(asking, offers, rest));
+    return [['There is no such command. These work:'], ...(await helpFor(prisma, here))];
+  }
   if (projects.length === 0) {
     return [
       [projectIds ? 'You are in no project that posts here.' : 'You are in no project yet. Ask for an invitation.'],
     ];
   }
-  return orRefusal(known.answer({ control, caller, projects, inGroup: projectIds !== null }, rest));
+  return orRefusal(known.answer(asking, rest));
 }

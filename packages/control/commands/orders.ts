@@ -7,6 +7,7 @@ import { briefOf, type Card, loadCard } from '../cards/card.ts';
 import { standingOf } from '../cards/standing.ts';
 import { getCard } from '../cards/views.ts';
 import type { Control } from '../control.ts';
+import { ownerOf } from '../conversations/owner.ts';
 import { Refusal } from '../refusal.ts';
 import { chooseRunner, openPlacement } from '../runners/placement.ts';
 import { changeProject, type Store } from '../store.ts';
@@ -22,16 +23,12 @@ export type Wish =
   | { verb: 'feedback' | 'note'; text: string }
   | Answer;
 
-export const runOrder = async (
-  tx: Store,
-  { id, number, fields, issue }: Card,
-  verb: 'run' | 'propose',
-): Promise<Order> => ({
-  verb,
-  number,
-  fields: { ...fields, brief: await briefOf(tx, id) },
-  ...(issue && { issue }),
-});
+export async function runOrder(tx: Store, card: Card, verb: 'run' | 'propose'): Promise<Order> {
+  const { id, number, fields, issue } = card;
+  const owner = await ownerOf(tx, card);
+  const brief = await briefOf(tx, id);
+  return { verb, number, fields: { ...fields, brief }, ...(issue && { issue }), ...(owner && { owner }) };
+}
 
 function answerOrder({ task }: Card, round: number, wish: Answer): Order {
   const question = (task && lastRound(task)?.questions.length) ?? 0;

@@ -7,6 +7,7 @@ import type { PrismaClient } from '@steward/db';
 import { type CheckoutRecord, checkoutRecord, type JournalEntry, type Snapshot } from '@steward/protocol';
 import { applyTask, copyTask } from '../cards/report.ts';
 import { applyAnswer, inferAnswers } from '../commands/answers.ts';
+import { applyHeard, applyReply } from '../conversations/report.ts';
 import { applyLapses } from '../digest/watch.ts';
 import { applyDuty, removeDuty, replaceDuties } from '../duties/report.ts';
 import { applyIncident, replaceIncidents } from '../incidents/report.ts';
@@ -63,6 +64,10 @@ async function applyEntry(batch: Batch, { event, at, outdated }: JournalEntry): 
       if (projectId && owns({ projectId })) touched.add(projectId);
       return;
     }
+    case 'heard':
+      return applyHeard(tx, runner.id, event.utteranceId);
+    case 'reply':
+      return owns(event.reply) ? applyReply(tx, runner.id, event.reply) : undefined;
     case 'account':
       for (const projectId of batch.own) touched.add(projectId);
       return applyAccount(tx, runner.id, event.account);

@@ -10,6 +10,7 @@ import { hashSecret } from '../access/secrets.ts';
 import { reviewHosts } from '../alarms/review.ts';
 import { reconcile, type Sent } from '../commands/reconcile.ts';
 import type { Control } from '../control.ts';
+import { sendUtterances } from '../conversations/utterances.ts';
 import { noteContact } from '../digest/watch.ts';
 import { describeFault } from '../faults.ts';
 import { applyVitals } from '../runners/vitals.ts';
@@ -59,6 +60,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
   const requests = openRequests(send);
   const streams = openStreams(send);
   const sent: Sent = { settings: null, seq: 0 };
+  const said = new Set<string>();
   let journal: Journal | null = null;
   let heardAt = Date.now();
   let sendsVitals = false;
@@ -95,6 +97,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
     if (journal && withTerms) await sendTerms(journal);
     await noteContact(prisma, runnerId, true, heardAt);
     await reconcile(prisma, runnerId, sent, send);
+    await sendUtterances(prisma, runnerId, said, send);
   }
 
   async function welcome(journalId: string): Promise<void> {
@@ -155,6 +158,7 @@ export function openLink(control: Control, runnerId: string, socket: Socket): Se
         send({ type: 'ack', applied: await ingestSnapshot(prisma, journal, message.snapshot) });
         // The answers to what we sent may be among the entries that the snapshot stands for.
         sent.seq = 0;
+        said.clear();
         // Until now the runner kept the settings of projects that we did not name.
         sent.settings = null;
         await control.spendPace.review();

@@ -1,7 +1,7 @@
 /** What Steward says outside the web app, in a form that each channel writes out in its own way. */
 
-/** Its text is only ever text: the channel escapes it. `href` is always Steward's own making. */
-export type Span = string | { text: string; href?: string; strong?: boolean };
+/** Its text is only ever text: the channel escapes it. `href` is always Steward's own making, and so is `app`, a Mini App's address. */
+export type Span = string | { text: string; href?: string; strong?: boolean; app?: string };
 /** An empty one separates paragraphs. */
 export type Line = Span[];
 

@@ -15,7 +15,7 @@ import { vitalsOf } from './vitals.ts';
 function viewVitals(runner: RunnerRow, { isOwner }: Caller): RunnerView['vitals'] {
   const vitals = vitalsOf(runner);
   if (!vitals || !runner.vitalsAt) return null;
-  const { projectIds: _, configProblem, ...shown } = vitals;
+  const { projectIds: _, commands: __, configProblem, ...shown } = vitals;
   const problem = configProblem && !isOwner ? 'Its runner.yaml has a mistake. The owner can see which.' : configProblem;
   return { ...shown, configProblem: problem, at: iso(runner.vitalsAt) };
 }

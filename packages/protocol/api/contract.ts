@@ -1,18 +1,19 @@
 /**
- * The REST API. Every route takes a bearer token or a browser session, except those that an invited person or a new host needs.
+ * The REST API. Every route takes a bearer token or a browser session, except those that an invited person, a new host or the Mini App needs.
  * `project` is a project's name or id. What the caller is no member of does not exist for them: 404, never 403.
  */
 
 import { eventIterator } from '@orpc/contract';
 import { LIMITS, ROLES, TASK_STATUSES } from '@steward/core';
 import { z } from 'zod';
-import { cardFields, commit, filledText, hostPath, id, settings, text, zone } from '../fields.ts';
+import { cardFields, commit, filledText, hostPath, id, line, settings, text, zone } from '../fields.ts';
 import { issueReference } from '../forge.ts';
 import { grantFields } from '../grant.ts';
 import { suggestion } from '../records.ts';
 import { approvalRoutes } from './approval.ts';
 import { billRoutes } from './bills.ts';
 import { channelRoutes } from './channels.ts';
+import { conversationRoutes } from './conversations.ts';
 import { demoRoutes } from './demo.ts';
 import { diffRoutes } from './diff.ts';
 import { digestRoutes, digestView } from './digests.ts';
@@ -20,6 +21,7 @@ import { dutyRoutes } from './duties.ts';
 import { githubRoutes } from './github.ts';
 import { heartbeatRoutes } from './heartbeat.ts';
 import { inboxRoutes } from './inbox.ts';
+import { miniAppRoutes } from './mini-app.ts';
 import { movingRoutes } from './moving.ts';
 import { nightRoutes } from './night.ts';
 import { pushRoutes } from './push.ts';
@@ -171,6 +173,8 @@ export const contract = {
           draft: z.boolean().default(false),
           /** It then waits for a person to confirm it. */
           propose: z.boolean().default(false),
+          /** The id or name of the conversation that is to hear its result. */
+          owner: line(LIMITS.nameChars).optional(),
         }),
       )
       .output(cardDetail),
@@ -254,6 +258,8 @@ export const contract = {
   ...githubRoutes,
   ...movingRoutes,
   ...dutyRoutes,
+  ...conversationRoutes,
+  ...miniAppRoutes,
   ...runnerRoutes,
   ...demoRoutes,
   ...diffRoutes,

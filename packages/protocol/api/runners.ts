@@ -30,7 +30,7 @@ const runnerView = z.object({
   /** Those that stand in the reader's projects. One outlasts its cause, until the host is clear of it. */
   alarms: z.array(z.enum(HOST_KINDS)),
   /** The last that it sent. */
-  vitals: vitals.omit({ projectIds: true }).extend({ at: isoTime }).nullable(),
+  vitals: vitals.omit({ projectIds: true, commands: true }).extend({ at: isoTime }).nullable(),
   /** In the reader's projects, as are `cards`, the unfinished ones. */
   checkouts: z.array(z.object({ project: projectRef, path: z.string() })),
   cards: z.number(),

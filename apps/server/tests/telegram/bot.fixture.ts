@@ -5,7 +5,7 @@ import { afterAll, afterEach, beforeAll, beforeEach } from 'vitest';
 import { askingRound, escalate, incidentOf, revise, until } from '../runner.fixture.ts';
 import { shareSteward } from '../steward.fixture.ts';
 
-export const PACE = { leaseMs: 30_000, pollSeconds: 1, retryMs: 10 };
+export const PACE = { leaseMs: 30_000, pollSeconds: 1, retryMs: 10, gapMs: 0 };
 
 /** The bot's next message in `chat` after `act`. */
 export async function nextIn(chat, act) {

@@ -6,11 +6,12 @@ import type { Address } from './places.ts';
 
 type From = Address & { fromId: number; messageId: number };
 
-export type Said = From &
-  (
+/** `name` is the chat's or the topic's. A reply in a topic does not have it. */
+export type Said = From & { name?: string } & (
     | { kind: 'command'; text: string }
     | { kind: 'code'; hash: string; name: string }
     | { kind: 'reply'; text: string; repliesTo: number }
+    | { kind: 'text'; text: string }
     | { kind: 'other' }
   );
 export type Pressed = From & { kind: 'press'; queryId: string; data: string };
@@ -23,6 +24,8 @@ export type Listener = { id: string; username: string; commands: string[] };
 export const UPDATE_KINDS = ['message', 'callback_query', 'my_chat_member'] as const;
 
 const GENERAL_TOPIC = 1;
+/** What a person might expect a conversation to take in. */
+const ATTACHMENTS = ['photo', 'document', 'voice', 'audio', 'video', 'video_note', 'forward_origin'] as const;
 const COMMAND = /^\/(\w+)(?:@(\w+))?(\s.*)?$/s;
 
 const storable = (text: string): string => text.replace(/[\0\p{Surrogate}]/gu, '');
@@ -50,8 +53,11 @@ function hearMessage(message: Message, bot: Listener): Heard | null {
   if (to || before) return { kind: 'moved', chatId: before ?? chat.id, to: to ?? chat.id };
   // An anonymous administrator writes as the group, and could be anyone.
   if (!from || from.is_bot || message.sender_chat) return null;
-  const source = { ...addressOf(message), fromId: from.id, messageId: message.message_id };
-  const other = chat.type === 'private' && !message.pinned_message ? ({ ...source, kind: 'other' } as const) : null;
+  const at = addressOf(message);
+  const isNamed = !at.topicId || message.reply_to_message?.forum_topic_created;
+  const source = { ...at, fromId: from.id, messageId: message.message_id, name: isNamed ? nameOf(message) : undefined };
+  const isMeant = chat.type === 'private' ? !message.pinned_message : ATTACHMENTS.some((field) => field in message);
+  const other = isMeant ? ({ ...source, kind: 'other' } as const) : null;
   if (!message.text || message.forward_origin || message.via_bot) return other;
 
   const text = storable(message.text).trim();
@@ -60,7 +66,7 @@ function hearMessage(message: Message, bot: Listener): Heard | null {
   const name = word?.toLowerCase();
   // "/tmp is fine" answers a question.
   if (!name || (repliesTo && !addressee && !bot.commands.includes(name))) {
-    return repliesTo ? { ...source, kind: 'reply', text, repliesTo } : other;
+    return repliesTo ? { ...source, kind: 'reply', text, repliesTo } : { ...source, kind: 'text', text };
   }
   if (addressee && addressee.toLowerCase() !== bot.username.toLowerCase()) return other;
   if ((name === 'start' || name === 'link') && rest !== '') {
@@ -79,7 +85,7 @@ function hearStanding({ chat, new_chat_member: { status } }: ChatMemberUpdated):
   return { kind: 'standing', chatId: chat.id, isIn: status !== 'kicked' && status !== 'left' };
 }
 
-/** Null for a group's chatter, an edit, and whatever else is none of Steward's business. */
+/** Null for an edit, and whatever else is none of Steward's business. */
 export function hear(
   { message, callback_query: press, my_chat_member: standing }: Update,
   bot: Listener,

@@ -4,36 +4,37 @@
  */
 import { Prisma } from '@steward/db';
 import type { Update } from 'grammy/types';
-import { COMMAND_MENU } from '../../chat/commands.ts';
 import type { Control } from '../../control.ts';
 import { describeFault } from '../../faults.ts';
 import { type Store, transact } from '../../store.ts';
 import type { Line } from '../message.ts';
 import { queueAnswer } from './answers.ts';
 import type { Bot } from './client.ts';
-import { type Heard, hear, keyOf } from './heard.ts';
+import { type Heard, hear, keyOf, type Listener } from './heard.ts';
 import { callerOf, isGroup } from './places.ts';
 import { respond } from './respond.ts';
+import { isChatter, talkIn } from './talk.ts';
 
 const UNSURE = 'It may not have been done: check with /status, and try again if need be.';
 
-export async function storeUpdates(store: Store, bot: Bot, updates: Update[]): Promise<void> {
-  const listener = { ...bot, commands: COMMAND_MENU.map(({ command }) => command) };
-  const data = updates.flatMap((update) => {
+export async function storeUpdates(store: Store, listener: Listener, updates: Update[]): Promise<void> {
+  const data = [];
+  for (const update of updates) {
     const heard = hear(update, listener);
-    return heard ? [{ key: keyOf(update), heard }] : [];
-  });
+    if (heard && !(await isChatter(store, heard))) data.push({ key: keyOf(update), heard });
+  }
   await store.telegramUpdate.createMany({ data, skipDuplicates: true });
 }
 
 /** False for what changes nothing when it is done again, and for a stranger, who can do nothing twice. */
-async function mustNotRepeat(control: Control, heard: Heard): Promise<boolean> {
+async function mustNotRepeat(control: Control, bot: Bot, heard: Heard): Promise<boolean> {
   if (heard.kind !== 'command' && heard.kind !== 'reply' && heard.kind !== 'press') return false;
-  return (await callerOf(control, heard.fromId)) !== null;
+  return !(await talkIn(control.prisma, bot, heard)) && (await callerOf(control, heard.fromId)) !== null;
 }
 
 async function actOn(control: Control, bot: Bot, heard: Heard, wasBegun: boolean): Promise<Line[]> {
-  if (wasBegun && (await mustNotRepeat(control, heard))) return [[`Steward was interrupted during this. ${UNSURE}`]];
+  if (wasBegun && (await mustNotRepeat(control, bot, heard)))
+    return [[`Steward was interrupted during this. ${UNSURE}`]];
   try {
     return await respond(control, bot, heard);
   } catch (error) {
@@ -59,7 +60,7 @@ export async function handleNext(control: Control, bot: Bot): Promise<boolean> {
     if (done.count === 0 || lines.length === 0 || !('messageId' in heard)) return;
     // In a group, or about a button, it would be unclear what is being answered.
     const repliesTo = isGroup(heard) || heard.kind === 'press' ? heard.messageId : null;
-    await queueAnswer(tx, heard, repliesTo, lines);
+    await queueAnswer(tx, heard, { lines, repliesTo });
   });
   return true;
 }

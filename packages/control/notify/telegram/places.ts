@@ -55,6 +55,7 @@ export function followGroup({ prisma }: Control, from: number, to: number): Prom
     await tx.channel.deleteMany({ where: { ...left, project: { channels: { some: arrived } } } });
     await tx.channel.updateMany({ where: left, data: { ...arrived, address: { chatId: to, topicId: null } } });
     await tx.telegramAnswer.updateMany({ where: { chatId: from }, data: { chatId: to, repliesTo: null } });
+    await tx.conversation.updateMany({ where: { chatId: from }, data: { chatId: to } });
     await mendChannels(tx, { ...arrived, problem: { not: null } });
   });
 }

@@ -1,6 +1,6 @@
 /** Fetches the bot's updates by long polling, and keeps its row saying whether that works. */
 import type { Update } from 'grammy/types';
-import { COMMAND_MENU } from '../../chat/commands.ts';
+import { commandMenu } from '../../chat/commands.ts';
 import type { Control } from '../../control.ts';
 import { transact } from '../../store.ts';
 import { mendChannels } from '../channels.ts';
@@ -39,7 +39,7 @@ export function pollerFor(control: Control, shift: Shift, onStored: () => void):
   let offset: number | undefined;
   let state: 'untried' | 'well' | Trouble['kind'] = 'untried';
   let failures = 0;
-  let hasMenu = false;
+  let shownMenu = '';
 
   async function failed(trouble: Trouble): Promise<number> {
     if (signal.aborted) return 0;
@@ -52,11 +52,18 @@ export function pollerFor(control: Control, shift: Shift, onStored: () => void):
   async function keep(updates: Update[]): Promise<boolean> {
     const kept = await transact(control.prisma, async (tx) => {
       const { count } = await tx.telegramBot.updateMany({ where: tenure, data: tenure });
-      if (count > 0) await storeUpdates(tx, bot, updates);
+      const commands = (await commandMenu(tx, control)).map(({ command }) => command);
+      if (count > 0) await storeUpdates(tx, { ...bot, commands }, updates);
       return count > 0;
     });
     onStored();
     return kept;
+  }
+
+  async function showMenu(): Promise<void> {
+    const menu = await commandMenu(control.prisma, control);
+    if (JSON.stringify(menu) === shownMenu) return;
+    if (await bot.api.setMyCommands(menu, {}, forGrammy(signal)).catch(() => false)) shownMenu = JSON.stringify(menu);
   }
 
   return async () => {
@@ -75,7 +82,7 @@ export function pollerFor(control: Control, shift: Shift, onStored: () => void):
       state = 'well';
       failures = 0;
     }
-    if (!hasMenu) hasMenu = await bot.api.setMyCommands(COMMAND_MENU, {}, forGrammy(signal)).catch(() => false);
+    await showMenu();
     return 0;
   };
 }

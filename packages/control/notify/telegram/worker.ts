@@ -5,14 +5,15 @@ import type { Control } from '../../control.ts';
 import { describeFault } from '../../faults.ts';
 import { newId } from '../../ids.ts';
 import type { Change } from '../../live/changes.ts';
-import { sendAnswers } from './answers.ts';
+import { answererFor, wakesBot } from './answers.ts';
+import { attendantFor } from './attend.ts';
 import { announceBot } from './bot.ts';
 import { openBot } from './client.ts';
 import { handleNext } from './inbox.ts';
 import { startLoop } from './loop.ts';
 import { pollerFor } from './poll.ts';
 
-const PACE = { leaseMs: seconds(15), pollSeconds: 25, retryMs: seconds(1) };
+const PACE = { leaseMs: seconds(15), pollSeconds: 25, retryMs: seconds(1), gapMs: seconds(1) };
 const NO_BOT_MS = minutes(5);
 /** An answer on its way is given this long at a stop, since cutting it off could send it twice. */
 const GRACE_MS = seconds(3);
@@ -28,7 +29,7 @@ function startShift(
   control: Control,
   row: TelegramBot,
   holder: string,
-  { pollSeconds, retryMs }: Pace,
+  { pollSeconds, retryMs, gapMs }: Pace,
 ): Running | null {
   const bot = openBot(control, row);
   const listener = openBot(control, row, pollSeconds);
@@ -37,10 +38,17 @@ function startShift(
   const { signal } = stopper;
   const repeat = (step: () => Promise<number>) => startLoop(step, control.log, retryMs, signal);
 
-  const answering = repeat(() => sendAnswers(control, bot, retryMs, cutOff.signal));
+  const answering = repeat(answererFor(control, bot, { retryMs, gapMs }, cutOff.signal));
+  const attending = repeat(attendantFor(control, bot, signal));
+  const watch = control.changes.watch(wakesBot, signal);
+  const waking = repeat(async () => {
+    if ((await watch.next(NO_BOT_MS)).length > 0) for (const loop of [answering, attending]) loop.wake();
+    return 0;
+  });
   const handling = repeat(async () => {
     if (!(await handleNext(control, bot))) return Number.POSITIVE_INFINITY;
     answering.wake();
+    attending.wake();
     return 0;
   });
   const shift = { bot: listener, tenure: { holder, sealedToken: row.sealedToken }, pollSeconds, retryMs, signal };
@@ -49,7 +57,8 @@ function startShift(
     async stop(): Promise<void> {
       stopper.abort();
       const timer = setTimeout(() => cutOff.abort(), GRACE_MS);
-      await Promise.all([answering.ended, handling.ended, polling.ended]);
+      await Promise.all([answering, attending, waking, handling, polling].map(({ ended }) => ended));
+      watch.end();
       clearTimeout(timer);
     },
   };

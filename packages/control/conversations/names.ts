@@ -1,0 +1,17 @@
+import { hashSecret } from '../access/secrets.ts';
+
+const WORD_CHARS = 24;
+
+/** "Team › Big ideas" is `big-ideas`. */
+export const wordFor = (name: string): string =>
+  (name.split(' › ').at(-1) ?? '')
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, WORD_CHARS)
+    .replace(/^-|-$/g, '') || 'chat';
+
+/** Its end follows from where it is, so that after a restore no chat is given another's history. */
+export const conversationIdOf = (name: string, place: string): string =>
+  `${wordFor(name)}-${hashSecret(place).slice(0, 6)}`;
