@@ -62,13 +62,19 @@ test('every page works wide and at 390 px, light and dark, by keyboard, from thi
 
   await test.step('the first run', () => check(steward.url));
   await steward.addProject();
-  configure(steward, {}, { probes: [{ name: 'site', argv: ['false'], every: '1s', monitorOnly: true }] });
+  configure(steward, {}, { probes: [{ name: 'site', argv: ['false'], every: '1h', monitorOnly: true }] });
   await steward.json('away', 'on');
   const fixed = await steward.runCard('Fix login', [fail(500), bash(commitFile('login.txt')), finish('Fixed it.')]);
   const asking = await steward.runCard(LONG, [ask(`Also in ${'vendor/'.repeat(20)}?`)]);
   await expect
     .poll(async () => [(await fixed.show()).status, (await asking.show()).status])
     .toEqual(['review', 'waiting']);
+  await expect
+    .poll(async () => {
+      await steward.api('POST', '/projects/shop/duties/site/run', {});
+      return (await steward.api('GET', '/duties'))[0].chip.text;
+    })
+    .toBe('Failing · needs you');
   const [digest] = (await steward.json('away', 'off')).digests;
   const invitation = await steward.api('POST', '/projects/shop/invitations', { role: 'viewer' });
 
