@@ -17,6 +17,12 @@ import { spawn } from '../host/spawn.ts';
 
 const TIMEOUT_MS = seconds(10);
 
+/** Null when it cannot be told. */
+export async function isLoggedIn(agent: AgentName, env: Environment): Promise<boolean | null> {
+  const { login } = AGENTS[agent];
+  return login.isIn(await spawn({ ...login.call(env), cwd: '/', timeoutMs: TIMEOUT_MS }), env);
+}
+
 /** `hold` is what the agent's sessions have run into, which its CLI does not know. */
 export async function checkAgent(agent: AgentName, env: Environment, hold: Hold | null): Promise<Check> {
   const { command, login, homeVariable } = AGENTS[agent];
@@ -31,8 +37,7 @@ export async function checkAgent(agent: AgentName, env: Environment, hold: Hold 
     .join(' ');
   const logIn = agent === 'glm' ? 'Put a good token in its file' : `Run \`${inItsHome}\`, or set its key`;
   if (hold?.kind === 'logged_out') return found(false, `Its login or key was refused. ${logIn}, then retry the card.`);
-  const call = login.call(env);
-  const isIn = login.isIn(await spawn({ ...call, cwd: '/', timeoutMs: TIMEOUT_MS }), env);
+  const isIn = await isLoggedIn(agent, env);
   if (isIn === null) return found(false, `Cannot tell whether it is logged in. Start \`${command}\` once, and look.`);
   if (!isIn) return found(false, `Not logged in. ${logIn}.`);
 

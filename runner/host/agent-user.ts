@@ -17,8 +17,9 @@ export type AgentUser = {
 
 const ceded = new Map<string, AgentUser>();
 
+/** The first word stands, so that a check of edited settings changes nothing in a running runner. */
 export function cede(folder: string, user: AgentUser): void {
-  ceded.set(resolve(folder), user);
+  if (!ceded.has(resolve(folder))) ceded.set(resolve(folder), user);
 }
 
 /** Null for a path that is the runner's own. It goes by the path as written, and follows no link. */

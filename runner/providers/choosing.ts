@@ -13,16 +13,36 @@ import {
   type Sight,
   type Task,
 } from '@steward/core';
+import { isLoggedIn } from '../check-up/agents.ts';
 import type { Parts } from '../parts.ts';
 
 function isAvailable({ checkouts, accounts, settings }: Parts, task: Task, agent: AgentName): boolean {
   return !checkouts.isHindered(task.projectId, agent) && !accounts.isHeld(task, agent, settings.of(task.projectId));
 }
 
+/** A CLI with no login opens a dialog, which would wait for a person. So where there is another to go to, it is asked first. */
+export async function loggedOutFor(parts: Parts, task: Task): Promise<AgentName[]> {
+  const agents = agentsForNext(task, parts.config.providerOrder, 'claude').filter((agent) =>
+    isAvailable(parts, task, agent),
+  );
+  const loggedOut: AgentName[] = [];
+  for (const agent of agents.slice(0, -1)) {
+    if ((await isLoggedIn(agent, parts.checkouts.environmentOf(agent))) !== false) break;
+    loggedOut.push(agent);
+  }
+  return loggedOut;
+}
+
 /** Null while none that may take it can. */
-export function chooseFor(parts: Parts, task: Task): Pick<Round, 'agent' | 'model'> | null {
+export function chooseFor(
+  parts: Parts,
+  task: Task,
+  passedOver: AgentName[] = [],
+): Pick<Round, 'agent' | 'model'> | null {
   const [order, settings] = [parts.config.providerOrder, parts.settings.of(task.projectId)];
-  const agent = agentsForNext(task, order, settings.agent).find((each) => isAvailable(parts, task, each));
+  const agent = agentsForNext(task, order, settings.agent).find(
+    (each) => !passedOver.includes(each) && isAvailable(parts, task, each),
+  );
   const [first] = candidatesOf(order, task.agent ?? task.preferredAgent ?? null, settings.agent);
   return agent ? { agent, model: modelFor(agent, first, task.model ?? settings.model) } : null;
 }

@@ -60,3 +60,10 @@ test('a provider that is not installed is passed over', async () => {
   await card.until('review');
   expect(card.task().rounds).toMatchObject([{ agent: 'codex', model: null }]);
 });
+
+test('a provider that is logged out is passed over', async () => {
+  const host = await startHost({ configured: () => ({ providers: { order: ['codex', 'claude'] } }) });
+  const card = await host.run('Anyone', [finish('Done.')]);
+  await card.until('review');
+  expect(agentsOf(card)).toEqual(['claude']);
+});

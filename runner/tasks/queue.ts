@@ -1,6 +1,6 @@
-import { holdsAPlace, isCardsReview, nextToStart, startRound, type Task } from '@steward/core';
+import { type AgentName, holdsAPlace, isCardsReview, nextToStart, startRound, type Task } from '@steward/core';
 import type { Parts } from '../parts.ts';
-import { chooseFor } from '../providers/choosing.ts';
+import { chooseFor, loggedOutFor } from '../providers/choosing.ts';
 
 /** Starts queued tasks while there are places. A task that is hindered, or whose account is held, holds up no other. */
 export async function startQueued(parts: Parts): Promise<void> {
@@ -11,7 +11,8 @@ export async function startQueued(parts: Parts): Promise<void> {
     Boolean(
       isCardsReview(task) ? budgets.spentIn(task.projectId) : settings.draining || budgets.haltOf(task.projectId),
     );
-  const choiceFor = (task: Task): ReturnType<typeof chooseFor> => (isHalted(task) ? null : chooseFor(parts, task));
+  const choiceFor = (task: Task, passedOver?: AgentName[]): ReturnType<typeof chooseFor> =>
+    isHalted(task) ? null : chooseFor(parts, task, passedOver);
   const all = tasks.all();
   const queued = all.filter((task) => task.next && choiceFor(task));
   if (queued.length === 0) return;
@@ -19,9 +20,10 @@ export async function startQueued(parts: Parts): Promise<void> {
   const freePlaces = config.roundsAtOnce - all.filter((task) => holdsAPlace(task, incidents.live(task.id))).length;
   for (const task of nextToStart(queued, freePlaces)) {
     if (config.checkoutOf(task.projectId)) await checkouts.refresh(task.projectId);
+    const loggedOut = await loggedOutFor(parts, task);
     await budgets.catchUp(task.projectId);
     await tasks.update(task.id, (latest) => {
-      const choice = choiceFor(latest);
+      const choice = choiceFor(latest, loggedOut);
       return choice && startRound(latest, settings.of(task.projectId), Date.now(), choice);
     });
   }

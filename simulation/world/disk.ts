@@ -97,3 +97,9 @@ export const readdirSync = (): string[] => ['shop.git'];
 export const existsSync = (): boolean => true;
 
 export { closeSync as mkdirSync, fsyncSync as fdatasyncSync, truncateSync as ftruncateSync };
+
+function unsimulated(): never {
+  throw new Error('The simulated runner has no worktree or temporary folder.');
+}
+
+export { unsimulated as cpSync, unsimulated as mkdtempSync, unsimulated as statSync };

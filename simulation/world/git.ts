@@ -43,3 +43,5 @@ export class Git {
     return '';
   }
 }
+
+export const farEnd = (): string[] => [];
