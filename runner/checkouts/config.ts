@@ -138,9 +138,10 @@ const schema = sections.superRefine((config, context) => {
   const complain = (path: (string | number)[], message: string): void =>
     context.addIssue({ code: 'custom', path, message, input: config });
   for (const [at, { projects = [] }] of config.commands.entries()) {
-    const unknown = projects.findIndex((id) => !config.checkouts.some(({ project }) => project === id));
-    if (unknown >= 0)
-      complain(['commands', at, 'projects', unknown], 'is not the project of any checkout in this file');
+    for (const [index, id] of projects.entries()) {
+      if (config.checkouts.some(({ project }) => project === id)) continue;
+      complain(['commands', at, 'projects', index], 'is not the project of any checkout in this file');
+    }
   }
   const known = {
     procedures: config.procedures,

@@ -2,7 +2,7 @@
 import { expect } from 'vitest';
 import { ScriptedRunner, until } from './runner.fixture.ts';
 
-const vitalsOf = (changes = {}) => ({
+export const vitalsOf = (changes = {}) => ({
   ...{ host: 'build', platform: 'linux x64', archive: null, service: 'systemd', failedUpgrade: null },
   versions: { steward: '0.0.1', node: '20.19.0', tmux: '3.4', git: '2.43.0' },
   agents: [{ agent: 'claude', version: '2.1.0' }],

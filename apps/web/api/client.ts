@@ -2,10 +2,10 @@ import { createORPCClient, ORPCError, onError } from '@orpc/client';
 import type { ContractRouterClient } from '@orpc/contract';
 import { OpenAPILink } from '@orpc/openapi-client/fetch';
 import { createTanstackQueryUtils } from '@orpc/tanstack-query';
-import { API_PREFIX, type Contract, contract } from '@steward/protocol';
+import { API_PREFIX, type Contract, contract, MINI_APP_PATH } from '@steward/protocol';
 import { statusOf } from './failure.ts';
 
-const OPEN_PAGES = ['/sign-in', '/invite'];
+const OPEN_PAGES = ['/sign-in', '/invite', MINI_APP_PATH];
 
 function leaveForSignIn(error: unknown): void {
   if (statusOf(error) !== 401 || OPEN_PAGES.includes(location.pathname)) return;

@@ -1,5 +1,7 @@
 import { hashSecret } from '../access/secrets.ts';
 
+/** A runner answers at its desk whatever has an id that starts so. */
+export const DESK = 'desk-';
 const WORD_CHARS = 24;
 
 /** "Team › Big ideas" is `big-ideas`. */
@@ -13,5 +15,7 @@ export const wordFor = (name: string): string =>
     .replace(/^-|-$/g, '') || 'chat';
 
 /** Its end follows from where it is, so that after a restore no chat is given another's history. */
-export const conversationIdOf = (name: string, place: string): string =>
-  `${wordFor(name)}-${hashSecret(place).slice(0, 6)}`;
+export function conversationIdOf(name: string, place: string): string {
+  const id = `${wordFor(name)}-${hashSecret(place).slice(0, 6)}`;
+  return id.startsWith(DESK) ? `chat-${id}` : id;
+}

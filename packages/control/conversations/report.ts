@@ -1,15 +1,35 @@
 /** What a runner says of its conversations. Each reply is taken once, and waits as the bot's answers until it is sent. */
 import type { Conversation } from '@steward/db';
-import type { ConversationReply } from '@steward/protocol';
+import type { ConversationRecord, ConversationReply } from '@steward/protocol';
 import { queueAnswer, wakeBot } from '../notify/telegram/answers.ts';
 import { inChat } from '../notify/telegram/places.ts';
 import type { Store } from '../store.ts';
-
-const DESK = 'desk';
+import { DESK } from './names.ts';
 
 export async function applyHeard(tx: Store, runnerId: string, id: string): Promise<void> {
-  const { count } = await tx.utterance.updateMany({ where: { id, conversation: { runnerId } }, data: { text: null } });
-  if (count > 0) await wakeBot(tx);
+  await tx.utterance.updateMany({ where: { id, conversation: { runnerId } }, data: { text: null } });
+}
+
+export async function applyTurn(
+  tx: Store,
+  runnerId: string,
+  { id, projectId, working }: ConversationRecord,
+): Promise<void> {
+  const where = { id, projectId, runnerId };
+  // A desk is the runner's own, and is known here only by its turns.
+  if (id.startsWith(DESK)) {
+    await tx.conversation.createMany({ data: { ...where, name: id.slice(DESK.length) }, skipDuplicates: true });
+  }
+  await tx.conversation.updateMany({
+    where,
+    data: { activeAt: new Date(), workingSince: working ? new Date() : null },
+  });
+  if (working) await wakeBot(tx);
+}
+
+/** For a snapshot, which may stand for their ends. */
+export async function forgetTurns(tx: Store, runnerId: string): Promise<void> {
+  await tx.conversation.updateMany({ where: { runnerId }, data: { workingSince: null } });
 }
 
 /** Nothing goes to a group that has left the project, or to a person who has. */
@@ -32,12 +52,8 @@ export async function speakIn(tx: Store, conversation: Conversation, key: string
 
 export async function applyReply(tx: Store, runnerId: string, reply: ConversationReply): Promise<void> {
   const { conversationId: id, projectId, answers } = reply;
-  const where = { id, projectId, runnerId };
-  // A desk is the runner's own, and is known here only by its replies.
-  if (id.startsWith(DESK)) await tx.conversation.createMany({ data: { ...where, name: id }, skipDuplicates: true });
-  const [conversation] = await tx.conversation.updateManyAndReturn({ where, data: { activeAt: new Date() } });
+  const conversation = await tx.conversation.findFirst({ where: { id, projectId, runnerId } });
   if (!conversation) return;
-  const answered = { text: null, answered: true };
-  await tx.utterance.updateMany({ where: { conversationId: id, id: { in: answers } }, data: answered });
+  await tx.utterance.updateMany({ where: { conversationId: id, id: { in: answers } }, data: { text: null } });
   await speakIn(tx, conversation, reply.id, reply.text);
 }

@@ -7,7 +7,7 @@ import type { PrismaClient } from '@steward/db';
 import { type CheckoutRecord, checkoutRecord, type JournalEntry, type Snapshot } from '@steward/protocol';
 import { applyTask, copyTask } from '../cards/report.ts';
 import { applyAnswer, inferAnswers } from '../commands/answers.ts';
-import { applyHeard, applyReply } from '../conversations/report.ts';
+import { applyHeard, applyReply, applyTurn, forgetTurns } from '../conversations/report.ts';
 import { applyLapses } from '../digest/watch.ts';
 import { applyDuty, removeDuty, replaceDuties } from '../duties/report.ts';
 import { applyIncident, replaceIncidents } from '../incidents/report.ts';
@@ -64,6 +64,8 @@ async function applyEntry(batch: Batch, { event, at, outdated }: JournalEntry): 
       if (projectId && owns({ projectId })) touched.add(projectId);
       return;
     }
+    case 'conversation':
+      return owns(event.conversation) ? applyTurn(tx, runner.id, event.conversation) : undefined;
     case 'heard':
       return applyHeard(tx, runner.id, event.utteranceId);
     case 'reply':
@@ -120,6 +122,7 @@ async function applySnapshot(batch: Batch, snapshot: Snapshot, rebuilt: Set<stri
   await replaceSessions(tx, runner.id, { slots: slots.filter(owns), runs: runs.filter(owns), accounts });
   await applyLapses(tx, runner.id, snapshot.lapses ?? []);
   await replaceDuties(tx, runner.id, (snapshot.duties ?? []).filter(owns));
+  await forgetTurns(tx, runner.id);
   await replaceIncidents(tx, runner, snapshot.incidents.filter(owns), rebuilt);
   batch.usage = snapshot.usage.filter(owns);
   for (const projectId of batch.own) touched.add(projectId);

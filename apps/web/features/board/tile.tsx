@@ -82,6 +82,23 @@ export function LiftedTile({ card }: { card: CardView }): ReactNode {
   );
 }
 
+/** For a board that is only read. */
+export function StillTile({ card, onOpen }: { card: CardView; onOpen: () => void }): ReactNode {
+  const title = (
+    <button type="button" onClick={onOpen} className="block text-left outline-none after:absolute after:inset-0">
+      <span className={clsx(TITLE, 'text-base')}>{card.title}</span>
+    </button>
+  );
+  return (
+    <article
+      aria-label={card.title}
+      className={clsx(TILE, 'shadow-card outline-accent-ink active:border-line-strong has-focus-visible:outline-2')}
+    >
+      <Face card={card} title={title} />
+    </article>
+  );
+}
+
 /** A card that changes column is drawn anew, which would drop the keyboard's place on the board. */
 function useFollowingFocus(linkId: string): void {
   useLayoutEffect(

@@ -9,13 +9,14 @@ import { type Bot, forGrammy } from './client.ts';
 
 /** Telegram shows it for five seconds. */
 const TYPING_MS = seconds(4);
-const LONGEST_TURN_MS = hours(1);
+const LONGEST_TURN_MS = hours(2);
 /** A runner that is frozen still counts as connected for a while. */
 const HEARD_WITHIN_MS = seconds(30);
 
 type Attended = Conversation & { runner: { name: string }; utterances: Utterance[] };
 
-async function excuse({ prisma }: Control, conversation: Attended, waiting: Utterance[]): Promise<void> {
+async function excuse({ prisma }: Control, conversation: Attended): Promise<void> {
+  const waiting = conversation.utterances;
   const untold = waiting.filter(({ excused }) => !excused).map(({ id }) => id);
   if (untold.length === 0) return;
   const line = `The runner ${conversation.runner.name} is away. What you write here waits for it, for up to a day.`;
@@ -30,31 +31,27 @@ async function excuse({ prisma }: Control, conversation: Attended, waiting: Utte
 export function attendantFor(control: Control, { api }: Bot, signal: AbortSignal): () => Promise<number> {
   const typedAt = new Map<string, number>();
 
-  /** False when only its runner's return can change anything. */
-  async function attend(conversation: Attended): Promise<boolean> {
-    const { id, runnerId, chatId, topicId, utterances } = conversation;
-    const waiting = utterances.filter(({ text }) => text !== null);
-    const isLate = waiting.some(({ at }) => Date.now() - at.getTime() > HEARD_WITHIN_MS);
-    if (isLate || !control.links.has(runnerId)) {
-      await excuse(control, conversation, waiting);
-      return waiting.length === 0;
-    }
-    if (Date.now() - (typedAt.get(id) ?? 0) < TYPING_MS / 2) return true;
+  async function showTyping({ id, chatId, topicId }: Conversation): Promise<void> {
+    if (Date.now() - (typedAt.get(id) ?? 0) < TYPING_MS / 2) return;
     typedAt.set(id, Date.now());
     const where = { message_thread_id: topicId ?? undefined };
     await api.sendChatAction(Number(chatId), 'typing', where, forGrammy(signal)).catch(() => false);
-    return true;
+  }
+
+  async function attend(conversation: Attended): Promise<void> {
+    const isLate = conversation.utterances.some(({ at }) => Date.now() - at.getTime() > HEARD_WITHIN_MS);
+    if (isLate || !control.links.has(conversation.runnerId)) await excuse(control, conversation);
+    else if (conversation.workingSince) await showTyping(conversation);
   }
 
   return async () => {
-    const where = {
-      OR: [unheard(), { text: null, answered: false, at: { gt: new Date(Date.now() - LONGEST_TURN_MS) } }],
-    };
+    const working = { workingSince: { gt: new Date(Date.now() - LONGEST_TURN_MS) } };
     const conversations = await control.prisma.conversation.findMany({
-      where: { utterances: { some: where } },
-      include: { runner: RUNNER_REF, utterances: { where, orderBy: { seq: 'asc' } } },
+      where: { chatId: { not: null }, OR: [working, { utterances: { some: { ...unheard(), excused: false } } }] },
+      include: { runner: RUNNER_REF, utterances: { where: unheard(), orderBy: { seq: 'asc' } } },
     });
     for (const id of typedAt.keys()) if (!conversations.some((each) => each.id === id)) typedAt.delete(id);
-    return (await Promise.all(conversations.map(attend))).includes(true) ? TYPING_MS : Number.POSITIVE_INFINITY;
+    await Promise.all(conversations.map(attend));
+    return conversations.length > 0 ? TYPING_MS : Number.POSITIVE_INFINITY;
   };
 }

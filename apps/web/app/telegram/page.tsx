@@ -1,0 +1,1 @@
+export { MiniApp as default } from '../../features/mini-app/mini-app.tsx';
