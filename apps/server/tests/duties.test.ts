@@ -5,7 +5,7 @@ import { digestMessage } from '../../../packages/control/digest/message.ts';
 import { plainText } from '../../../packages/control/notify/message.ts';
 import { lines } from './digest.fixture.ts';
 import { shareOutbox } from './outbox.fixture.ts';
-import { escalate, incidentOf, probeOf, resolve } from './runner.fixture.ts';
+import { escalate, incidentOf, probeOf, resolve, runOf } from './runner.fixture.ts';
 import { refusalOf } from './steward.fixture.ts';
 
 const { steward, idle, linked } = shareOutbox();
@@ -137,4 +137,22 @@ test('trouble with a duty needs a person once, leads to its page, is in the dige
   await runner.report({ type: 'duty_removed', dutyId: probe.id });
   const { entries } = await owner.activity.list({ ...mine, type: 'steward' });
   expect(new Set(entries.map(({ dutyId }) => dutyId))).toEqual(new Set([probe.id]));
+});
+
+test('in a world, a conversation’s turns are one line of the digest, and only one that failed is on Fleet', async () => {
+  const { runner, owner } = steward;
+  const project = await steward.addProject();
+  const mine = { project: project.name };
+  const times = { startedAt: Date.now() - 5000, endedAt: Date.now() };
+  for (const exitCode of [0, 0, 1])
+    await runner.report({ type: 'run', run: runOf(project, 'conversation', { ...times, exitCode }) });
+  const shown = async () => [await owner.sessions.list(mine), (await owner.night({ ...mine, period: 'day' })).rows];
+  expect((await shown()).map(({ length }) => length)).toEqual([3, 3]);
+
+  const empty = { commit: null, edited: null, hasDesk: false, kept: [] };
+  await runner.duty({ id: `world-${project.id}`, projectId: project.id, kind: 'world', name: 'world', ...empty });
+  expect(await shown()).toMatchObject([[{ run: { exitCode: 1 } }], []]);
+  expect(lines((await owner.digests.get({ ...mine, preview: true })).done)).toEqual([
+    'conversation: 2 runs ended well',
+  ]);
 });

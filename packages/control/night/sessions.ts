@@ -13,6 +13,7 @@ import type { Spell } from '@steward/db';
 import { type NightRow, runRecord, slotRecord, taskRecord } from '@steward/protocol';
 import { inProjects, type ProjectRef } from '../access/roles.ts';
 import { describeRun } from '../sessions/chips.ts';
+import { TURNS } from '../sessions/turns.ts';
 import { PROJECT_REF, type Store } from '../store.ts';
 
 export type NightSession = Omit<NightRow, 'bands' | 'marks' | 'totalMs'> &
@@ -50,7 +51,7 @@ export async function sessionsIn(store: Store, projects: ProjectRef[], window: P
     where: alive,
     include: { project, spells: { ...spells, orderBy: { from: 'asc' } } },
   });
-  const runs = await store.run.findMany({ where: alive, include: { project } });
+  const runs = await store.run.findMany({ where: { ...alive, NOT: TURNS }, include: { project } });
   const cards = await store.card.findMany({
     where: {
       ...{ ...inProjects(projects), status: { not: 'draft' } },

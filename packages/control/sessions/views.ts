@@ -14,6 +14,7 @@ import { settingsOf } from '../projects/settings.ts';
 import { type Spent, spendOfSessions } from '../spend/totals.ts';
 import { iso, isoOrNull, PROJECT_REF } from '../store.ts';
 import { runChip, slotChip } from './chips.ts';
+import { ANSWERED_TURNS } from './turns.ts';
 
 const RECENT_MS = hours(24);
 const LISTED_RUNS = 1000;
@@ -112,7 +113,12 @@ export async function viewSessions(control: Control, projects: Membership[]): Pr
   const liveRuns = await prisma.run.findMany({ ...RUN_FACTS, where: { ...mine, OR: current } });
   const endedRuns = await prisma.run.findMany({
     ...RUN_FACTS,
-    where: { ...mine, id: { notIn: liveRuns.map(({ id }) => id) }, endedAt: { gt: new Date(Date.now() - RECENT_MS) } },
+    where: {
+      ...mine,
+      id: { notIn: liveRuns.map(({ id }) => id) },
+      endedAt: { gt: new Date(Date.now() - RECENT_MS) },
+      NOT: ANSWERED_TURNS,
+    },
     orderBy: { endedAt: 'desc' },
     take: LISTED_RUNS,
   });

@@ -82,7 +82,7 @@ export function CardOptions({ values, problems, settings, onChange }: FieldsProp
         placeholder="Project default"
         autoCapitalize="none"
         spellCheck={false}
-        hint={byDefault(settings.model)}
+        hint={`${byDefault(settings.model)}. Or a profile: fast, balanced or deep`}
         value={values.model ?? ''}
         problem={problems.model}
         onValue={(model) => onChange({ model })}

@@ -26,6 +26,7 @@ function Defaults({ values, problems, edit }: Editing): ReactNode {
           />
           <TextField
             label="Model"
+            hint="Or a profile: fast, balanced or deep"
             placeholder={OWN_SETTING}
             autoCapitalize="none"
             spellCheck={false}
