@@ -2,7 +2,7 @@ import { prune } from '@steward/control';
 import { hours } from '@steward/core';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { vitalsOf } from '../hosts.fixture.ts';
-import { until } from '../runner.fixture.ts';
+import { targetOf, until } from '../runner.fixture.ts';
 import { refusalOf } from '../steward.fixture.ts';
 import { nextIn, PACE, say, shareBot } from './bot.fixture.ts';
 
@@ -178,6 +178,56 @@ describe('conversations', () => {
 });
 
 describe('commands', () => {
+  test('/rhythm and /git look for anyone, and ask for an operator', async () => {
+    const { ann } = world;
+    const { runner, project } = steward;
+    const nightly = await runner.duty({
+      ...{
+        id: 'nightly',
+        projectId: project.id,
+        kind: 'rhythm',
+        name: 'nightly',
+        procedure: 'reflect',
+        input: 'world',
+      },
+      ...{
+        trigger: { quietMs: 60_000 },
+        paths: [],
+        settledAt: 0,
+        followed: null,
+        fresh: null,
+        last: null,
+        problem: null,
+      },
+    });
+    const target = await runner.duty(targetOf(project, 'production'));
+    const vic = await world.linked('Vic', 'viewer');
+    expect(await say(vic, '/rhythm list')).toMatch(/^nightly · /);
+    expect(await say(vic, '/git target')).toMatch(/^production · /);
+    for (const text of ['/rhythm run nightly', '/git reconcile', '/git retarget production v1']) {
+      expect(await say(vic, text)).toContain('You are a viewer');
+    }
+    expect(await say(ann, '/rhythm run daily')).toContain('Choose one of: nightly.');
+    expect(await say(ann, '/git retarget production --force')).toMatch(/^The ref is not a branch/);
+    expect(await say(ann, '/git push')).toContain('/git retarget NAME REF');
+    expect(await say(ann, '/git reconcile')).toBe('Target production · As Owner wishes.\nThe world · As Owner wishes.');
+    for (const text of ['/rhythm run nightly', '/git retarget production v1', '/git retarget production inherit'])
+      await say(ann, text);
+    const wishes = runner
+      .all('request')
+      .flatMap(({ request }) => (request.wish ? [[request.dutyId, request.wish.ref]] : []));
+    expect(wishes.slice(2)).toEqual([
+      [nightly.id, undefined],
+      [target.id, 'v1'],
+      [target.id, null],
+    ]);
+
+    const other = await steward.addProject();
+    await runner.duty(targetOf(other, 'production'));
+    expect(await say(ann, '/git retarget production v2')).toContain(`${other.name}/production`);
+    expect(await say(ann, `/git retarget ${other.name}/production v2`)).toBe('As Owner wishes.');
+  });
+
   test('a host’s own is listed, checked, logged, and holds up nobody', async () => {
     const { ann, bot } = world;
     const { runner, project } = steward;
