@@ -105,7 +105,7 @@ export async function commandCard(
     await check?.(tx, card);
     const isToPlace = wish.verb === 'run' && standingOf(card).status === 'draft';
     const placed = isToPlace ? await placeDraft(control, tx, card, wish.runner) : card;
-    return issue(tx, caller, placed, await orderFor(tx, card, wish));
+    return issue(tx, caller, placed, await orderFor(tx, placed, wish));
   });
   await requireAcceptance(control, command);
   return getCard(control, caller, wish);

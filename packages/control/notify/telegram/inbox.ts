@@ -17,11 +17,20 @@ import { isChatter, talkIn } from './talk.ts';
 
 const UNSURE = 'It may not have been done: check with /status, and try again if need be.';
 
+const UNHANDLED = { heard: { not: Prisma.DbNull } };
+
+const mayLinkAGroup = ({ kind }: Heard): boolean => kind === 'code' || kind === 'moved';
+
+/** A group's chatter is not stored, unless what came before it has yet to decide whether it is chatter. */
 export async function storeUpdates(store: Store, listener: Listener, updates: Update[]): Promise<void> {
+  const waiting = await store.telegramUpdate.findMany({ where: UNHANDLED });
+  let isSettled = !waiting.some(({ heard }) => mayLinkAGroup(heard as Heard));
   const data = [];
   for (const update of updates) {
     const heard = hear(update, listener);
-    if (heard && !(await isChatter(store, heard))) data.push({ key: keyOf(update), heard });
+    if (!heard || (isSettled && (await isChatter(store, heard)))) continue;
+    isSettled &&= !mayLinkAGroup(heard);
+    data.push({ key: keyOf(update), heard });
   }
   await store.telegramUpdate.createMany({ data, skipDuplicates: true });
 }
@@ -47,7 +56,7 @@ async function actOn(control: Control, bot: Bot, heard: Heard, wasBegun: boolean
 export async function handleNext(control: Control, bot: Bot): Promise<boolean> {
   const { prisma } = control;
   const next = await prisma.telegramUpdate.findFirst({
-    where: { heard: { not: Prisma.DbNull } },
+    where: UNHANDLED,
     orderBy: { id: 'asc' },
   });
   if (!next) return false;

@@ -16,7 +16,7 @@ import type { Heard, Pressed, Said } from './heard.ts';
 import { cancelExposedCode, linkChat, linkGroup } from './linking.ts';
 import { callerOf, channelsAt, flagChannels, followGroup, inChat, isGroup } from './places.ts';
 import { readButton, receiptOf, receiptPrefix } from './receipts.ts';
-import { talk, talkIn, warnOfPrivacy, worldsAt } from './talk.ts';
+import { isChatter, talk, talkIn, warnOfPrivacy, worldsAt } from './talk.ts';
 import { describeAbsence } from './trouble.ts';
 
 const HOW_TO_LINK = 'This Telegram account is not linked to Steward. Sign in to Steward, and link it under Channels.';
@@ -79,7 +79,7 @@ async function answerMessage(control: Control, bot: Bot, said: Said): Promise<Li
   const caller = await callerOf(control, said.fromId);
   if (isGroup(said)) {
     if (said.kind === 'code' && (await cancelExposedCode(prisma, said.hash))) return [[EXPOSED]];
-    return caller ? linesOrRefusal(answerPerson(control, bot, caller, said)) : [];
+    return caller && !(await isChatter(prisma, said)) ? linesOrRefusal(answerPerson(control, bot, caller, said)) : [];
   }
   if (said.kind === 'code') return inOneLine(linkChat(control, said));
   if (!caller)
