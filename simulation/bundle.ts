@@ -14,6 +14,7 @@ const STAND_INS: [importer: RegExp, path: RegExp, standIn: string][] = [
   [/^runner\/(journal\/journal|watch\/(incidents|prompt))|^packages\/control\/ids/, /^node:crypto$/, 'dice'],
   [/^runner\/(journal\/journal|host\/files|tasks\/store)/, /^node:fs$/, 'disk'],
   [/^runner\/tasks\/store/, /\/git\.ts$/, 'git'],
+  [/^runner\/tasks\/task-ref/, /\/objects\.ts$/, 'git'],
   [/^runner\/watch\/(observer|prompt)/, /^@steward\/agents$/, 'agents'],
   [/^runner\/watch\/death/, /\/(launch|worktree)\.ts$/, 'agents'],
   [/^runner\/link\//, /^ws$/, 'wire'],

@@ -139,7 +139,8 @@ export class TaskStore {
   async repositoryOf(projectId: string): Promise<Git> {
     const git = this.gitOf(projectId);
     if (!existsSync(join(git.folder, 'HEAD'))) {
-      await git.in(this.home.repositories).run(['init', '--quiet', '--bare', '--template=', git.folder]);
+      const init = ['init', '--quiet', '--bare', '--template=', '--object-format=sha1', git.folder];
+      await git.in(this.home.repositories).run(init);
     }
     return git;
   }

@@ -8,6 +8,7 @@ import { stopProof } from '@steward/protocol';
 import { z } from 'zod';
 import { type Git, withGitConfig } from '../host/git.ts';
 import { RunnerProblem } from '../host/problem.ts';
+import { type Tree, writeBlob, writeTree } from './objects.ts';
 import { formatTask, parseTask } from './task-file.ts';
 
 export const TASK_REFS = 'refs/steward/tasks/';
@@ -47,22 +48,26 @@ function filesOf(task: Task): Record<string, string> {
   };
 }
 
-async function writeTree(git: Git, task: Task, before: Revision | undefined, extras: Extras): Promise<string> {
+/** The tree of each revision that this process wrote, which spares the next one from asking git. */
+const trees = new WeakMap<Revision, Tree>();
+
+async function readTree(git: Git, commit: string): Promise<Tree> {
+  const tree: Tree = new Map();
+  for (const entry of await git.list(['ls-tree', '-z', commit])) {
+    const [, mode = '', id = '', name = ''] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(entry) ?? [];
+    tree.set(name, { mode, id });
+  }
+  return tree;
+}
+
+async function writeFiles(git: Git, task: Task, before: Revision | undefined, extras: Extras): Promise<Tree> {
   const earlier = before ? filesOf(before.task) : {};
-  const files = { ...filesOf(task), ...extras.files };
-  const [kept, written] = await Promise.all([
-    before ? git.list(['ls-tree', before.commit]) : [],
-    Promise.all(
-      Object.entries(files)
-        .filter(([name, content]) => content !== earlier[name])
-        .map(
-          async ([name, input]) => `100644 blob ${await git.run(['hash-object', '-w', '--stdin'], { input })}\t${name}`,
-        ),
-    ),
-  ]);
-  const entries = new Map([...kept, ...written].map((entry) => [entry.split('\t')[1], entry]));
-  if (!task.proof) entries.delete('stop_proof.json');
-  return git.run(['mktree'], { input: `${[...entries.values()].join('\n')}\n` });
+  const tree: Tree = new Map(before ? (trees.get(before) ?? (await readTree(git, before.commit))) : []);
+  for (const [name, content] of Object.entries({ ...filesOf(task), ...extras.files })) {
+    if (content !== earlier[name]) tree.set(name, { mode: '100644', id: writeBlob(git.folder, content) });
+  }
+  if (!task.proof) tree.delete('stop_proof.json');
+  return tree;
 }
 
 /** Writes a revision's commit, and moves no ref. */
@@ -72,11 +77,14 @@ export async function commitTask(
   before: Revision | undefined,
   extras: Extras & { message: string },
 ): Promise<Revision> {
-  const tree = await writeTree(git, task, before, extras);
+  const tree = await writeFiles(git, task, before, extras);
   const parents = [before?.commit, extras.work].flatMap((parent) => (parent ? ['-p', parent] : []));
   // Git refuses a name that is only punctuation, and drops angle brackets by itself.
   const author = /[\p{L}\p{N}]/u.test(task.change.by ?? '') ? ['-c', `author.name=${task.change.by}`] : [];
-  return { task, commit: await git.run([...author, 'commit-tree', ...parents, tree], { input: extras.message }) };
+  const args = [...author, 'commit-tree', ...parents, writeTree(git.folder, tree)];
+  const revision = { task, commit: await git.run(args, { input: extras.message }) };
+  trees.set(revision, tree);
+  return revision;
 }
 
 export async function readTasks(git: Git, commits: string[]): Promise<Revision[]> {

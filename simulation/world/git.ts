@@ -1,4 +1,5 @@
 /** As much of git as the task store uses. A ref moves whole or not at all, and what is written lasts. */
+import type { Tree } from '../../runner/tasks/objects.ts';
 import { chance } from './dice.ts';
 import { disk, requireRoom } from './disk.ts';
 import { runnerLife } from './life.ts';
@@ -19,6 +20,13 @@ function show(name: string): string {
   return `${Buffer.byteLength(object?.text ?? '')}\n${object?.text}\n`;
 }
 
+export function writeBlob(_repository: string, text: string): string {
+  requireRoom();
+  return String(objects.push({ text }) - 1);
+}
+
+export const writeTree = (_repository: string, tree: Tree): string => tree.get('task.md')?.id ?? '';
+
 export class Git {
   constructor(readonly folder: string) {}
 
@@ -28,9 +36,7 @@ export class Git {
 
   async run(args: string[], { input = '' } = {}): Promise<string> {
     if (args[0] === 'cat-file') return input.trim().split('\n').map(show).join('');
-    if (args[0] === 'mktree') return /blob (\d+)\ttask\.md/.exec(input)?.[1] ?? '';
     requireRoom();
-    if (args[0] === 'hash-object') return String(objects.push({ text: input }) - 1);
     if (args.includes('commit-tree')) {
       const parent = args.includes('-p') ? args[args.indexOf('-p') + 1] : undefined;
       return String(objects.push({ text: objects[Number(args.at(-1))]?.text ?? '', parent }) - 1);
