@@ -22,6 +22,7 @@ export const INCIDENT_KINDS = [
   'low_disk',
   'probe',
   'target',
+  'rhythm',
   'unknown',
 ] as const;
 export type IncidentKind = (typeof INCIDENT_KINDS)[number];
@@ -65,6 +66,7 @@ export const REASONS = [
   'review_refused',
   'apply_failed',
   'not_serving',
+  'cannot_run',
   ...BREAKERS,
   ...VIOLATION_KINDS,
 ] as const;

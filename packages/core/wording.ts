@@ -60,6 +60,7 @@ export const KIND_WORDS: Record<IncidentKind, string> = {
   low_disk: 'low disk',
   probe: 'failing',
   target: 'not live',
+  rhythm: 'not running',
   unknown: 'unknown',
 };
 
@@ -104,6 +105,7 @@ const REASON_WORDS: Record<Reason, string> = {
   disk_low: `under ${DISK_BYTES.low / GB} GB is free, so make room or close cards`,
   probe_failing: 'its check keeps failing',
   repair_in_review: 'a repair is ready, so review and merge it',
+  cannot_run: 'its input or its instructions cannot be read',
   ref_unreadable: 'its ref cannot be read',
   unobservable: 'its driver cannot say what is there',
   review_refused: 'the revision did not pass its review',

@@ -13,6 +13,7 @@ import {
   type Scene,
   statusOf,
   type Task,
+  troubleOfRhythm,
   withLastRun,
 } from '@steward/core';
 import type { Checkout } from '../checkouts/config.ts';
@@ -39,6 +40,7 @@ export class Rhythms implements Tender {
   step(post: Post): Promise<void> {
     return this.inTurn(post, async (config, seen) => {
       const { parts } = this;
+      parts.duties.record(seen, troubleOfRhythm(seen, parts.incidents.live(seen.id), Date.now()));
       if (!isInputLookDue(seen, this.sceneOf(post, config), this.lookedAt.get(post.id) ?? null)) return;
       this.lookedAt.set(post.id, Date.now());
       try {

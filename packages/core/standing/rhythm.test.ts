@@ -9,6 +9,7 @@ import {
   isInputLookDue,
   LATE_BEAT_MS,
   standingOfRhythm,
+  troubleOfRhythm,
   withLastRun,
 } from './rhythm.ts';
 
@@ -188,4 +189,15 @@ test('a change is its own only if its own work leads all the way there', () => {
   const own = [change('log', 'b', 'c'), change('log', 'a', 'b'), change('log', 'c', 'a'), change('mixed', 'x', 'y')];
   const seen = [change('log', 'a', 'c'), change('mixed', 'w', 'y'), change('other', 'a', 'b')];
   expect(changesBesides(seen, own).map(({ path }) => path)).toEqual(['mixed', 'other']);
+});
+
+test('a person is told of one that has been unable to run for a quarter of an hour', () => {
+  const verdictOf = (problem, incident, after) => troubleOfRhythm({ problem }, incident, after * 60_000).verdict;
+  const open = { since: 0 };
+  expect([
+    verdictOf('Gone', null, 99),
+    verdictOf('Gone', open, 14),
+    verdictOf('Gone', open, 15),
+    verdictOf(null, open, 16),
+  ]).toEqual(['wait', 'wait', 'escalate', 'resolve']);
 });

@@ -5,6 +5,8 @@
  * - An interval's beats are fixed times. One that finds it held, or comes late, is skipped and not made up.
  * - A quiet input, or a leader that is done, waits out a hold and then gives one run, however many there might have been.
  */
+import { escalate, type Observation, resolve, troubleOf, wait } from '../decision.ts';
+import type { Incident } from '../incident.ts';
 import { type Instant, minutes, seconds } from '../time.ts';
 import { CANNOT_RUN, chipOfRun, isOpenRun, type LastRun } from './procedure.ts';
 import { describeSpan } from './span.ts';
@@ -131,6 +133,13 @@ const HOLDS: Partial<Record<LastRun['status'], string>> = {
 function nextOf({ trigger, settledAt, fresh }: Rhythm): Instant | null {
   if ('everyMs' in trigger) return beatUpTo(trigger, settledAt) + trigger.everyMs;
   return 'quietMs' in trigger && fresh ? fresh.since + trigger.quietMs : null;
+}
+
+/** A remote that is away for a moment needs nobody. */
+export function troubleOfRhythm({ problem }: Rhythm, incident: Incident | null, now: Instant): Observation {
+  if (!problem) return resolve('recovered');
+  const trouble = troubleOf('rhythm', 'cannot_run');
+  return incident && now - incident.since >= minutes(15) ? escalate(trouble) : wait(trouble);
 }
 
 export function standingOfRhythm(rhythm: Rhythm): DutyStanding {
