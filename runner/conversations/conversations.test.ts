@@ -62,6 +62,8 @@ test('a conflict is kept and never overwrites, and a cancelled turn leaves nothi
   await requestsOf(talk, 2);
   host.talk('Quick', write('colour.md', 'red\n'), say('Red.'));
   expect(await control.say('Quick', { conversationId: 'other' })()).toBe('Red.');
+  // As a git leaves it that is killed with its agent.
+  writeFileSync(join(repository.path, '.git/worktrees/general/index.lock'), '');
   last.release();
   const [, branch] = /^Painted\.\n\n\(The edits are not in the world, because they conflict.* branch (\S+)\. /.exec(
     await answer(),
@@ -101,6 +103,7 @@ test('it files a task once across a restart, hears its result, and with nobody t
   expect(talk.toolResults[0]).toContain('You can in: shop.');
   const [task, ...others] = control.tasks.values();
   expect([task.owner, task.origin.kind, others]).toEqual(['general', 'conversation', []]);
+  expect(talk.prompts.at(-1)).toContain(`You have already filed "Mend it" (${task.id}).`);
   await requestsOf(worker, 1);
   expect(worker.requests[0].tools.map(({ name }) => name).filter((name) => name.includes('task'))).toEqual([]);
 

@@ -169,11 +169,12 @@ export class Conversations {
     const work = async (): Promise<void> => {
       report(true);
       const text = await runTurn({ world, store: this.store, id, signal: running.abort.signal, onSteerable });
+      // Once the turn is gone from the store, nothing would say this after a crash.
+      report(false);
       this.store.change(id, ({ turn, replies }) => ({
         turn: null,
         replies: turn && text ? [...replies, replyTo(turn.id, turn.inputs, text)] : replies,
       }));
-      report(false);
       this.running.delete(id);
       this.tend(world, id);
     };

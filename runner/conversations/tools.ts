@@ -1,6 +1,6 @@
 /** What a conversation can do about tasks: file them, and look at its own. None answers a task's question, and no task has these. */
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { CONVERSATION_LIMITS, LIMITS, redact, statusOf } from '@steward/core';
+import { CONVERSATION_LIMITS, LIMITS, redact, statusOf, type Task } from '@steward/core';
 import { filledText, line } from '@steward/protocol';
 import { z } from 'zod';
 import { RunnerProblem } from '../host/problem.ts';
@@ -26,6 +26,14 @@ function projectsOf({ config, settings }: Parts, { operates }: Conversation): { 
   return operates.filter((id) => config.checkoutOf(id)).map((id) => ({ id, name: settings.heardOf(id)?.name ?? id }));
 }
 
+export const filedIn = ({ tasks }: Parts, conversationId: string, { startedAt }: TurnRecord): Task[] =>
+  tasks
+    .all()
+    .filter(
+      ({ origin, admittedAt }) =>
+        origin?.name === conversationId && origin.kind === 'conversation' && admittedAt >= startedAt,
+    );
+
 async function file(parts: Parts, turnId: string, { project, title, brief, propose }: Wanted): Promise<string> {
   const conversation = speakerOf(parts, turnId);
   const { id: owner, turn } = conversation;
@@ -37,13 +45,7 @@ async function file(parts: Parts, turnId: string, { project, title, brief, propo
     );
 
   const id = parts.duties.idFor(turnId, projectId, title);
-  const filed = parts.tasks
-    .all()
-    .filter(
-      ({ origin, admittedAt }) =>
-        origin?.name === owner && origin.kind === 'conversation' && admittedAt >= turn.startedAt,
-    );
-  if (!parts.tasks.get(id) && filed.length >= CONVERSATION_LIMITS.tasksPerTurn)
+  if (!parts.tasks.get(id) && filedIn(parts, owner, turn).length >= CONVERSATION_LIMITS.tasksPerTurn)
     throw new RunnerProblem(
       `One turn can file ${CONVERSATION_LIMITS.tasksPerTurn} tasks. Tell the person what is left.`,
     );

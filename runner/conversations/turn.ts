@@ -21,6 +21,7 @@ import { reconcile } from '../world/kept.ts';
 import type { WorldHere } from '../world/world.ts';
 import { type Go, takeTurn } from './session.ts';
 import type { ConversationStore, Input, TurnRecord } from './store.ts';
+import { filedIn } from './tools.ts';
 
 type Ended = NonNullable<TurnRecord['ended']>;
 
@@ -43,10 +44,16 @@ function turnIn({ store, id }: Place): TurnRecord {
   return turn;
 }
 
+/** It may never have heard that a task was filed, and in other words it would be filed again. */
+function afterRestart(place: Place): string {
+  const filed = filedIn(place.world.parts, place.id, turnIn(place)).map(({ id, title }) => `"${title}" (${id})`);
+  return filed.length > 0 ? `${AFTER_RESTART} You have already filed ${filed.join(', ')}.` : AFTER_RESTART;
+}
+
 async function goWith(place: Place, agent: AgentName, model: string | null): ReturnType<typeof takeTurn> {
   const { world, store, id, signal, onSteerable } = place;
   const [{ parts, projectId }, turn] = [world, turnIn(place)];
-  const prompt = [...(turn.attempts > 1 ? [AFTER_RESTART] : []), ...turn.inputs.map(promptOf)].join('\n\n');
+  const prompt = [...(turn.attempts > 1 ? [afterRestart(place)] : []), ...turn.inputs.map(promptOf)].join('\n\n');
   const run = {
     id: turn.id,
     projectId,
@@ -79,13 +86,13 @@ async function ask(place: Place): Promise<Ended> {
   const spent = parts.budgets.spentIn(projectId);
   if (spent)
     return { as: 'failed', text: `No answer, because ${HALT_WORDS[spent]}. Raise it, or wait for the day to turn.` };
-  store.changeTurn(id, { attempts: attempts + 1 });
   if (base) await sleep(TETHER_MS, undefined, { signal });
   else {
     const tip = await world.tip();
     await world.place(folderOf(place), tip);
     store.changeTurn(id, { base: tip });
   }
+  store.changeTurn(id, { attempts: attempts + 1 });
 
   const { agent: chosen, model } = store.get(id);
   const agents = agentsFor(world, turnIn(place).boundTo ?? chosen);

@@ -5,8 +5,10 @@
  * - The base only moves forward, by one commit on what was just seen. With no remote, a person's own files are never replaced.
  * - What cannot be accepted is kept on a branch of the checkout. Nothing is ever overwritten.
  */
+import { randomUUID } from 'node:crypto';
 import { CONTRACT_FILE, gistOf, type Kept, keptBranchOf, TURN_TRAILER } from '@steward/core';
-import type { Git } from '../host/git.ts';
+import { removePath } from '../host/files.ts';
+import { Git } from '../host/git.ts';
 import { messageOf } from '../host/problem.ts';
 import { Turns } from '../host/turns.ts';
 import { bareGit } from '../publish/bare.ts';
@@ -19,11 +21,23 @@ export type Edits = Pick<Kept, 'turnId' | 'commit' | 'by'>;
 
 const turns = new Turns();
 
+/** With an index of its own, since a git that was killed there has left the folder's locked. */
+async function treeOf({ folder, env }: Git): Promise<string> {
+  const index = `${folder}.${randomUUID()}.index`;
+  const git = new Git(folder, { ...env, GIT_INDEX_FILE: index });
+  try {
+    await git.run(['read-tree', 'HEAD']);
+    await git.run(['add', '--all']);
+    return await git.run(['write-tree']);
+  } finally {
+    removePath(index);
+  }
+}
+
 /** All that differs in a turn's folder, committed or not, as one commit on its base. Null for nothing. */
 export async function editsIn({ repository }: WorldHere, folder: string, base: string): Promise<string | null> {
   const git = repository.work.in(folder);
-  await git.run(['add', '--all']);
-  const tree = await git.run(['write-tree']);
+  const tree = await treeOf(git);
   if (tree === (await repository.git.run(['rev-parse', `${base}^{tree}`]))) return null;
   const commit = await git.run([...AS_STEWARD, 'commit-tree', '-p', base, '-m', 'Edits of a conversation', tree]);
   await repository.clone?.take(commit);
