@@ -65,7 +65,7 @@ function collect(stream: Readable | null, onOverflow: () => void, encoding?: 'la
   };
 }
 
-function killGroup(pid: number): void {
+export function killGroup(pid: number): void {
   try {
     process.kill(-pid, 'SIGKILL');
   } catch {

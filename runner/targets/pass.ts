@@ -1,6 +1,7 @@
 /** One pass over a target: read its ref, observe, and if it is not live: review, record, apply and observe again. */
 import { join } from 'node:path';
 import {
+  type Applying,
   asLive,
   excerpt,
   gistOf,
@@ -18,8 +19,9 @@ import type { Post } from '../duties/tender.ts';
 import { messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { reviewOf } from '../procedures/review.ts';
+import { type Apply, apply, awaitApply } from './apply.ts';
 import type { TargetConfig } from './config.ts';
-import { apply, observe } from './driver.ts';
+import { type Failed, observe } from './driver.ts';
 import { commitAt } from './ref.ts';
 
 const UNSEEN = {
@@ -62,6 +64,7 @@ export class Pass {
   }
 
   async run(signal: AbortSignal): Promise<void> {
+    await this.catchUp(signal);
     const ref = refOf(this.target);
     const unreadable = await this.readRef(ref);
     const { wanted } = this.target;
@@ -78,19 +81,32 @@ export class Pass {
     const again = before?.revision === wanted && askedAt !== null && askedAt > before.at;
     const applying = { revision: wanted, ...next, at: Date.now(), ended: null, detail: null };
     this.change({ applying, reviewTaskId: null });
-    const failed = await apply(
-      this.callFor(wanted, again),
-      join(this.parts.home.state, 'targets', `${this.post.id}.log`),
-    );
-    // A runner that has been stopped meanwhile may have a successor, whose journal this is by now.
-    signal.throwIfAborted();
-    this.output = failed?.output ?? null;
-    this.change({ applying: { ...applying, ended: failed ? 'failed' : 'applied', detail: failed?.detail ?? null } });
+    this.end(applying, await apply(this.callFor(wanted, again), this.applyOf(applying)), signal);
 
     if (!(await this.look(wanted, signal))) return;
     const left = isLive(this.target) ? null : nextApply(this.target);
     if (!left) this.change(asLive(this.target, Date.now()));
     else if ('reason' in left) this.fail(left);
+  }
+
+  /** An apply from before a restart may still be running, and two must never run at once. */
+  private async catchUp(signal: AbortSignal): Promise<void> {
+    const { applying } = this.target;
+    if (applying?.ended !== null) return;
+    const failed = await awaitApply(this.applyOf(applying), this.parts.env, signal);
+    if (failed !== 'lost') this.end(applying, failed, signal);
+  }
+
+  private applyOf({ at }: Applying): Apply {
+    const logFile = join(this.parts.home.state, 'targets', `${this.post.id}.log`);
+    return { logFile, at, timeoutMs: this.config.timeout };
+  }
+
+  private end(applying: Applying, failed: Failed | null, signal: AbortSignal): void {
+    // A runner that has been stopped meanwhile may have a successor, whose journal this is by now.
+    signal.throwIfAborted();
+    this.output = failed?.output ?? null;
+    this.change({ applying: { ...applying, ended: failed ? 'failed' : 'applied', detail: failed?.detail ?? null } });
   }
 
   private fail(fault: TargetFault): void {

@@ -84,7 +84,7 @@ async function release(unit: Unit, releases: Releases, { revision, repository, a
   );
 }
 
-/** One at a time: an apply that restarts its own runner is still at work when the next runner asks. */
+/** One at a time: a person, or another runner, may be applying too. */
 export async function applyToUnit(unit: Unit, request: DriverRequest): Promise<void> {
   mkdirSync(unit.root, { recursive: true });
   const releases = new Releases(unit.root);
