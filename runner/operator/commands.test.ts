@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { parseConfig } from '../checkouts/config.ts';
+import { startHost } from '../runner.fixture.ts';
 import { runOwnCommand } from './commands.ts';
 
 const checkouts = ['shop', 'blog'].map((project) => ({ project, path: `/code/${project}`, baseBranch: 'main' }));
@@ -38,6 +39,17 @@ test('output is redacted and bounded, and so is time', async () => {
   expect(rest).toMatchObject({ failure: 'it exited with 3', cut: true });
   expect([output.length <= 3500, output.slice(-25)]).toEqual([true, '100000\nAPI_KEY=[redacted]']);
   expect((await slow).failure).toMatch(/did not end within/);
+});
+
+test('a whole runner answers for its command, and keeps the owner that a card comes with', async () => {
+  const { control } = await startHost({
+    configured: () => ({ commands: [{ name: 'greet', argv: ['echo', 'hello'], words: 1 }] }),
+  });
+  const reply = await control.ask({ ask: 'own_command', name: 'greet', projectId: 'shop', words: ['Ann'] });
+  expect(reply).toMatchObject({ failure: null, output: 'hello Ann' });
+  const fields = { title: 'Fix', brief: '', priority: 0, agent: null, model: null, permissionMode: null };
+  await control.command('owned', { verb: 'propose', number: 1, fields, owner: 'ideas-3fa91c' });
+  await expect.poll(() => control.tasks.get('owned')?.owner).toBe('ideas-3fa91c');
 });
 
 test.each([

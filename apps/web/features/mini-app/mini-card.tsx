@@ -28,7 +28,7 @@ function Details({ card }: { card: CardDetail }): ReactNode {
       {card.column === 'needs_you' && card.need && (
         <section className="flex flex-col gap-1.5 rounded-lg bg-need-wash p-3">
           <h3 className="flex justify-between font-medium text-need text-xs">
-            Needs you <Time at={card.need.since} />
+            {round?.phase === 'asking' ? 'The agent asks' : 'What happened'} <Time at={card.need.since} />
           </h3>
           <Markdown text={card.need.text} />
           {round?.phase === 'asking' && (
