@@ -22,7 +22,8 @@ const schema = z.strictObject(
     text: z.string('must be the message, as text').pipe(filledText(LIMITS.messageChars)),
     conversation: z
       .string('must be text')
-      .regex(/^[\w-]{1,50}$/, 'must be up to 50 letters, digits, - and _')
+      // It names a file, and some file systems ignore case.
+      .regex(/^[a-z\d_-]{1,50}$/, 'must be up to 50 small letters, digits, - and _')
       .default('main'),
     by: z.string('must be text').pipe(line(LIMITS.nameChars)).default('Desk'),
   },

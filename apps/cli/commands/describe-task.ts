@@ -1,4 +1,11 @@
-import { describeAction, describeOrigin, describeSpend, FAILURE_WORDS, NOT_DIRECT_WORDS } from '@steward/core';
+import {
+  describeAction,
+  describeOrigin,
+  describeSpend,
+  FAILURE_WORDS,
+  isProfile,
+  NOT_DIRECT_WORDS,
+} from '@steward/core';
 import type { CardDetail, CardView, IncidentView, RoundView } from '@steward/protocol';
 import { fields, indent, localTime, paragraphs, table } from '../output.ts';
 import { describeProcedureRun } from './describe-procedure.ts';
@@ -112,7 +119,7 @@ export function describeTask(card: CardDetail): string {
       Owner: card.owner,
       Priority: card.priority,
       Agent: card.agent,
-      Model: card.model,
+      [isProfile(card.model) ? 'Profile' : 'Model']: card.model,
       'Permission mode': card.permissionMode,
       Runner:
         card.status === 'draft'
@@ -120,7 +127,7 @@ export function describeTask(card: CardDetail): string {
           : card.runner && `${card.runner.name}${card.runner.connected ? '' : ' (not connected)'}`,
       'Task remote': card.moving.taskRemote?.problem && `failing · ${card.moving.taskRemote.problem}`,
       Spend: card.spend.totalTokens > 0 ? describeSpend(card.spend) : null,
-      Branch: card.branch,
+      Branch: card.procedure?.access === 'read-only' ? null : card.branch,
       Issue: describeIssue(card),
       'Pull request': describePullRequest(card),
       'Open one at': card.status === 'review' ? card.forge?.compareUrl : null,

@@ -117,6 +117,7 @@ test('trouble with a duty needs a person once, leads to its page, is in the dige
   expect(await owner.night({ ...mine, period: 'day' })).toMatchObject({ lost: [], healedShare: null });
   expect(await digest()).toMatchObject({
     receipt: { stalledMinutes: 0 },
+    stuck: [],
     waiting: [{ dutyId: probe.id, sessionId: null }],
   });
 

@@ -97,8 +97,10 @@ function tellStory(incident: Incident): string {
   return [troubles, actions.map(describeAction).join(', '), endings[status]].filter(Boolean).join(' · ');
 }
 
+/** A duty that needs a person is under Waiting and under Standing work already. */
 function stuckLines(incidents: KnownIncident[]): DigestView['stuck'] {
-  const lines = incidents.toReversed().map((known) => {
+  const told = incidents.filter(({ incident }) => !(incident.dutyId && incident.status === 'escalated'));
+  const lines = told.toReversed().map((known) => {
     const { id: incidentId, kind, status, openedAt } = known.incident;
     return { ...lineAboutIncident(known, tellStory(known.incident), openedAt), incidentId, kind, status };
   });

@@ -1,6 +1,6 @@
 /** A probe is a check that repeats: a command that must exit with 0, or a file that must be fresh. */
 import type { Instant } from '../time.ts';
-import { describeSpan } from './span.ts';
+import { describeEvery, describeSpan } from './span.ts';
 import type { DutyBase, DutyStanding, Fact } from './standing.ts';
 
 export const FAILURES_BEFORE_INCIDENT = 3;
@@ -62,7 +62,7 @@ export function standingOfProbe(probe: Probe): DutyStanding {
   if (failing) facts.push({ label: 'First failed', time: failing.since });
   return {
     chip: chipOf(probe),
-    purpose: `${what} every ${describeSpan(everyMs)}${monitorOnly ? ', and only monitors' : ''}`,
+    purpose: `${what} ${describeEvery(everyMs)}${monitorOnly ? ', and only monitors' : ''}`,
     line:
       failing && last && `Failed ${failing.count === 1 ? 'once' : `${failing.count} times in a row`}: ${last.failure}`,
     facts,

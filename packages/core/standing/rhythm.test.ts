@@ -97,7 +97,7 @@ test('a beat outlasts a restart, and is skipped after a night off, in a pause, a
   line.end('review').change().pass(hours(24));
   expect(standingOfRhythm(line.rhythm)).toMatchObject({
     chip: { text: 'In review' },
-    purpose: 'Runs reflect every 1 d, offset by 3 h, if the repository has changed',
+    purpose: 'Runs reflect every day at 03:00 UTC, if the repository has changed',
     line: 'Its run is in review, and no other starts until you merge or close that card.',
   });
   expect(line.end().pass(hours(24)).times).toEqual(['05T03:05', '08T03:00', '10T03:00']);

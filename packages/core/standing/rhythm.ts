@@ -9,7 +9,7 @@ import { escalate, type Observation, resolve, troubleOf, wait } from '../decisio
 import type { Incident } from '../incident.ts';
 import { type Instant, minutes, seconds } from '../time.ts';
 import { CANNOT_RUN, chipOfRun, isOpenRun, type LastRun } from './procedure.ts';
-import { describeSpan } from './span.ts';
+import { describeEvery, describeSpan, SPAN_UNITS } from './span.ts';
 import type { DutyBase, DutyStanding, Fact } from './standing.ts';
 
 export const RHYTHM_INPUTS = ['repository', 'world'] as const;
@@ -116,12 +116,16 @@ export function changesBesides(changes: FileChange[], own: FileChange[]): FileCh
   });
 }
 
+function describeOffset({ everyMs, offsetMs }: { everyMs: number; offsetMs: number }): string {
+  if (everyMs === SPAN_UNITS.d) return ` at ${new Date(offsetMs).toISOString().slice(11, 16)} UTC`;
+  return offsetMs > 0 ? `, offset by ${describeSpan(offsetMs)}` : '';
+}
+
 function describeTrigger({ trigger, input, paths }: Rhythm): string {
   const what = paths.length > 0 ? `${paths.join(', ')} in the ${input}` : `the ${input}`;
   if ('quietMs' in trigger) return `once ${what} has changed and been quiet for ${describeSpan(trigger.quietMs)}`;
   if ('after' in trigger) return `after ${trigger.after}, if ${what} has changed`;
-  const offset = trigger.offsetMs > 0 ? `, offset by ${describeSpan(trigger.offsetMs)}` : '';
-  return `every ${describeSpan(trigger.everyMs)}${offset}, if ${what} has changed`;
+  return `${describeEvery(trigger.everyMs)}${describeOffset(trigger)}, if ${what} has changed`;
 }
 
 const HOLDS: Partial<Record<LastRun['status'], string>> = {

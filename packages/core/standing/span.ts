@@ -9,3 +9,11 @@ export function describeSpan(ms: number): string {
   const unit = (['d', 'h', 'm'] as const).find((each) => ms > 0 && ms % SPAN_UNITS[each] === 0) ?? 's';
   return `${Math.round(ms / SPAN_UNITS[unit])} ${UNIT_WORDS[unit]}`;
 }
+
+const ONE_UNIT = { d: 'day', h: 'hour', m: 'minute', s: 'second' } as const;
+
+/** "every 5 min", "every day" */
+export function describeEvery(ms: number): string {
+  const unit = (['d', 'h', 'm', 's'] as const).find((each) => SPAN_UNITS[each] === ms);
+  return `every ${unit ? ONE_UNIT[unit] : describeSpan(ms)}`;
+}
