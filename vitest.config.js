@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { OPTIMISE_LATE, optimiseLate } from './scripts/optimise-late.js';
+
+optimiseLate();
 
 const { paths } = JSON.parse(readFileSync(new URL('tsconfig.json', import.meta.url), 'utf8')).compilerOptions;
 const alias = Object.entries(paths).map(([find, [file]]) => ({
@@ -32,6 +35,7 @@ export default defineConfig({
     // Much of a test is waiting, so three share two cores well. Each loads the server once, not once per file.
     maxWorkers: 3,
     isolate: false,
+    execArgv: OPTIMISE_LATE,
     // The real agent CLIs have races of their own on busy cores. A test that needed this is listed with "retry x1".
     retry: process.env.CI ? 1 : 0,
     restoreMocks: true,

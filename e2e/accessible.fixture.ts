@@ -10,7 +10,7 @@ const AXE = readFileSync(require.resolve('axe-core/axe.min.js'), 'utf8');
 
 /** Runs in the page. Describing the nodes that pass, and sending them back, would take most of the time. */
 async function violationsOf(options) {
-  const { violations } = await axe.run({ ...options, resultTypes: ['violations'] });
+  const { violations } = await axe.run({ ...options, resultTypes: ['violations'], selectors: false });
   return violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 160)).join(' | ')}`);
 }
 

@@ -12,6 +12,7 @@ import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
+import { optimiseLate } from './optimise-late.js';
 import { isCompiled, prepare, ROOT } from './prepare.js';
 import { refresh, sourceDigest } from './staleness.js';
 
@@ -54,6 +55,9 @@ export async function launch(args) {
   }
   // WebAssembly's optimising compiler keeps a command waiting for the HTTP parser of `fetch`. On Prisma's query compiler it
   // leaves memory behind that every fork of git or tmux pays for. A server, which is mostly queries, keeps it.
-  if (command !== 'server') setFlagsFromString('--liftoff-only');
+  if (command !== 'server') {
+    setFlagsFromString('--liftoff-only');
+    optimiseLate();
+  }
   await import(pathToFileURL(join(root, 'dist/cli.js')).href);
 }

@@ -10,7 +10,7 @@ export const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 const LOCKED = 'npm-shrinkwrap.json';
 /** npm writes this last, so an interrupted install has none. */
 const INSTALLED = 'node_modules/.package-lock.json';
-const SHARED_SOURCES = [LOCKED, 'package.json', 'tsconfig.json', 'packages/core', 'packages/protocol'];
+const SHARED_SOURCES = [LOCKED, 'package.json', 'tsconfig.json'];
 
 /** @typedef {keyof typeof PARTS} Part */
 const PARTS = {
@@ -31,7 +31,7 @@ const PARTS = {
   },
   web: {
     title: 'Compiling the web app',
-    sources: [...SHARED_SOURCES, 'apps/web'],
+    sources: [...SHARED_SOURCES, 'packages/core', 'packages/protocol', 'apps/web'],
     stamp: 'apps/web/.next/source.sha256',
     args: ['node_modules/next/dist/bin/next', 'build', 'apps/web'],
     env: { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },

@@ -22,10 +22,12 @@ export function sourceDigest(root, paths) {
   const hash = createHash('sha256');
   /** @param {string} path */
   function add(path) {
-    const stats = statSync(join(root, path), { throwIfNoEntry: false });
-    if (stats?.isFile()) hash.update(`${path}\0${stats.size}\0`).update(readFileSync(join(root, path)));
+    // Every command waits for this, and `join` would be a quarter of it.
+    const file = `${root}/${path}`;
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (stats?.isFile()) hash.update(`${path}\0${stats.size}\0`).update(readFileSync(file));
     if (!stats?.isDirectory()) return;
-    for (const name of readdirSync(join(root, path)).sort()) if (!NOT_SOURCE.test(name)) add(join(path, name));
+    for (const name of readdirSync(file).sort()) if (!NOT_SOURCE.test(name)) add(`${path}/${name}`);
   }
   paths.forEach(add);
   return hash.digest('hex');

@@ -18,6 +18,7 @@ export const MIGRATIONS = fileURLToPath(new URL('../../prisma/migrations', impor
 const SNAPSHOTS = fileURLToPath(new URL('../../.cache/test-database', import.meta.url));
 
 setFlagsFromString('--liftoff-only');
+setFlagsFromString('--wasm-lazy-validation');
 
 async function serve(db: PGlite, idleTransactionMs?: number) {
   const folder = await mkdtemp(join(tmpdir(), 'steward-db-'));

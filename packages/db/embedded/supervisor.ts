@@ -32,8 +32,8 @@ const STOP_MS = 15_000;
 function launch({ folder, log, program }: Options, socketFolder: string): Launch {
   const file = program ?? fileURLToPath(new URL('database.js', import.meta.url));
   const child = fork(file, [resolve(folder), socketFolder, String(process.pid)], {
-    // The optimising compiler costs hundreds of megabytes and gains little here.
-    execArgv: ['--liftoff-only'],
+    // The optimising compiler costs hundreds of megabytes and gains little here, and most functions never run.
+    execArgv: ['--liftoff-only', '--wasm-lazy-validation'],
     // Out of the terminal's process group, where Ctrl-C would reach it.
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
