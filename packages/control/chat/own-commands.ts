@@ -13,7 +13,7 @@ import { type Store, transact } from '../store.ts';
 import { type Asking, firstWord, type LateAnswer } from './asking.ts';
 
 /** `projects` are those in which its role counts. */
-export type Offer = OwnCommand & { runner: RunnerRef; projects: string[] };
+type Offer = OwnCommand & { runner: RunnerRef; projects: string[] };
 
 export async function offersIn(store: Store, projectIds?: string[]): Promise<Offer[]> {
   const runners = await store.runner.findMany({

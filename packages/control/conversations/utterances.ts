@@ -16,7 +16,7 @@ const MOST_WAITING = 50;
 const MOST_PROJECTS = 200;
 
 /** `name` is missing where Telegram did not say what the topic is called. */
-export type Saying = { chatId: number; topicId: number | null; name?: string; key: string; text: string };
+type Saying = { chatId: number; topicId: number | null; name?: string; key: string; text: string };
 
 export const unheard = (): Prisma.UtteranceWhereInput => ({
   text: { not: null },
