@@ -20,7 +20,7 @@ export default defineConfig({
     projects: [
       // Starting a program takes time in proportion to the starter's memory: 2 ms from a new process, and 37 ms from one
       // of a gigabyte. So the tests that drive tmux and git never share a process with those that hold a database.
-      { extends: true, test: { name: 'host', include: HOST_TESTS } },
+      { extends: true, test: { name: 'host', globalSetup: 'packages/db/testing.fixture.ts', include: HOST_TESTS } },
       {
         extends: true,
         test: {

@@ -57,11 +57,29 @@ async function snapshot(migrated: boolean) {
   return file;
 }
 
+/** The migrated snapshot after a clean stop. As it is, each start would recover from a crash, and sync a thousand files. */
+async function stoppedFolder() {
+  const file = await snapshot(true);
+  const folder = file.replace(/\.tar$/, '');
+  if (!existsSync(folder)) {
+    const draft = await mkdtemp(`${folder}.`);
+    execFileSync('tar', ['-xf', file, '-C', draft], { stdio: 'pipe' });
+    await (await PGlite.create(draft)).close();
+    // Another process may have been quicker.
+    await rename(draft, folder).catch(() => rm(draft, { recursive: true }));
+  }
+  return folder;
+}
+
+/** vitest's global set-up for the host's tests, whose own processes must stay small. */
+export async function setup() {
+  await stoppedFolder();
+}
+
 /** Gives a new `STEWARD_HOME` an empty database, which spares its first start the seconds of making one. */
 export async function seedDatabase(home: string) {
-  const data = join(home, 'database/data');
-  await mkdir(data, { recursive: true, mode: 0o700 });
-  execFileSync('tar', ['-xf', await snapshot(true), '-C', data], { stdio: 'pipe' });
+  await mkdir(join(home, 'database'), { recursive: true, mode: 0o700 });
+  execFileSync('cp', ['-R', await stoppedFolder(), join(home, 'database/data')]);
 }
 
 /** An in-memory database behind the real gateway. */
