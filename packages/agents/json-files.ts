@@ -1,5 +1,6 @@
-import { createReadStream, existsSync, readFileSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
+import { openFile, readText } from './opening.ts';
 
 const NEWLINE = 10;
 /** A longer line is skipped. Only a pasted image or the like makes one. */
@@ -17,7 +18,7 @@ export function parseJson(text: string): unknown {
 /** Null if it cannot be read. For a small file, four trips through the thread pool cost many times the read itself. */
 export function readSmallFile(file: string): string | null {
   try {
-    return readFileSync(file, 'utf8');
+    return readText(file);
   } catch {
     return null;
   }
@@ -63,7 +64,8 @@ export function followJsonLines(
       const { ino, size } = statSync(file);
       if (ino !== inode || size < offset) [inode, offset, pieces, lineBytes] = [ino, await findStart(), [], 0];
       if (size <= offset) return;
-      for await (const chunk of createReadStream(file, { start: offset, end: size - 1 })) take(chunk);
+      for await (const chunk of createReadStream(file, { fd: openFile(file), start: offset, end: size - 1 }))
+        take(chunk);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
     }

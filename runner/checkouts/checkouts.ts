@@ -8,7 +8,7 @@ import { Clone } from '../execution/clone.ts';
 import { userOf } from '../host/agent-user.ts';
 import { findProgram } from '../host/environment.ts';
 import { makeFolder } from '../host/files.ts';
-import { Git } from '../host/git.ts';
+import { Git, withGitConfig } from '../host/git.ts';
 import type { Home } from '../host/home.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -28,10 +28,10 @@ export class Checkouts {
   open(projectId: string): { checkout: Checkout; repository: Repository } {
     const checkout = this.config.checkoutOf(projectId);
     if (!checkout) throw new RunnerProblem('This project’s checkout is no longer in runner.yaml. Put it back.');
-    const git = new Git(checkout.path, this.env);
-    const clone = userOf(this.home.work)
-      ? new Clone(new Git(this.home.clone(projectId), this.agentsEnv), git)
-      : undefined;
+    const isApart = userOf(this.home.work) !== null;
+    // A checkout's hooks may be tracked files, which agents can land.
+    const git = new Git(checkout.path, isApart ? withGitConfig(this.env, [['core.hooksPath', '/dev/null']]) : this.env);
+    const clone = isApart ? new Clone(new Git(this.home.clone(projectId), this.agentsEnv), git) : undefined;
     return { checkout, repository: new Repository(git, checkout.remote, clone) };
   }
 

@@ -5,6 +5,7 @@ import { basename, dirname, isAbsolute } from 'node:path';
 import { AGENT_NAMES, commandLine, excerpt, LIMITS } from '@steward/core';
 import type { ApprovalRequest, CheckoutRecord, Proposal, RunnerReply, RunnerRequest } from '@steward/protocol';
 import { answerForDiff } from '../diff/diff.ts';
+import { admitCheckout } from '../execution/authority.ts';
 import { Git } from '../host/git.ts';
 import { messageOf, RunnerProblem } from '../host/problem.ts';
 import { answerForDigest, isForDigest } from '../link/digest-requests.ts';
@@ -35,6 +36,7 @@ async function findRepository({ env }: Parts, typed: string): Promise<Git> {
 
 async function inspect(parts: Parts, path: string): Promise<{ proposal: Proposal; install: SetupStep | null }> {
   const git = await findRepository(parts, path);
+  await admitCheckout(parts, git.folder);
   const repository = new Repository(git);
   const install = await proposeInstall(git);
   const hindrances = await Promise.all(AGENT_NAMES.map((name) => parts.checkouts.hindranceAt(git.folder, name)));

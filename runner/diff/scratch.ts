@@ -35,9 +35,9 @@ function copyFile(from: string, to: string): void {
 
 function furnish(folder: string, own: string, common: string): void {
   mkdirSync(join(folder, 'info'));
-  writeFileSync(join(folder, 'objects/info/alternates'), `${join(common, 'objects')}\n`);
+  writeFileSync(join(folder, 'objects/info/alternates'), `${join(common, 'objects')}\n`, { flag: 'wx' });
   // Otherwise a line in .gitattributes could pass a file off as binary, and hide its change.
-  writeFileSync(join(folder, 'info/attributes'), '* !diff\n');
+  writeFileSync(join(folder, 'info/attributes'), '* !diff\n', { flag: 'wx' });
   copyFile(join(common, 'info/exclude'), join(folder, 'info/exclude'));
   for (const name of readdirSync(own).filter((entry) => /^(index$|sharedindex\.)/.test(entry))) {
     copyFile(join(own, name), join(folder, name));

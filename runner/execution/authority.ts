@@ -6,7 +6,7 @@ import { type AgentUser, userOf } from '../host/agent-user.ts';
 import type { Home } from '../host/home.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import { makePrivateHomes } from '../providers/homes.ts';
-import { secretsOf, trustedFilesOf } from './guarded.ts';
+import { filesOfCheckout, secretsOf, secretsOfCheckout, trustedFilesOf } from './guarded.ts';
 import { replaceable, runAs, thoseThat } from './reach.ts';
 
 type Host = { home: Home; config: RunnerConfig; env: Environment };
@@ -45,38 +45,51 @@ async function checkOwnFolders(user: AgentUser, { home, config }: Host): Promise
   );
 }
 
+async function checkSecrets(user: AgentUser, secrets: string[]): Promise<Check> {
+  return found(
+    'Runner’s secrets',
+    await thoseThat(user, '[ -r "$p" ] || [ -d "$p" -a -x "$p" ]', secrets),
+    'It cannot read them.',
+    (list) => `${user.name} can read ${list}. Close each with chmod go-rwx.`,
+  );
+}
+
+async function checkFiles(user: AgentUser, files: string[]): Promise<Check> {
+  return found(
+    'Runner’s files',
+    await replaceable(user, files),
+    'It cannot replace runner.yaml, a driver, a checkout or Steward.',
+    (list) => `${user.name} could replace ${list}. Give each to root, and let nobody else write it.`,
+  );
+}
+
 /** None where agents have the runner's own authority. */
 export async function checkAuthority(host: Host): Promise<Check[]> {
   const user = userOf(host.home.work);
   if (!user) return [];
-  const [identity, folders, readable, open] = await Promise.all([
+  return Promise.all([
     checkIdentity(user),
     checkOwnFolders(user, host),
-    secretsOf(host).then((secrets) => thoseThat(user, '[ -r "$p" ] || [ -d "$p" -a -x "$p" ]', secrets)),
-    trustedFilesOf(host).then((files) => replaceable(user, files)),
+    secretsOf(host).then((secrets) => checkSecrets(user, secrets)),
+    trustedFilesOf(host).then((files) => checkFiles(user, files)),
   ]);
-  return [
-    identity,
-    folders,
-    found(
-      'Runner’s secrets',
-      readable,
-      'It cannot read them.',
-      (list) => `${user.name} can read ${list}. Close each with chmod go-rwx.`,
-    ),
-    found(
-      'Runner’s files',
-      open,
-      'It cannot replace runner.yaml, a driver, a checkout or Steward.',
-      (list) => `${user.name} could replace ${list}. Give each to root, and let nobody else write it.`,
-    ),
-  ];
+}
+
+function refuseFaults(checks: Check[]): void {
+  const faults = checks.flatMap(({ ok, text }) => (ok ? [] : text));
+  if (faults.length > 0) throw new RunnerProblem(`Agents are not kept apart. ${faults.join(' ')}`);
 }
 
 /** Makes the homes that it names, and refuses settings under which agents would not be apart. */
 export async function admitConfig(host: Host): Promise<void> {
   makePrivateHomes(host.config, host.home);
-  const faults = (await checkAuthority(host)).filter(({ ok }) => !ok);
-  if (faults.length > 0)
-    throw new RunnerProblem(`Agents are not kept apart. ${faults.map(({ text }) => text).join(' ')}`);
+  refuseFaults(await checkAuthority(host));
+}
+
+/** For a repository that a person wants to add, before any of its settings is obeyed. */
+export async function admitCheckout({ home, env }: Host, path: string): Promise<void> {
+  const user = userOf(home.work);
+  if (!user) return;
+  const [secrets, files] = await Promise.all([secretsOfCheckout(path, env), filesOfCheckout({ path }, env)]);
+  refuseFaults(await Promise.all([checkSecrets(user, secrets), checkFiles(user, files)]));
 }

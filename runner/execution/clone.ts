@@ -6,9 +6,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeFolder } from '../host/files.ts';
 import { farEnd, type Git } from '../host/git.ts';
+import { RunnerProblem } from '../host/problem.ts';
 import { Turns } from '../host/turns.ts';
 import { FETCH } from '../tasks/task-ref.ts';
 
+const COMMIT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 const LENT_REF = 'refs/steward/lent';
 const PLAINLY = ['--quiet', '--no-verify', '--no-signed', '--no-follow-tags', '--recurse-submodules=no'];
 
@@ -48,6 +50,8 @@ export class Clone {
   /** Brings one of its commits into the source, where git works out each object's name for itself. */
   async take(commit: string): Promise<void> {
     const { git, source } = this;
+    // That user's git said it, and from here on it is an argument of root's.
+    if (!COMMIT_ID.test(commit)) throw new RunnerProblem(`Git in ${git.folder} did not answer with a commit’s id.`);
     if (!(await source.commitOf(commit)))
       await source.run([...FETCH, ...farEnd('upload-pack', git.folder), '--', git.folder, commit]);
   }

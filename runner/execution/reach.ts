@@ -1,6 +1,6 @@
 /** What the agents' user can get at. The system is asked, by a process that really runs as that user. */
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
 import { seconds } from '@steward/core';
 import type { AgentUser } from '../host/agent-user.ts';
 import { complaintOf } from '../host/git.ts';
@@ -8,6 +8,7 @@ import { RunnerProblem } from '../host/problem.ts';
 import { spawn } from '../host/spawn.ts';
 
 const STICKY = 0o1000;
+const MOST_LINKS = 40;
 
 export async function runAs(user: AgentUser, script: string, args: string[] = []): Promise<string> {
   const outcome = await spawn({
@@ -26,14 +27,16 @@ export async function thoseThat(user: AgentUser, test: string, paths: string[]):
   return (await runAs(user, script, [...new Set(paths)])).split('\0').filter(Boolean);
 }
 
-const withParents = (path: string): string[] =>
+export const withParents = (path: string): string[] =>
   dirname(path) === path ? [path] : [path, ...withParents(dirname(path))];
 
-/** A path, where it leads, and every folder above either. */
-function stepsTo(path: string): string[][] {
-  const written = withParents(path);
-  const present = written.find((step) => existsSync(step)) ?? path;
-  return [written, withParents(realpathSync(present))];
+/** A path, each that its links lead through, and every folder above any of them. */
+function stepsTo(path: string, links = 0): string[][] {
+  const steps = withParents(path);
+  const link = steps.findLast((step) => lstatSync(step, { throwIfNoEntry: false })?.isSymbolicLink());
+  if (!link || links === MOST_LINKS) return [steps];
+  const target = resolve(realpathSync(dirname(link)), readlinkSync(link));
+  return [steps, ...stepsTo(join(target, relative(link, path)), links + 1)];
 }
 
 /** For each path that the user could change or put another in the place of, says how. */

@@ -1,17 +1,18 @@
 /** Finds the agents' user, and gives it its folders. */
 import { createHash } from 'node:crypto';
-import { chownSync, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lchownSync, lstatSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Environment } from '@steward/agents';
+import { type Environment, guardFiles } from '@steward/agents';
 import { seconds, type Task } from '@steward/core';
 import { withoutGitHubTokens } from '../github/token.ts';
-import { type AgentUser, cede } from '../host/agent-user.ts';
-import { makeFolder } from '../host/files.ts';
+import { type AgentUser, asUser, cede, userOf } from '../host/agent-user.ts';
+import { makeFolder, openToRead } from '../host/files.ts';
 import { Home } from '../host/home.ts';
 import { type Identity, newSocketPath, readIdentity, SOCKET_PATH_BYTES, saveIdentity } from '../host/identity.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import { spawn } from '../host/spawn.ts';
 import type { OwnUser } from './config.ts';
+import { withParents } from './reach.ts';
 
 export type Account = NonNullable<Identity['agents']>;
 
@@ -30,16 +31,20 @@ function cedeTo({ name, uid, gid, home, work }: Account, runnersEnv: Environment
     env: { ...withoutGitHubTokens(Object.fromEntries(inherited)), ...own },
   };
   for (const folder of [work, home]) cede(folder, user);
+  guardFiles({ open: openToRead, ownerOf: (path) => userOf(path)?.uid });
   // A terminal's program, and a file call that is made as that user, would otherwise keep root's groups.
   if (process.getuid?.() === 0) process.setgroups?.([]);
 }
 
 /** Returns its real path. One that is somebody else's is never taken over. */
 export function makeOwnFolder(path: string, { name, uid, gid }: Pick<Account, 'name' | 'uid' | 'gid'>): string {
-  if (!existsSync(path)) {
+  // Under a folder of its own, any step could be a link.
+  const isUnderItsOwn = withParents(path).some((step) => lstatSync(step, { throwIfNoEntry: false })?.uid === uid);
+  if (!existsSync(path) && isUnderItsOwn) asUser({ uid, gid }, () => mkdirSync(path, { recursive: true, mode: 0o700 }));
+  else if (!existsSync(path)) {
     mkdirSync(dirname(path), { recursive: true, mode: 0o755 });
     mkdirSync(path, { mode: 0o700 });
-    chownSync(path, uid, gid);
+    lchownSync(path, uid, gid);
   }
   if (statSync(path).uid === uid) return realpathSync(path);
   throw new RunnerProblem(

@@ -29,9 +29,10 @@ export function userOf(path: string | undefined): AgentUser | null {
   return [...ceded].find(([folder]) => whole.startsWith(`${folder}${sep}`))?.[1] ?? null;
 }
 
-/** For synchronous file calls only, since the whole process has that identity until `work` returns. */
-export function asOwnerOf<T>(path: string, work: () => T): T {
-  const user = userOf(path);
+export const asOwnerOf = <T>(path: string, work: () => T): T => asUser(userOf(path), work);
+
+/** For brief, synchronous file calls only: the whole process has that identity until `work` returns, calls in flight too. */
+export function asUser<T>(user: Pick<AgentUser, 'uid' | 'gid'> | null, work: () => T): T {
   const [uid, gid] = [process.geteuid?.() ?? 0, process.getegid?.() ?? 0];
   if (!user || user.uid === uid) return work();
   process.setegid?.(user.gid);
@@ -46,6 +47,8 @@ export function asOwnerOf<T>(path: string, work: () => T): T {
 
 /** Keeps what Steward itself has set, and of what came from the runner's environment only the agent's share. */
 export function confine(env: Environment, user: AgentUser): Environment {
+  // This one was built on that share, and what Steward added may happen to equal a variable of the runner's.
+  if (env.HOME === user.env.HOME && env.HOME !== user.runnersEnv.HOME) return env;
   const kept = Object.entries(env).flatMap(([name, value]) => {
     if (user.runnersEnv[name] !== value) return [[name, value]];
     // Git counts its settings, so one of the runner's is blanked rather than left out.
@@ -55,8 +58,10 @@ export function confine(env: Environment, user: AgentUser): Environment {
   return Object.fromEntries(kept);
 }
 
+/** It still holds the runner's environment, so that user must not be able to wake its debugger. */
 const SWITCH = `const [uid, gid, given, program, ...args] = process.argv.slice(1);
 const { TERM, GIT_PROTOCOL } = process.env;
+process.on("SIGUSR1", () => {});
 process.setgroups([]), process.setgid(+gid), process.setuid(+uid);
 const options = { cwd: "/", stdio: "inherit", env: { ...JSON.parse(given), TERM, GIT_PROTOCOL } };
 process.exit(require("node:child_process").spawnSync(program, args, options).status ?? 1)`;

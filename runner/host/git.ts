@@ -23,7 +23,10 @@ export class Git {
     readonly env: Environment,
   ) {}
 
+  /** An agent's repository can name any folder as its own, so git never goes from theirs to one of the runner's. */
   in(folder: string): Git {
+    if (userOf(this.folder) && !userOf(folder))
+      throw new RunnerProblem(`${folder} is outside the agents’ own folders.`);
     return new Git(folder, this.env);
   }
 

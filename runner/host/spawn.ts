@@ -3,20 +3,23 @@
  * limit, and a process group of its own, so that ending it ends all that it started and Ctrl-C reaches none of it.
  * One that works in the agents' own folders runs as their user: see `agent-user.ts`.
  */
-import { spawn as start } from 'node:child_process';
-import { chmodSync, closeSync, fchownSync, openSync, statSync } from 'node:fs';
+import { type ChildProcess, spawn as start } from 'node:child_process';
+import { chmodSync, closeSync, fchownSync, openSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { isatty } from 'node:tty';
 import type { Environment } from '@steward/agents';
-import { asOwnerOf, confine, userOf } from './agent-user.ts';
+import { asUser, confine, userOf } from './agent-user.ts';
+import { openToWrite } from './files.ts';
 import { messageOf, RunnerProblem } from './problem.ts';
 
 const OUTPUT_BYTES = 64 * 1024 * 1024;
 /** A daemon that a command leaves behind, such as ssh's connection master, can hold its pipes open for ever. */
 const PIPE_GRACE_MS = 2000;
+/** Linux's flag for a descriptor that only names a place. */
+const O_PATH = 0o10000000;
 
 export type Spawn = {
   argv: [string, ...string[]];
@@ -87,23 +90,35 @@ function overTerminalEnds(): ('ignore' | number)[] {
   return Array.from(covers, (cover) => cover ?? 'ignore').slice(3);
 }
 
+type Identity = { env: Environment; uid?: number; gid?: number };
+
 /** Switching user also drops every supplementary group. */
-function identityFor({ place, cwd, env }: Pick<Spawn, 'place' | 'cwd' | 'env'>): {
-  env: Environment;
-  uid?: number;
-  gid?: number;
-} {
+function identityFor({ place, cwd, env }: Pick<Spawn, 'place' | 'cwd' | 'env'>): Identity {
   const user = userOf(place) ?? userOf(cwd) ?? userOf(env.HOME);
   return user ? { env: confine(env, user), uid: user.uid, gid: user.gid } : { env };
 }
 
 /** It is the writer's, since a script that prints to /dev/stderr opens it again. */
-function openLog(path: string, { uid, gid }: { uid?: number; gid?: number }): number {
-  return asOwnerOf(path, () => {
-    const log = openSync(path, 'a', 0o600);
-    if (uid !== undefined && gid !== undefined && !userOf(path)) fchownSync(log, uid, gid);
-    return log;
-  });
+function openLog(path: string, { uid, gid }: Identity): number {
+  const log = openToWrite(path, 'a');
+  if (uid !== undefined && gid !== undefined && !userOf(path)) fchownSync(log, uid, gid);
+  return log;
+}
+
+/**
+ * A child enters its folder while it is still root, which would carry it past closed folders above. So its user finds the
+ * way first, and on Linux holds the place until the child is there.
+ */
+function startingIn<T>(cwd: string | undefined, { uid, gid }: Identity, begin: (cwd: string | undefined) => T): T {
+  if (uid === undefined || gid === undefined) return begin(cwd);
+  if (!cwd || cwd === '/') return begin('/');
+  if (process.platform !== 'linux') return begin(asUser({ uid, gid }, () => realpathSync(cwd)));
+  const held = asUser({ uid, gid }, () => openSync(realpathSync(cwd), O_PATH));
+  try {
+    return begin(`/proc/self/fd/${held}`);
+  } finally {
+    closeSync(held);
+  }
 }
 
 export async function spawn(job: Spawn): Promise<Outcome> {
@@ -113,14 +128,24 @@ export async function spawn(job: Spawn): Promise<Outcome> {
   const identity = identityFor(job);
   const output = logFile ? openLog(logFile, identity) : 'pipe';
   const stdin = input === undefined && !talk ? 'ignore' : 'pipe';
-  const child = start(program, args, {
-    ...identity,
-    env: identity.env as NodeJS.ProcessEnv,
-    cwd,
-    detached: true,
-    stdio: [stdin, output, output, ...overTerminalEnds()],
-  });
-  if (typeof output === 'number') closeSync(output);
+  let child: ChildProcess;
+  try {
+    child = startingIn(cwd, identity, (folder) =>
+      start(program, args, {
+        ...identity,
+        env: identity.env as NodeJS.ProcessEnv,
+        cwd: folder,
+        detached: true,
+        stdio: [stdin, output, output, ...overTerminalEnds()],
+      }),
+    );
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (!code || !syscall || syscall === 'spawn') throw error;
+    return { exitCode: null, timedOut: false, startError: code, stdout: '', stderr: '' };
+  } finally {
+    if (typeof output === 'number') closeSync(output);
+  }
   // A program that exits without reading its input says why through its exit code.
   const { stdin: toChild } = child;
   toChild?.on('error', () => {});

@@ -41,7 +41,7 @@ export async function saveWork(parts: Parts, task: Task): Promise<boolean> {
       tree,
     ]);
     await tasks.fetchWork(task, head, `${HEAD_REFS}${task.id}`);
-    await tasks.fetchWork(task, commit, ref, await scratch.run(['rev-parse', '--absolute-git-dir']));
+    await tasks.fetchWork(task, commit, ref, scratch.env.GIT_DIR);
     return true;
   });
 }

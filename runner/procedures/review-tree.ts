@@ -1,6 +1,5 @@
 /** A review's worktree. Whoever made the commit must have no say in its review, so nothing of it is run or obeyed. */
-import { join } from 'node:path';
-import { removePath } from '../host/files.ts';
+import { pathIn, removePath } from '../host/files.ts';
 import type { Git } from '../host/git.ts';
 
 /** What an agent CLI loads by itself: instructions, settings, hooks, skills and tool servers. */
@@ -21,5 +20,5 @@ export async function removeAgentFiles(worktree: Git): Promise<void> {
   const paths = await worktree.list(['ls-files', '-z', '--', ...patterns]);
   if (paths.length === 0) return;
   await worktree.run(['update-index', '--skip-worktree', '-z', '--stdin'], { input: `${paths.join('\0')}\0` });
-  for (const path of paths) removePath(join(worktree.folder, path));
+  for (const path of paths) removePath(pathIn(worktree.folder, path));
 }

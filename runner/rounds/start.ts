@@ -32,7 +32,7 @@ async function baseOf(parts: Parts, task: Task): Promise<Base> {
   if (task.procedure || rounds.length === 1 || worktree.state !== 'none' || !isUntouched) return base;
   const commit = await repository.fetchTip(base.branch).catch(() => base.commit);
   const forward = ['merge', '--quiet', '--ff-only', commit];
-  const follows = !worktreeExists(task) || (await repository.git.in(worktree.path).ask(forward)) !== null;
+  const follows = !worktreeExists(task) || (await repository.work.in(worktree.path).ask(forward)) !== null;
   return follows ? { ...base, commit } : base;
 }
 

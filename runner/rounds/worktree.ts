@@ -38,7 +38,7 @@ export async function copyIgnoredFiles(checkout: Pick<Checkout, 'path' | 'copy'>
     const [from, to] = [join(checkout.path, file), join(worktree.folder, file)];
     if (!existsSync(from) || existsSync(to)) continue;
     if ((await worktree.ask(['check-ignore', '--quiet', '--', file])) === null) continue;
-    copyPath(from, to);
+    copyPath(checkout.path, file, to);
   }
 }
 

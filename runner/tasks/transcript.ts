@@ -1,8 +1,8 @@
 /** Commits a round's transcript to its task's ref, in a project that has asked for that. */
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, readSync } from 'node:fs';
 import { AGENTS } from '@steward/agents';
 import { changeTask, type Instant, type Round, redact, type Task } from '@steward/core';
-import { asOwnerOf } from '../host/agent-user.ts';
+import { openToRead } from '../host/files.ts';
 import { messageOf } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 
@@ -45,7 +45,7 @@ export function transcriptFrom(records: string, since: Instant): string {
 }
 
 function readEnd(path: string): string {
-  const file = asOwnerOf(path, () => openSync(path, 'r'));
+  const file = openToRead(path);
   try {
     const { size } = fstatSync(file);
     const end = Buffer.alloc(Math.min(size, READ_BYTES));

@@ -1,9 +1,10 @@
-import { readFile, realpath } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Agent, Environment } from '../agent.ts';
 import { parseJson, readJson } from '../json-files.ts';
+import { readText } from '../opening.ts';
 
 const trustList = z.object({
   projects: z.record(z.string(), z.object({ hasTrustDialogAccepted: z.boolean().optional() })).default({}),
@@ -21,7 +22,7 @@ export const configFolderOf = (env: Environment): string => env.CLAUDE_CONFIG_DI
 /** The CLI keys trust by a repository's real path. A trusted folder above a repository does not cover it. */
 export async function trusts(repository: string, env: Environment): Promise<boolean> {
   try {
-    const { projects } = trustList.parse(parseJson(await readFile(stateFileOf(env), 'utf8')));
+    const { projects } = trustList.parse(parseJson(readText(stateFileOf(env))));
     return projects[(await realpath(repository)).normalize()]?.hasTrustDialogAccepted === true;
   } catch (error) {
     const { code, path: missing } = error as NodeJS.ErrnoException;
@@ -42,7 +43,7 @@ export async function editorModeOf(env: Environment): Promise<string | undefined
 export async function hasSubscription(env: Environment): Promise<boolean> {
   if (Object.entries(env).some(([name, value]) => value && PAID_BY_TOKEN.test(name))) return false;
   if (env.CLAUDE_CODE_OAUTH_TOKEN) return true;
-  return login.safeParse(parseJson(await readFile(stateFileOf(env), 'utf8').catch(() => ''))).success;
+  return login.safeParse(await readJson(stateFileOf(env))).success;
 }
 
 const stateFile = z.looseObject({

@@ -1,7 +1,7 @@
 /** Each hook call becomes one file, since writers that append to a shared one tear large records. */
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { namesIn, parseJson } from '../json-files.ts';
+import { namesIn, parseJson, readSmallFile } from '../json-files.ts';
 import { type Hook, hookEvents } from './events.ts';
 import { hookPayload } from './formats.ts';
 
@@ -53,7 +53,7 @@ async function readHook(folder: string, name: string): Promise<HookFile | null> 
   const file = path.join(folder, name);
   const facts = await stat(file).catch(() => null);
   if (!facts || facts.size > TURN_BYTES) return null;
-  const { data: payload } = hookPayload.safeParse(parsePayload(await readFile(file, 'utf8').catch(() => '')));
+  const { data: payload } = hookPayload.safeParse(parsePayload(readSmallFile(file) ?? ''));
   return payload ? { name, at: facts.mtimeMs, payload } : null;
 }
 

@@ -2,13 +2,13 @@
  * The CLI tells a subscription's usage only to the status line's command. A round's settings replace the user's status
  * line, so Steward's command keeps a copy of its input and then runs the one that it replaced.
  */
-import { readFileSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { type Allowance, seconds, type UsageWindow } from '@steward/core';
 import { z } from 'zod';
 import type { LaunchRequest } from '../agent.ts';
-import { parseJson, readJson } from '../json-files.ts';
+import { parseJson, readJson, readSmallFile } from '../json-files.ts';
+import { haveOneOwner } from '../opening.ts';
 import { configFolderOf } from './config.ts';
 import { quoted } from './hooks.ts';
 
@@ -28,19 +28,14 @@ const window = z
   .catch(null);
 const input = z.object({ rate_limits: z.object({ five_hour: window, seven_day: window }) });
 
-function textOf(file: string): string {
-  try {
-    return readFileSync(file, 'utf8').trim();
-  } catch {
-    return '';
-  }
-}
+const textOf = (file: string): string => readSmallFile(file)?.trim() ?? '';
 
 /** The strongest first. A worktree takes its local settings from its repository's main checkout. */
 function settingsFiles({ cwd, env }: LaunchRequest): string[] {
   const main = /^gitdir: (.*)\/\.git\/worktrees\/[^/]+$/.exec(textOf(path.join(cwd, '.git')))?.[1] ?? cwd;
+  const inMain = path.resolve(cwd, main, '.claude/settings.local.json');
   return [
-    path.resolve(cwd, main, '.claude/settings.local.json'),
+    ...(haveOneOwner(inMain, cwd) ? [inMain] : []),
     path.join(cwd, '.claude/settings.local.json'),
     path.join(cwd, '.claude/settings.json'),
     path.join(configFolderOf(env), 'settings.json'),

@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
 import type { Agent, Environment } from '../agent.ts';
+import { readText } from '../opening.ts';
 
 const userConfig = z.object({
   sandbox_mode: z.string().optional(),
@@ -23,7 +23,7 @@ export const homeOf = (env: Environment): string => env.CODEX_HOME || path.join(
 /** Null for a file that cannot be understood. Codex will say what is wrong with it. */
 export function configOf(env: Environment): z.output<typeof userConfig> | null {
   try {
-    return userConfig.parse(parse(readFileSync(path.join(homeOf(env), 'config.toml'), 'utf8')));
+    return userConfig.parse(parse(readText(path.join(homeOf(env), 'config.toml'))));
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'ENOENT' ? {} : null;
   }

@@ -1,12 +1,12 @@
 /** One thread's rollout: where it is, whose it is, and what has been added to it. */
-import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { createReadStream, readSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { hours, type Instant } from '@steward/core';
 import type { Environment, Reply } from '../agent.ts';
 import { offsetSince } from '../file-search.ts';
 import { followJsonLines, namesIn, parseJson } from '../json-files.ts';
+import { openFile, withFile } from '../opening.ts';
 import { homeOf } from './config.ts';
 import { fastTierIn, kindOf, landmarkOf, parseRecord, type RolloutRecord, replyIn } from './records.ts';
 
@@ -40,11 +40,18 @@ export const transcriptOf = (sessionId: string, env: Environment): Promise<strin
 export const canResume = async (sessionId: string, env: Environment): Promise<boolean> =>
   (await findRollout(homeOf(env), sessionId)) !== null;
 
+function headOf(file: string): string {
+  const head = Buffer.alloc(HEAD_BYTES);
+  try {
+    return withFile(file, (descriptor) => head.toString('utf8', 0, readSync(descriptor, head)));
+  } catch {
+    return '';
+  }
+}
+
 /** Null until the first record is there. A subagent's source is an object, and a person's thread's is a word. */
 export async function originOf(file: string): Promise<{ isSubagent: boolean; folder: string | undefined } | null> {
-  const handle = await open(file).catch(() => null);
-  const bytes = await handle?.read({ buffer: Buffer.alloc(HEAD_BYTES) }).finally(() => handle.close());
-  const [head = ''] = bytes?.buffer.toString('utf8', 0, bytes.bytesRead).split('\n') ?? [];
+  const [head = ''] = headOf(file).split('\n');
   const [, source] = /"source":(.)/.exec(head) ?? [];
   const [, folder] = /"cwd":"([^"]*)"/.exec(head) ?? [];
   return source ? { isSubagent: source === '{', folder } : null;
@@ -54,7 +61,7 @@ export async function originOf(file: string): Promise<{ isSubagent: boolean; fol
 async function wasFastAt(file: string, offset: number): Promise<boolean> {
   let isFast = false;
   if (offset === 0) return isFast;
-  for await (const line of createInterface(createReadStream(file, { end: offset - 1 }))) {
+  for await (const line of createInterface(createReadStream(file, { fd: openFile(file), end: offset - 1 }))) {
     const record = line.includes('"thread_settings"') && parseRecord(parseJson(line));
     if (record) isFast = fastTierIn(record) ?? isFast;
   }

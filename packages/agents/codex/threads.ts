@@ -6,6 +6,7 @@ import { uptime } from 'node:os';
 import path from 'node:path';
 import { type Instant, seconds } from '@steward/core';
 import { namesIn } from '../json-files.ts';
+import { haveOneOwner } from '../opening.ts';
 import { isSession } from './command-line.ts';
 import { findRollout, madeAt, originOf, threadIdOf } from './rollout.ts';
 
@@ -79,7 +80,9 @@ async function guessForClient(home: string, pid: number): Promise<string[]> {
 export async function rolloutsOf(home: string, pid: number): Promise<string[]> {
   const held = await (HAS_PROC ? heldByProc(pid, WRAPPERS) : heldByGroup(pid));
   if (held.length === 0) return guessForClient(home, pid);
-  const open = new Map(held.filter((file) => ROLLOUT.test(file)).map((file) => [threadIdOf(file), file]));
+  // Another user's process can hold any name open, and then put a link in its place.
+  const own = held.filter((file) => ROLLOUT.test(file) && haveOneOwner(file, home));
+  const open = new Map(own.map((file) => [threadIdOf(file), file]));
   const files = await Promise.all(
     [...new Set(held.map(threadIdOf))].map((id) => open.get(id) ?? findRollout(home, id)),
   );

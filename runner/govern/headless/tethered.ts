@@ -1,12 +1,11 @@
 /** A process that cannot outlive Steward, and whose output is heard line by line as it comes. */
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '@steward/agents';
 import { type Argv, excerpt, minutes } from '@steward/core';
-import { asOwnerOf } from '../../host/agent-user.ts';
-import { makeFolder, readIfPresent, removePath } from '../../host/files.ts';
+import { makeFolder, openToWrite, readIfPresent, removePath } from '../../host/files.ts';
 import { type Outcome, spawn } from '../../host/spawn.ts';
 import { tethered } from '../../host/tether.ts';
 
@@ -40,7 +39,7 @@ function failureOf({ exitCode, timedOut, startError }: Outcome, timeoutMs: numbe
 export async function runTethered({ argv, onLine, onLook, signal, ...place }: Tethered): Promise<string | null> {
   const pidFile = `${place.logFile}.pid`;
   makeFolder(dirname(pidFile));
-  const log = asOwnerOf(place.logFile, () => openSync(place.logFile, 'w+', 0o600));
+  const log = openToWrite(place.logFile, 'w+');
   const [decoder, chunk, over] = [new StringDecoder(), Buffer.alloc(64 * 1024), new AbortController()];
   const lastLines: string[] = [];
   let [bytes, unfinished] = [0, ''];

@@ -1,9 +1,9 @@
 /** A commit in a folder of its own, in which a set-up and gates can be run. It is removed afterwards. */
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, relative } from 'node:path';
 import type { Environment } from '@steward/agents';
 import { type Argv, commandLine } from '@steward/core';
-import { copyPath, removePath } from '../../host/files.ts';
+import { copyPath, readBytes, removePath } from '../../host/files.ts';
 import { SETUP_TIMEOUT_SECONDS } from '../../rounds/setup.ts';
 import { ExactTree } from './exact-tree.ts';
 import { type GateJob, setupOf } from './job.ts';
@@ -53,7 +53,7 @@ async function installSettingsOf({ git, base, env, copy }: GateJob): Promise<str
     ...(env.HOME ? [join(env.HOME, name)] : []),
     ...(copy?.files.includes(name) ? [join(copy.from, name)] : []),
   ]);
-  return [...committed, ...own.map((file) => orNull(() => readFileSync(file, 'utf8')))].join('\n');
+  return [...committed, ...own.map((file) => orNull(() => readBytes(file).toString()))].join('\n');
 }
 
 export class CleanCheckout {
@@ -143,7 +143,7 @@ export class CleanCheckout {
     for (const file of files) {
       const to = join(this.folder, file);
       if (!existsSync(join(from, file)) || statsOf(to) || !this.staysInside(file)) continue;
-      copyPath(join(from, file), to);
+      copyPath(from, file, to);
       this.copied.push(file);
     }
   }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, readlinkSync, readSync } from 'node:fs';
+import { closeSync, readlinkSync, readSync } from 'node:fs';
+import { openToRead } from '../../host/files.ts';
 import { orNull, statsOf } from './paths.ts';
 
 const chunk = Buffer.allocUnsafe(256 * 1024);
@@ -8,7 +9,7 @@ export const sha256Of = (text: string): string => createHash('sha256').update(te
 
 export function sha256OfFile(path: string | Buffer): string {
   const hash = createHash('sha256');
-  const descriptor = openSync(path, 'r');
+  const descriptor = openToRead(path);
   try {
     for (let bytes = readSync(descriptor, chunk); bytes > 0; bytes = readSync(descriptor, chunk)) {
       hash.update(chunk.subarray(0, bytes));

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { readablePath, unquote } from '../../diff/quoted-path.ts';
 import { asOwnerOf, userOf } from '../../host/agent-user.ts';
 import { findProgram } from '../../host/environment.ts';
-import { makeTemporary } from '../../host/files.ts';
+import { makeTemporary, pathIn } from '../../host/files.ts';
 import { Git, withGitConfig } from '../../host/git.ts';
 import { contentOf } from './digest.ts';
 import { statsOf } from './paths.ts';
@@ -32,7 +32,7 @@ async function borrowing(source: Git, own: string, folder: string): Promise<Git>
   await new Git(own, plain).run(['init', '--quiet', '--template=', `--object-format=${format}`]);
   const gitDir = join(own, '.git');
   asOwnerOf(own, () => {
-    writeFileSync(join(gitDir, 'objects/info/alternates'), `${join(common, 'objects')}\n`);
+    writeFileSync(join(gitDir, 'objects/info/alternates'), `${join(common, 'objects')}\n`, { flag: 'wx' });
     if (existsSync(join(common, 'shallow'))) cpSync(join(common, 'shallow'), join(gitDir, 'shallow'));
   });
   const env = { ...plain, GIT_ATTR_NOSYSTEM: '1', GIT_DIR: gitDir, GIT_WORK_TREE: folder };
@@ -98,7 +98,7 @@ export class ExactTree {
       .filter((copy) => userOf(copy) === userOf(yard) && existsSync(join(copy, '.git')));
     for (const copy of workingCopies.map((folder) => source.in(folder))) {
       if (!(await copy.commitOf(commit))) continue;
-      const folder = join(this.git.folder, path);
+      const folder = pathIn(this.git.folder, path);
       this.submodules.set(path, await ExactTree.place(copy, commit, { folder, yard, workingCopies }));
       return;
     }

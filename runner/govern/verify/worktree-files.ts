@@ -1,9 +1,8 @@
 /** What is in the maker's folder, as a git sees it that the maker's index, settings and `info/exclude` have no say in. */
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readablePath } from '../../diff/quoted-path.ts';
 import { inScratch } from '../../diff/scratch.ts';
-import { makeFolder } from '../../host/files.ts';
+import { listFolder, makeFolder } from '../../host/files.ts';
 import { Git } from '../../host/git.ts';
 import { orNull, statsOf } from './paths.ts';
 
@@ -68,7 +67,7 @@ export function filesOf(worktree: string, entry: string): string[] {
     if (files.length >= FILES_PER_FOLDER) break;
     if (!statsOf(join(worktree, path))?.isDirectory()) files.push(path);
     else {
-      const names = orNull(() => readdirSync(join(worktree, path))) ?? [];
+      const names = orNull(() => listFolder(join(worktree, path))) ?? [];
       for (const name of names) if (name !== 'node_modules' && name !== '.git') waiting.push(`${path}/${name}`);
     }
   }

@@ -1,12 +1,13 @@
 /** Whether a link, or an entry of `.bin`, is one that a package manager would have made. */
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { readBytes } from '../../../host/files.ts';
 import { orNull, realPathOf, statsOf, withFolders } from '../paths.ts';
 import { manifestIn } from './scan.ts';
 
 /** What pnpm's little script starts, if starting one program is all that it does. */
 function programOfShim(shim: string): string | null {
-  const script = orNull(() => readFileSync(shim, 'utf8')) ?? '';
+  const script = orNull(() => readBytes(shim).toString()) ?? '';
   const started = (script.match(/^\s*exec .*/gm) ?? []).map(
     (line) => line.match(/"\$basedir\w*\/([^"]+)"\s+"\$@"/)?.[1],
   );

@@ -1,6 +1,6 @@
 /** What the package managers say that they installed: the lockfiles, and their own notes in `node_modules`. */
-import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { pathIn, readBytes } from '../../../host/files.ts';
 import { orNull } from '../paths.ts';
 import type { Listing } from '../worktree-files.ts';
 import { inputsIn, moduleFoldersIn } from './scan.ts';
@@ -16,7 +16,7 @@ export class Records {
 
   constructor(worktree: string, listing: Listing) {
     const read = (paths: string[]): string =>
-      paths.flatMap((path) => orNull(() => readFileSync(join(worktree, path), 'utf8')) ?? []).join('\n');
+      paths.flatMap((path) => orNull(() => readBytes(pathIn(worktree, path)).toString()) ?? []).join('\n');
     const folders = moduleFoldersIn(worktree, listing);
     const beside = (names: string[]): string[] =>
       folders.flatMap((folder) => names.map((name) => join(dirname(folder), name)));

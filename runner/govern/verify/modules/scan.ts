@@ -1,8 +1,9 @@
 /** Every installed file of a worktree, with its content's digest. Only a file whose inode has changed is read again. */
-import { readdirSync, readFileSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
+import { listFolder, readBytes } from '../../../host/files.ts';
 import { contentOf, sha256Of } from '../digest.ts';
 import { orNull, statsOf, withFolders } from '../paths.ts';
 import type { Listing } from '../worktree-files.ts';
@@ -24,7 +25,7 @@ export type Installed = z.output<typeof installed>;
 type Manifest = { name?: string; version?: string; bin?: string | Record<string, string>; scripts?: object };
 
 export const manifestIn = (folder: string): Manifest =>
-  orNull(() => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8').trimStart())) ?? {};
+  orNull(() => JSON.parse(readBytes(join(folder, 'package.json')).toString().trimStart())) ?? {};
 
 /** No program can set a file's ctime back. */
 const stampOf = ({ ino, nlink, size, ctimeMs }: Stats): string =>
@@ -64,7 +65,7 @@ export async function scanModules(worktree: string, listing: Listing, earlier?: 
   const pause = pacer();
   const folders = moduleFoldersIn(worktree, listing);
   for (const folder of folders) {
-    for (const name of orNull(() => readdirSync(`${worktree}/${folder}`)) ?? []) {
+    for (const name of orNull(() => listFolder(`${worktree}/${folder}`)) ?? []) {
       await pause();
       const path = `${folder}/${name}`;
       const stats = statsOf(`${worktree}/${path}`);
