@@ -9,6 +9,7 @@ import { Conversations } from './conversations/conversations.ts';
 import { Duties } from './duties/duties.ts';
 import { tendersOf } from './duties/tenders.ts';
 import { admitConfig } from './execution/authority.ts';
+import { loadLibraries } from './execution/libraries.ts';
 import { besideRunner, settleIdentity, takeUser } from './execution/user.ts';
 import { buildEnvironment } from './host/environment.ts';
 import { Git } from './host/git.ts';
@@ -77,6 +78,7 @@ export async function startRunner(
   setFlagsFromString('--semi-space-growth-factor=1');
   const env = buildEnvironment(options.env);
   const config = new RunnerConfig(new Home(options.home).config);
+  if (config.execution) await loadLibraries();
   const account = await takeUser(options.home, config.execution, env);
   const home = new Home(options.home, account?.work);
   await admitConfig({ home, config, env });

@@ -1,4 +1,5 @@
-import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bash, finish, hold, makeSandbox } from '@steward/testkit';
 import pino from 'pino';
@@ -27,6 +28,14 @@ test('a card is set up, worked on and gated as the second user, and the runner l
   const { repository, sandbox, control } = host;
   writeFileSync(join(repository.path, '.env'), 'A=1', { mode: 0o600 });
   host.configure({}, { allowDirect: true, copy: ['.env'] });
+  const tracked = join(repository.path, '.git/tracked-hooks');
+  mkdirSync(tracked);
+  writeFileSync(
+    join(tracked, 'reference-transaction'),
+    `#!/bin/sh\n[ -z "$GIT_NO_REPLACE_OBJECTS" ] || touch ${tracked}/ran`,
+    { mode: 0o755 },
+  );
+  repository.git('config', 'core.hooksPath', tracked);
   await expect.poll(() => control.wire.join()).toContain('"allowDirect":true');
 
   // Whatever starts a program from the clone's settings leaves its user's number behind.
@@ -55,6 +64,7 @@ test('a card is set up, worked on and gated as the second user, and the runner l
   expect([remote('show', 'main:who'), remote('branch', '--format=%(refname:short)')]).toEqual([asAgent, 'main']);
   expect(card.task().proof).toMatchObject({ outcome: 'proven', gates: [{ status: 'passed' }] });
   await expect.poll(() => card.task().worktree.state).toBe('removed');
+  expect(existsSync(join(tracked, 'ran'))).toBe(false);
   const trapped = readFileSync(join(sandbox.root, 'agents/home/trapped'), 'utf8');
   expect(new Set(trapped.trim().split('\n'))).toEqual(new Set([`${uidOfAgents()}`]));
 });
@@ -67,6 +77,12 @@ test('Codex starts as the second user with no dialog, and an edit that would giv
   });
   await card.until('review');
   expect(repository.git('show', `origin/${card.task().branch}:who`)).toBe(`${uidOfAgents()}`);
+
+  const other = sandbox.makeRepository('other');
+  execFileSync('chmod', ['o+w', join(other.path, '.git/config')]);
+  expect(await host.control.ask({ ask: 'inspect', path: other.path })).toMatchObject({
+    reason: expect.stringContaining(`could replace ${other.path}/.git/config`),
+  });
 
   const tokenFile = join(sandbox.root, 'token');
   writeFileSync(tokenFile, 'secret');
@@ -124,6 +140,13 @@ test('the check names what the second user could get at, and the runner does not
     await expect(started).rejects.toThrow(words);
     chmodSync(file, before);
   }
+  const [hook, open] = [join(path, '.git/hooks/post-merge'), join(sandbox.root, 'open')];
+  mkdirSync(open);
+  chmodSync(open, 0o777);
+  symlinkSync('/bin/true', join(open, 'between'));
+  symlinkSync(join(open, 'between'), hook);
+  expect(await faults()).toEqual([expect.stringContaining(`${hook} (through ${open})`)]);
+
   write({ user: 'no-such-user' });
   expect(await faults()).toEqual([expect.stringContaining('this host has no such user')]);
   write({ user: 'root' });

@@ -60,6 +60,8 @@ export async function pushToBranch(delivery: Delivery, remote: string, cleared: 
   const there = listed.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0] ?? '';
   if (there !== cleared.commit) {
     if (there && !(await hasSeen(repository.git.in(task.worktree.path), task, there, cleared.commit))) {
+      // An agent that is another user cannot fetch them.
+      if (repository.clone) await repository.fetchTip(task.branch);
       throw new Undeliverable(
         `${task.branch} on ${remote} has commits that the worktree lacks. The next round must bring them in.`,
       );
@@ -70,6 +72,7 @@ export async function pushToBranch(delivery: Delivery, remote: string, cleared: 
   }
   // As after a push of their own, so that a person who merges `origin/…` without fetching gets this commit.
   await repository.git.ask(['update-ref', `refs/remotes/${remote}/${task.branch}`, cleared.commit]);
+  await repository.clone?.git.ask(['update-ref', `refs/remotes/${remote}/${task.branch}`, cleared.commit]);
   return true;
 }
 
