@@ -30,7 +30,6 @@ const provider = z.preprocess(
     'must be an agent’s name, or look like { agent: claude, home: PATH }',
   ),
 );
-export type Provider = z.output<typeof provider>;
 
 export const providers = z.strictObject(
   {

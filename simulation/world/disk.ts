@@ -102,4 +102,5 @@ function unsimulated(): never {
   throw new Error('The simulated runner has no worktree or temporary folder.');
 }
 
-export { unsimulated as cpSync, unsimulated as mkdtempSync, unsimulated as statSync };
+export { unsimulated as cpSync, unsimulated as mkdtempSync, unsimulated as realpathSync, unsimulated as statSync };
+export const constants = {};
