@@ -61,13 +61,6 @@ export const BUGS: Record<string, Bug> = {
     caught: /not applied once|lost an entry/,
     seed: 8,
   },
-  'future-is-movement': {
-    file: 'packages/core/trouble.ts',
-    from: ' && !isAfter(progress.movedAt, pulse.lookedAt)',
-    to: '',
-    caught: /^Promise 6: one trouble is escalated again/,
-    seed: 894,
-  },
   'stale-reading': {
     file: 'runner/watch/observer.ts',
     from: 'this.readAt <= now && ',

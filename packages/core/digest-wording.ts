@@ -1,9 +1,9 @@
 /** The words of a digest, which are the same in the web app, in a message and in a terminal. */
 import { isAboutHost } from './alarms.ts';
+import type { Chip } from './chips.ts';
 import { cardPath, fleetPath, runnersPath, standingPath } from './paths.ts';
 import type { Lapse } from './receipt.ts';
 import { type DutyKind, nameOfDuty } from './standing/duty.ts';
-import type { Chip } from './wording.ts';
 
 export const DIGEST_SECTIONS = [
   ['done', 'Done'],

@@ -1,5 +1,5 @@
+import type { Chip } from './chips.ts';
 import type { PullRequest } from './forge.ts';
-import type { Chip } from './wording.ts';
 
 export const NOT_ON_GITHUB =
   'This project’s remote is not on GitHub. For GitHub Enterprise, run `gh auth login --hostname HOST` on the runner’s host, or name the host under `github` in runner.yaml.';

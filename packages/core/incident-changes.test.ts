@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { incidentChip } from './chips.ts';
 import { changesFor } from './incident-changes.ts';
+import { describeTrouble } from './incident-wording.ts';
 import { stalledMs } from './receipt.ts';
 import { minutes } from './time.ts';
-import { describeTrouble, incidentChip } from './wording.ts';
 
 function escalate(incident, trouble, now) {
   const decision = { verdict: 'escalate', trouble: { resetsAt: null, ...trouble } };

@@ -1,10 +1,11 @@
 /** A session's night as bands, from what was recorded. Time of which nothing is known to be work or trouble stays blank. */
 import { LAPSE_WORDS } from './digest-wording.ts';
 import type { Incident } from './incident.ts';
+import { describeTrouble, KIND_WORDS } from './incident-wording.ts';
 import { clip, type Lapse, type Period, stalledMs } from './receipt.ts';
 import type { Question } from './task.ts';
 import { type Instant, minutes } from './time.ts';
-import { describeTrouble, gistOf, KIND_WORDS } from './wording.ts';
+import { gistOf } from './wording.ts';
 
 /** `stuck` is trouble that Steward is on. From the moment that it needs a person, it is `waiting`. */
 export const BAND_STATES = ['working', 'stuck', 'waiting', 'unwatched'] as const;

@@ -1,10 +1,10 @@
+import { chipOf } from './chips.ts';
 import { changesFor } from './incident-changes.ts';
 import { takePulse } from './pulse.ts';
 import { DEFAULT_SETTINGS } from './settings.ts';
 import { observeSlot } from './slot.ts';
 import { admit, startRound } from './task-changes.ts';
 import { afterDeath, decide } from './watch.ts';
-import { chipOf } from './wording.ts';
 
 export const FIELDS = { title: 'Fix login', brief: '', priority: 0, agent: null, model: null, permissionMode: null };
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { made } from './decision.ts';
+import { describeAction } from './incident-wording.ts';
 import { READINGS, WatchedRound } from './round.fixture.ts';
 import { hours, minutes, seconds } from './time.ts';
-import { describeAction } from './wording.ts';
 
 describe('an API error', () => {
   test('is nudged at once, again two minutes after that, and then goes to a person', () => {

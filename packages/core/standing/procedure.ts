@@ -1,8 +1,10 @@
 /** A procedure is instructions that `runner.yaml` has accepted. Here is how one, and its newest run, is shown. */
+
+import type { Chip } from '../chips.ts';
 import type { AgentName } from '../settings.ts';
 import { statusOf, type Task, type TaskStatus } from '../task.ts';
 import type { Instant } from '../time.ts';
-import { AGENT_WORDS, type Chip, gistOf } from '../wording.ts';
+import { AGENT_WORDS, gistOf } from '../wording.ts';
 import { type Access, findingsOf, proseOf, type ReviewVerdict } from './procedure-run.ts';
 import type { Profile } from './providers.ts';
 import type { DutyBase, DutyStanding, Fact } from './standing.ts';

@@ -1,6 +1,7 @@
 /** What every kind of duty has, and how each tells a person where it stands. */
+
+import type { Chip } from '../chips.ts';
 import type { Instant } from '../time.ts';
-import type { Chip } from '../wording.ts';
 
 export type DutyBase = { id: string; projectId: string; name: string };
 
