@@ -5,6 +5,7 @@ import { bash, finish, hold, makeSandbox } from '@steward/testkit';
 import pino from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
 import { readIfPresent, replaceFile } from '../host/files.ts';
+import { Git } from '../host/git.ts';
 import { checkSetUp, findRemains, startRunner } from '../index.ts';
 import { startHost } from '../runner.fixture.ts';
 import { setApart, uidOfAgents } from './apart.fixture.ts';
@@ -98,6 +99,19 @@ test('Codex starts as the second user with no dialog, and an edit that would giv
   expect(() => readIfPresent(join(link, 'identity.json'))).toThrow('EACCES');
   expect(() => replaceFile(join(link, 'planted'), '')).toThrow('EACCES');
   expect([existsSync(join(secret, 'planted')), process.geteuid()]).toEqual([false, 0]);
+});
+
+test('somebody else’s commit on the branch reaches the clone, which cannot fetch it', async () => {
+  const { run, repository } = await startHost({ configured: apart });
+  const handIn = hold(finish('Done.'));
+  const card = await run('Share a branch', [bash('git commit -q --allow-empty -m Mine'), handIn]);
+  const { branch } = card.task();
+  repository.git('commit', '--allow-empty', '-m', 'Theirs');
+  repository.git('push', 'origin', `HEAD:refs/heads/${branch}`);
+  handIn.release();
+  await card.until('blocked');
+  const worktree = new Git(card.task().worktree.path, { PATH: process.env.PATH });
+  expect(await worktree.commitOf(`origin/${branch}`)).toBe(repository.git('rev-parse', 'HEAD'));
 });
 
 test('the check names what the second user could get at, and the runner does not start', async () => {
