@@ -2,7 +2,7 @@
 import { describeMove } from './moving.ts';
 import { describeChecked, finishOf } from './proof-wording.ts';
 import { describeReport, findingsOf, proseOf } from './standing/procedure-run.ts';
-import { lastRound, type Round, type Task, type TaskChange } from './task.ts';
+import { lastRound, type Task, type TaskChange } from './task.ts';
 import { FAILURE_WORDS, gistOf } from './wording.ts';
 
 function describeFinish(task: Task): string {
