@@ -4,7 +4,7 @@ import { optimiseLate } from './scripts/optimise-late.js';
 
 optimiseLate();
 
-const LONGEST = /(every-page|proof|cluster|demo)\.spec\.ts$/;
+const LONGEST = /(every-page|proof|rounds|cluster|demo)\.spec\.ts$/;
 
 /** Chromium heeds only the last such list, so this repeats what matters of Playwright's own. */
 const FEATURES_OFF = [
@@ -23,8 +23,8 @@ export default defineConfig({
   // The longest start first, so that none is left to run alone at the end.
   projects: [{ testMatch: LONGEST }, { testIgnore: LONGEST }],
   fullyParallel: true,
-  // Most of a journey is waiting, so three share two cores well.
-  workers: 3,
+  // Most of a journey is waiting, so four share two cores well.
+  workers: 4,
   forbidOnly: true,
   // One that passes only the second time is listed as flaky.
   retries: process.env.CI ? 1 : 0,

@@ -21,6 +21,8 @@ import { copyOf } from './launch.js';
 import { prepare, ROOT } from './prepare.js';
 import { findProgram } from './test-tools.js';
 
+const BUILD_CACHE = 'apps/web/.next/cache';
+
 // On the file system of the sandboxes, so that it moves without being copied.
 const spareFolder = mkdtempSync('/tmp/steward-modules-');
 const spareModules = join(spareFolder, 'node_modules');
@@ -76,6 +78,12 @@ function handOnModules({ sandbox }, installed) {
   writeFileSync(join(modules, '.package-lock.json'), JSON.stringify(record));
 }
 
+/** `npm test` has just compiled the web app from nothing, so its cache is lent. The build itself still runs. */
+async function lendBuildCache(folder) {
+  await prepare(['web']);
+  cpSync(join(ROOT, BUILD_CACHE), join(folder, BUILD_CACHE), { recursive: true });
+}
+
 async function expectToServe({ url, signInUrl }) {
   expect((await fetch(`${url}/healthz`)).status).toBe(200);
   const headers = { cookie: await signIn(signInUrl) };
@@ -100,6 +108,7 @@ test('`npm start` works in a fresh clone, and leaves it clean', async () => {
   // The fixture's first argument is `up`, which the start script has already.
   const machine = await newMachine(['sh', '-c', 'shift; exec npm start --silent -- "$@"', 'sh']);
   const clone = await snapshot(machine, join(machine.sandbox.root, 'clone'));
+  await lendBuildCache(clone);
   const steward = await machine.up({ cwd: clone });
   await expectToServe(steward);
   await steward.signal('SIGINT');
@@ -129,6 +138,7 @@ test('an install from git compiles once, outside its own folder, even when two c
   const repository = await snapshot(machine, join(prefix, 'source'));
   await machine.shell('npm', ['install', '--global', '--prefix', prefix, `git+file://${repository}`]);
   handOnModules(machine, join(prefix, 'lib/node_modules/steward'));
+  await lendBuildCache(join(prefix, 'lib/node_modules/steward'));
   await seedDatabase(machine.sandbox.env.STEWARD_HOME);
 
   const [steward, help] = await Promise.all([machine.up(), machine.run(['--help'])]);

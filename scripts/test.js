@@ -35,11 +35,8 @@ async function testFast(paths) {
 }
 
 async function testAll() {
-  await prepare([]);
-  await installSystemPrograms();
-  await Promise.all([installAgents(), installPnpm()]);
+  await Promise.all([prepare(['node', 'web']), installSystemPrograms(), installAgents(), installPnpm()]);
   const env = { CHROMIUM_PATH: await installBrowser() };
-  await prepare(['node', 'web']);
   /** @type {(title: string, project: string, workers: number) => Promise<void>} */
   const vitest = (title, project, workers) =>
     tool(title, ['vitest', 'run', '--project', project], {
@@ -47,24 +44,22 @@ async function testAll() {
       env: { ...env, VITEST_MAX_WORKERS: `${workers}` },
     });
 
+  // Those that mostly wait alternate with those that mostly compute, so each fills the time that the other leaves.
+  const suites = [
+    () => vitest('Tests of the host', 'host', 3),
+    () => checkSource({ loud: true }),
+    () => vitest('Tests of the rules and the control plane', 'control', 2),
+    () => tool('Journeys in the browser', ['playwright', 'test'], { loud: true, env }),
+    () => vitest('Install checks', 'install', 1),
+  ];
   /** @type {unknown[]} */
   const failures = [];
-  /** @param {(() => Promise<void>)[]} suites each runs, whatever the one before it found */
-  async function lane(...suites) {
-    for (const suite of suites) await suite().catch((error) => failures.push(error));
+  /** Takes the next suite, whatever the one before it found. */
+  async function lane() {
+    for (let suite = suites.shift(); suite; suite = suites.shift())
+      await suite().catch((error) => failures.push(error));
   }
-  // One lane mostly waits and the other mostly computes, so each fills the time that the other leaves.
-  await Promise.all([
-    lane(
-      () => vitest('Tests of the host', 'host', 3),
-      () => tool('Journeys in the browser', ['playwright', 'test'], { loud: true, env }),
-    ),
-    lane(
-      () => checkSource({ loud: true }),
-      () => vitest('Tests of the rules and the control plane', 'control', 2),
-      () => vitest('Install checks', 'install', 1),
-    ),
-  ]);
+  await Promise.all([lane(), lane()]);
   if (failures.length > 0) throw new Error(failures.map(messageOf).join('\n'));
 }
 

@@ -38,8 +38,10 @@ async function keyboardFaults(page) {
     return faults;
   });
   const left = () => controls.evaluate((faults) => [...faults].filter(([control]) => control.isConnected).length);
-  for (let presses = (await left()) * 2 + 10; presses > 0 && (await left()) > 0; presses--) {
-    await page.keyboard.press('Tab');
+  let unreached = await left();
+  for (let presses = unreached * 2 + 10; presses > 0 && unreached > 0; unreached = await left()) {
+    // One press reaches one control at most, so there is no need to look sooner.
+    for (; unreached > 0 && presses > 0; unreached--, presses--) await page.keyboard.press('Tab');
   }
   return controls.evaluate((faults) =>
     [...faults].filter(([control]) => control.isConnected).map(([{ outerHTML }, fault]) => `${fault}: ${outerHTML}`),
