@@ -93,6 +93,7 @@ export const taskLoop = z.object({
     source: z.enum(CONTRACT_SOURCES),
     gates: z.array(name).max(GOVERN_LIMITS.gates),
     reviews: z.array(name).max(GOVERN_LIMITS.reviews),
+    judges: z.array(agentName).max(GOVERN_LIMITS.reviews).optional(),
     ack: z.enum(ACK_MODES),
     limits: runLimits,
     commit,

@@ -6,8 +6,9 @@ import { expect, test } from 'vitest';
 import { reported } from '../agents/wire.fixture.ts';
 import { startHost } from '../runner.fixture.ts';
 
-const hostWith = (more = {}) =>
+const hostWith = (more = {}, repository = {}) =>
   startHost({
+    repository,
     settings: { nudge: false },
     configured({ root, env }) {
       const home = join(root, 'private-codex');
@@ -53,8 +54,8 @@ test('a card stays once a tool has run, or a person has named its agent, or with
   await stays(await host.run('No other', [fail(500)]));
 });
 
-test('a provider that is not installed is passed over', async () => {
-  const host = await hostWith();
+test('a provider that is not installed is passed over, also as a contract’s maker', async () => {
+  const host = await hostWith({}, { files: { 'loop-contract.yaml': 'version: 1\nmaker: claude\n' } });
   rmSync(join(host.sandbox.root, 'bin/claude'));
   const card = await host.run('Anyone', [finish('Done.')], { model: 'sonnet' });
   await card.until('review');

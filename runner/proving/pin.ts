@@ -72,8 +72,14 @@ async function refusalHere(parts: Parts, task: Task, contract: Contract, round: 
   return whyNoReviews(parts, contract) ?? refusalOf(contract, round.agent, facts);
 }
 
-/** The card's own agent comes first, then the contract's maker, then the project's. A program is no maker for a card. */
-function underMaker(task: Task, round: Round, { maker }: Contract): Round {
+/**
+ * The card's own agent comes first, then the contract's maker, then the project's. A program is no maker for a card.
+ * A maker that is the first provider has been tried already, if the round is another's.
+ */
+function underMaker({ config }: Parts, task: Task, round: Round, contract: Contract): Round {
+  const { maker } = contract;
+  const isJudge = judgesIn(contract).some(({ agent }) => agent === round.agent);
+  if (maker === config.providerOrder?.agents[0] && !isJudge) return round;
   const isOpen =
     task.agent === null && !task.preferredAgent && task.rounds.every(({ sessionId }) => sessionId === null);
   return isOpen && typeof maker === 'string' && maker !== round.agent
@@ -105,7 +111,7 @@ export async function pinForRound(
     return refuse({ reason: 'bad_contract', detail, known: { contract: null, last: null } });
   }
 
-  const round = pinned ? underMaker(task, planned, pinned.contract) : planned;
+  const round = pinned ? underMaker(parts, task, planned, pinned.contract) : planned;
   const refusal = pinned && (await refusalHere(parts, task, pinned.contract, round));
   if (refusal) {
     const known = { contract: pinned, maker: round.agent, last: null };

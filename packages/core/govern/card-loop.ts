@@ -10,7 +10,7 @@ import { liveRound, openPause, type Round, type Task } from '../task.ts';
 import { addNote, changeRound, changeTask, ended, requestRound } from '../task-changes.ts';
 import type { Instant } from '../time.ts';
 import { type Breaker, type Grant, granted, type Iteration, isOverBudget, type RunUse, tripOf } from './breakers.ts';
-import { GOVERN_LIMITS, type PinnedContract, type RunLimits } from './contract.ts';
+import { GOVERN_LIMITS, judgesIn, type PinnedContract, type RunLimits } from './contract.ts';
 import type { Stop } from './proof.ts';
 import type { RoundUse, TaskLoop } from './task-loop.ts';
 import { type Judgement, judge, type Verification } from './verification.ts';
@@ -42,9 +42,10 @@ export function pinLoop(before: TaskLoop | null, { contract, hash, source }: Pin
   if (before?.contract.hash === hash) return before;
   const { ack, limits } = contract;
   const [gates, reviews] = [contract.gates.map(({ name }) => name), contract.reviews.map(({ name }) => name)];
+  const judges = judgesIn(contract).map(({ agent }) => agent);
   return {
     ...(before ?? NOTHING_COUNTED),
-    contract: { hash, source, commit, ack, limits, gates, reviews },
+    contract: { hash, source, commit, ack, limits, gates, reviews, ...(judges.length > 0 && { judges }) },
     limits: before ? keepingGrants(limits, before) : limits,
     last: null,
     verifiedFinish: null,

@@ -1,4 +1,5 @@
 /** A task under its contract: what is pinned, what has been counted, and what it waits for. */
+import type { AgentName } from '../settings.ts';
 import type { Instant } from '../time.ts';
 import type { Iteration } from './breakers.ts';
 import type { Contract, PinnedContract, RunLimits } from './contract.ts';
@@ -12,6 +13,8 @@ export type TaskLoop = {
     Pick<Contract, 'ack' | 'limits'> & {
       gates: string[];
       reviews: string[];
+      /** The agents that review, to which the card therefore never falls back. Absent where there is none. */
+      judges?: AgentName[];
       /** The commit of the base branch at which it was read. */
       commit: string;
     };

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { pinLoop } from '../govern/card-loop.ts';
 import { newTask } from '../round.fixture.ts';
 import { DEFAULT_SETTINGS } from '../settings.ts';
 import { changeRound, fallBack, requestRound, startRound } from '../task-changes.ts';
@@ -35,4 +36,14 @@ test('each provider is tried once, and the last keeps the card', () => {
 test('work that may have begun stays with its agent through later rounds', () => {
   const again = retried(working(fallenBack(working(newTask()))));
   expect([nextFor(again), agentsAfterLive(working(again), ORDER)]).toEqual([['claude'], []]);
+});
+
+test('a card never falls back to its contract’s judge', () => {
+  const reviews = [
+    { name: 'judge', agent: 'claude' },
+    { name: 'security', procedure: 'security' },
+  ];
+  const loop = pinLoop(null, { contract: { gates: [], reviews }, hash: 'one' }, 'base');
+  const first = working({ ...newTask(), loop });
+  expect([agentsAfterLive(first, ORDER), nextFor(fallenBack(first))]).toEqual([['glm'], ['glm']]);
 });

@@ -56,6 +56,16 @@ export function candidatesOf(
   return [first, ...(order?.fallback ? order.agents.filter((agent) => agent !== first) : [])];
 }
 
+/** A contract would refuse a maker of its judge's family, and so block a card that might have carried on. */
+function candidatesFor(
+  task: Task,
+  order: ProviderOrder | undefined,
+  otherwise: AgentName,
+): [AgentName, ...AgentName[]] {
+  const [first, ...others] = candidatesOf(order, task.preferredAgent ?? null, otherwise);
+  return [first, ...others.filter((agent) => !task.loop?.contract.judges?.includes(agent))];
+}
+
 /** The rounds since a person last asked for one. */
 const latestGo = ({ rounds }: Task): Round[] =>
   rounds.slice(rounds.findLastIndex(({ request }) => request.cause !== 'fallback'));
@@ -73,7 +83,7 @@ export function agentsForNext(
   otherwise: AgentName,
 ): [AgentName, ...AgentName[]] {
   if (task.agent) return [task.agent];
-  const candidates = candidatesOf(order, task.preferredAgent ?? null, otherwise);
+  const candidates = candidatesFor(task, order, otherwise);
   const last = task.rounds.findLast(({ sessionId }) => sessionId !== null);
   if (order && last && hasBegun(task, task.rounds.length)) return [last.agent];
   const tried = task.next?.cause === 'fallback' ? latestGo(task).map(({ agent }) => agent) : [];
@@ -85,7 +95,7 @@ export function agentsForNext(
 export function agentsAfterLive(task: Task, order: ProviderOrder | undefined): AgentName[] {
   if (!order || task.agent || hasBegun(task, task.rounds.length - 1)) return [];
   const tried = latestGo(task).map(({ agent }) => agent);
-  const candidates = candidatesOf(order, task.preferredAgent ?? null, 'claude');
+  const candidates = candidatesFor(task, order, 'claude');
   return tried.length >= candidates.length ? [] : candidates.filter((agent) => !tried.includes(agent));
 }
 
