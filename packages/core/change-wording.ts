@@ -3,7 +3,13 @@ import { describeMove } from './moving.ts';
 import { describeChecked, finishOf } from './proof-wording.ts';
 import { describeReport, findingsOf, proseOf } from './standing/procedure-run.ts';
 import { lastRound, type Task, type TaskChange } from './task.ts';
-import { FAILURE_WORDS, gistOf } from './wording.ts';
+import { AGENT_WORDS, FAILURE_WORDS, gistOf } from './wording.ts';
+
+function describeStart(task: Task): string {
+  const round = lastRound(task);
+  const who = round?.request.cause === 'fallback' ? ` with ${AGENT_WORDS[round.agent]}` : '';
+  return `Round ${task.rounds.length} started${who}`;
+}
 
 function describeFinish(task: Task): string {
   const publication = lastRound(task)?.candidate?.publication;
@@ -40,7 +46,7 @@ const CHANGE_WORDS: Record<TaskChange['kind'], (task: Task) => string | null> = 
   adopted: () => 'Adopted a session that was started by hand',
   continued: () => 'Told to continue',
   edited: () => 'Edited',
-  round_started: (task) => `Round ${task.rounds.length} started`,
+  round_started: describeStart,
   asked: () => 'The agent asked a question',
   answered: ({ change }) => (change.by ? 'Answered' : 'Answered in the terminal'),
   sent_back: describeSendingBack,

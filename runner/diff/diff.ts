@@ -10,6 +10,7 @@ import {
 } from '@steward/core';
 import type { RunnerReply } from '@steward/protocol';
 import pLimit from 'p-limit';
+import { userOf } from '../host/agent-user.ts';
 import { RunnerProblem } from '../host/problem.ts';
 import type { Parts } from '../parts.ts';
 import { listChanges, weigh } from './changes.ts';
@@ -45,13 +46,22 @@ export async function readDiff(parts: Pick<Parts, 'checkouts' | 'env'>, task: Ta
     );
     const files = [...(await withHunks(git, weighed, Boolean(only))), ...unread.filter((file) => listed.has(file))];
     const range = [sides.base.commit, ...(inFolder ? [] : [sides.commit])].map((commit) => commit.slice(0, 12));
+    // Git refuses another user's folder, whose settings could run a program.
+    const owner = userOf(source.folder);
     return {
       ...sides,
       tree,
       uncommitted: tree !== committed || unread.length > 0,
       files: files.toSorted(inTreeOrder),
       unlisted: only ? 0 : unlisted + all.length - listed.size,
-      command: commandLine(['git', '-C', source.folder, 'diff', ...range]),
+      command: commandLine([
+        ...(owner ? ['sudo', '-u', owner.name] : []),
+        'git',
+        '-C',
+        source.folder,
+        'diff',
+        ...range,
+      ]),
     };
   });
 }

@@ -51,7 +51,9 @@ test('a card is set up, worked on and gated as the second user, and the runner l
   ]);
   await card.untilRequests(3);
   expect(card.talk.toolResults[1]).toMatch(/Permission denied/);
-  expect(JSON.stringify(await control.ask({ ask: 'diff', taskId: card.id }))).toContain(asAgent);
+  const diff = JSON.stringify(await control.ask({ ask: 'diff', taskId: card.id }));
+  expect(diff).toContain(asAgent);
+  expect(diff).toContain('sudo -u nobody git -C');
   expect(await findRemains(sandbox.env.STEWARD_HOME, sandbox.env)).toMatchObject({
     worktrees: [{ uncommitted: false }],
     sessions: [{}],

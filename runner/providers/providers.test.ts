@@ -33,6 +33,7 @@ test('a card falls back once nothing has run, with its profile, in each provider
   expect(told).toContainEqual(
     expect.stringMatching(/^Claude Code was unavailable: the API rejected .* next provider$/),
   );
+  expect(told).toContain('Round 2 started with Codex');
   expect(card.incidents()).toEqual([]);
   const { env } = host.sandbox;
   expect(readdirSync(join(env.STEWARD_HOME, 'work/homes/claude'))).toContain('projects');

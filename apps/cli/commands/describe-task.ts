@@ -118,7 +118,7 @@ export function describeTask(card: CardDetail): string {
       'Filed by': card.origin && describeOrigin(card.origin),
       Owner: card.owner,
       Priority: card.priority,
-      Agent: card.agent,
+      Agent: card.agent ?? card.rounds.at(-1)?.agent,
       [isProfile(card.model) ? 'Profile' : 'Model']: card.model,
       'Permission mode': card.permissionMode,
       Runner:

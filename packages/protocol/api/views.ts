@@ -263,7 +263,7 @@ export const roundView = z.object({
   by: z.string(),
   feedback: z.string().nullable(),
   phase: z.enum(ROUND_PHASES),
-  agent: z.string(),
+  agent,
   model: z.string().nullable(),
   startedAt: isoTime,
   endedAt: isoTime.nullable(),

@@ -1,5 +1,5 @@
 /** A card's story: what the card itself records in full, and from Activity the rest. */
-import { describeSpend, FAILURE_WORDS, isStop } from '@steward/core';
+import { AGENT_WORDS, describeSpend, FAILURE_WORDS, isStop } from '@steward/core';
 import type { ActivityView, CardDetail, IncidentView, RoundView } from '@steward/protocol';
 import {
   Check,
@@ -73,7 +73,12 @@ function endingMoments({ endedAt: at, failure, candidate }: RoundView): Moment[]
 function roundMoments(card: CardDetail, round: RoundView): Moment[] {
   const spend = card.spend.rounds.find(({ number }) => number === round.number);
   const name = `Round ${round.number}`;
-  const facts = [`${CAUSE_WORDS[round.cause]} by ${round.by}`, round.model, spend && describeSpend(spend)];
+  const facts = [
+    `${CAUSE_WORDS[round.cause]} by ${round.by}`,
+    AGENT_WORDS[round.agent],
+    round.model,
+    spend && describeSpend(spend),
+  ];
   const body = round.feedback && <Markdown text={round.feedback} />;
   return [
     { at: round.startedAt, icon: Play, name, text: name, aside: facts.filter(Boolean).join(' · '), body },
@@ -89,7 +94,7 @@ const incidentMoments = (incident: IncidentView): Moment[] =>
     text: index === 0 ? `Stuck: ${(incident.earlier[0] ?? incident).summary}` : text,
   }));
 
-const TOLD_IN_FULL = ['round_started', 'asked', 'answered', 'failed', 'note_added'];
+const TOLD_IN_FULL = ['round_started', 'asked', 'answered', 'failed', 'fell_back', 'note_added'];
 
 const isToldInFull = ({ type, event, by }: ActivityView): boolean =>
   type === 'card' ? TOLD_IN_FULL.includes(event) : by === null;

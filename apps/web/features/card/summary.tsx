@@ -1,4 +1,4 @@
-import { AGENT_WORDS, describeSpend, PROFILES, type Settings } from '@steward/core';
+import { AGENT_WORDS, describeSpend, isProfile, type Settings } from '@steward/core';
 import type { CardDetail } from '@steward/protocol';
 import { Ban } from 'lucide-react';
 import Link from 'next/link';
@@ -57,6 +57,7 @@ function Details({ card }: { card: CardDetail }): ReactNode {
       This card’s activity
     </Link>
   );
+  const agent = card.agent ?? card.rounds.at(-1)?.agent;
   return (
     <Section level={3} title="Details" aside={activity}>
       <Facts
@@ -78,8 +79,8 @@ function Details({ card }: { card: CardDetail }): ReactNode {
             </>
           ),
           Priority: String(card.priority),
-          Agent: card.agent && AGENT_WORDS[card.agent],
-          [PROFILES.some((profile) => profile === card.model) ? 'Profile' : 'Model']: card.model,
+          Agent: agent && AGENT_WORDS[agent],
+          [isProfile(card.model) ? 'Profile' : 'Model']: card.model,
           'Permission mode': card.permissionMode && MODE_WORDS[card.permissionMode],
           Spend: card.spend.totalTokens > 0 && describeSpend(card.spend),
           Created: <Time at={card.createdAt} />,

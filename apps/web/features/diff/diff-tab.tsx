@@ -24,7 +24,11 @@ function commandFor({ card, project }: DiffTabProps): string | null {
   const checkout = project.checkouts.find(({ runner }) => runner.id === card.runner?.id);
   if (!checkout || !card.worktree) return null;
   const removed = card.worktree.state === 'removed';
-  const git = `git -C ${quoteWord(removed ? checkout.path : card.worktree.path)} diff`;
+  const sudo =
+    checkout.agentUser && !removed && card.worktree.state !== 'adopted'
+      ? `sudo -u ${quoteWord(checkout.agentUser)} `
+      : '';
+  const git = `${sudo}git -C ${quoteWord(removed ? checkout.path : card.worktree.path)} diff`;
   const branch = card.base?.branch ?? checkout.baseBranch;
   const present = quoteWord(checkout.remote ? `origin/${branch}` : branch);
   const base = card.status === 'done' && card.base ? card.base.commit.slice(0, 12) : present;
