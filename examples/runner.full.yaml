@@ -1,4 +1,4 @@
-# Everything that runner.yaml can hold for standing work. docs/standing.md names the page for each part.
+# Each part of standing work. docs/standing.md names its page, which has every field.
 version: 1
 roundsAtOnce: 4 # cards, procedures and repairs share these places; conversations take none
 
@@ -32,7 +32,7 @@ commands:
   - { name: uptime, argv: [uptime], description: How long this host has been up }
 
 checkouts:
-  - project: k3v9x2mq
+  - project: k3v9x2mq # keep the id and the path that `steward project add` wrote
     path: /srv/code/shop
     baseBranch: main
     allowDirect: true # with `publish=direct`, proven work lands by itself

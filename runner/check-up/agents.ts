@@ -35,7 +35,10 @@ export async function checkAgent(agent: AgentName, env: Environment, hold: Hold 
   const inItsHome = [user && `sudo -iu ${user.name}`, own && `${homeVariable}=${quoteWord(own)}`, login.command]
     .filter(Boolean)
     .join(' ');
-  const logIn = agent === 'glm' ? 'Put a good token in its file' : `Run \`${inItsHome}\`, or set its key`;
+  const logIn =
+    agent === 'glm'
+      ? 'Put a good token in its file'
+      : `Run \`${inItsHome}\`, or set its key${user ? ' and name it in execution.env' : ''}`;
   if (hold?.kind === 'logged_out') return found(false, `Its login or key was refused. ${logIn}, then retry the card.`);
   const isIn = await isLoggedIn(agent, env);
   if (isIn === null) return found(false, `Cannot tell whether it is logged in. Start \`${command}\` once, and look.`);
