@@ -80,7 +80,7 @@ export default {
     ),
     forbid(
       'the-launcher-needs-nothing-installed',
-      { path: '^bin/|^scripts/(launch|prepare|staleness|step|compile|test|dev)\\.js$' },
+      { path: '^bin/|^scripts/(launch|optimise-late|prepare|staleness|step|compile|test|dev)\\.js$' },
       { path: '^node_modules/' },
     ),
     forbid(
