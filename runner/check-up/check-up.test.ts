@@ -26,7 +26,9 @@ const verdict = async (agent, env, hold = null) => {
 
 test('the real Claude Code says whether it is logged in, and its sessions’ trouble overrules it', async () => {
   expect(await verdict('claude', sandbox.env)).toBe('ok Logged in.');
-  expect(await verdict('claude', without('ANTHROPIC_API_KEY'))).toMatch(/^FAIL Not logged in. Run `claude auth login`/);
+  expect(await verdict('claude', without('ANTHROPIC_API_KEY'))).toMatch(
+    /^FAIL Not logged in. Run `CLAUDE_CONFIG_DIR=\S+ claude auth login`/,
+  );
   expect(await verdict('claude', sandbox.env, { kind: 'logged_out', until: null })).toMatch(/^FAIL .* was refused/);
   const limited = { kind: 'limited', until: Date.now() + minutes(125) + 20_000 };
   expect(await verdict('claude', sandbox.env, limited)).toMatch(/^FAIL .*usage limit for another 2 h [45] min/);
@@ -41,7 +43,7 @@ test('the real Codex is asked about OpenAI’s login, another provider needs its
   const env = { ...sandbox.env, CODEX_HOME: sandbox.env.TMPDIR };
   const write = (file, text) => writeFileSync(join(env.CODEX_HOME, file), text);
   write('config.toml', `openai_base_url = "${model.url}/v1"\nanalytics.enabled = false\n`);
-  expect(await verdict('codex', env)).toMatch(/^FAIL Not logged in. Run `codex login`/);
+  expect(await verdict('codex', env)).toMatch(/^FAIL Not logged in. Run `CODEX_HOME=\S+ codex login`/);
   write('auth.json', JSON.stringify({ OPENAI_API_KEY: 'sk-made-up-00000000000000' }));
   expect(await verdict('codex', env)).toBe('ok Logged in.');
   write('auth.json', '{');

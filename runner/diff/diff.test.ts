@@ -28,7 +28,10 @@ function startCard(files = {}) {
     base: { branch: 'main', commit: git('rev-parse', 'HEAD') },
   };
   const checkout = { path: repository.path, baseBranch: 'main', remote: null };
-  const parts = { env: sandbox.env, checkouts: { open: () => ({ checkout }) } };
+  const parts = {
+    env: sandbox.env,
+    checkouts: { open: () => ({ checkout, repository: { work: { folder: checkout.path } } }) },
+  };
   function write(written, folder = path) {
     for (const [name, content] of Object.entries(written)) {
       fs.mkdirSync(dirname(join(folder, name)), { recursive: true });
