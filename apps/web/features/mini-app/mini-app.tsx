@@ -150,6 +150,7 @@ export function MiniApp(): ReactNode {
       )}
       {isShut ? (
         <div role="alert" className="my-auto">
+          <h1 className="sr-only">Steward</h1>
           <Empty icon={LockKeyhole} title="The board is closed">
             {messageOf(board.error)}
           </Empty>
