@@ -42,7 +42,10 @@ const carrier: Carrier = {
     chat.unmarked = ids;
     for (const id of ids) {
       const isRepeat = chat.told.has(id) || (isOver && chat.bygone.has(id));
-      demand(chat.excused.delete(id) || !isRepeat, 'Promise 6: told twice, with no crash between sending and marking');
+      demand(chat.excused.has(id) || !isRepeat, 'Promise 6: told twice, with no crash between sending and marking');
+      // The repeat that a crash causes may find the trouble over. It is then told its second time only if it comes back.
+      const isOnlyItsEnding = isOver && chat.told.has(id) && !chat.bygone.has(id);
+      if (!isOnlyItsEnding) chat.excused.delete(id);
       (isOver ? chat.bygone : chat.told).add(id);
     }
     // The narrowest window of all would seldom be hit by luck alone.
