@@ -16,7 +16,7 @@ export * from './api/push.ts';
 export * from './api/runners.ts';
 export * from './api/spend.ts';
 export * from './api/telegram.ts';
-export * from './api/views.ts';
+export * from './api/views/index.ts';
 export * from './approval.ts';
 export * from './contract-file.ts';
 export * from './digest-link.ts';

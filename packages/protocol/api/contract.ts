@@ -47,7 +47,7 @@ import {
   sessionView,
   shadowTally,
   tokenView,
-} from './views.ts';
+} from './views/index.ts';
 
 export const API_PREFIX = '/api/v1';
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { diffPath, diffView } from '../diff-link.ts';
 import { commit, filledText, text } from '../fields.ts';
 import { byId, route } from './route.ts';
-import { cardDetail } from './views.ts';
+import { cardDetail } from './views/index.ts';
 
 const lineComment = z.object({
   path: diffPath,

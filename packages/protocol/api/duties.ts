@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { commit, id, isoTime } from '../fields.ts';
 import { targetRef } from '../standing/duty.ts';
 import { inProject, name, projectRef, route, runnerChoice, taskRef } from './route.ts';
-import { incidentView } from './views.ts';
+import { incidentView } from './views/index.ts';
 
 const label = z.string();
 

@@ -1,6 +1,6 @@
 import { issueReference, issueWithBody } from '../forge.ts';
 import { byId, inProject, route } from './route.ts';
-import { cardDetail } from './views.ts';
+import { cardDetail } from './views/index.ts';
 
 const issue = issueReference;
 

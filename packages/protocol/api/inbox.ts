@@ -3,7 +3,7 @@ import { COLUMNS, LIMITS } from '@steward/core';
 import { z } from 'zod';
 import { cardFields, filledText, isoTime } from '../fields.ts';
 import { inProject, projectRef, route, runnerChoice, taskRef } from './route.ts';
-import { cardView, incidentView, sessionView } from './views.ts';
+import { cardView, incidentView, sessionView } from './views/index.ts';
 
 export const CARDS_AT_ONCE = 100;
 export const CARDS_FOUND = 20;

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { id, text } from '../fields.ts';
 import { projectRef, route } from './route.ts';
-import { cardDetail, cardView } from './views.ts';
+import { cardDetail, cardView } from './views/index.ts';
 
 export const MINI_APP_PATH = '/telegram';
 

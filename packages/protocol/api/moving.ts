@@ -1,6 +1,6 @@
 import { line } from '../fields.ts';
 import { byId, route } from './route.ts';
-import { cardDetail } from './views.ts';
+import { cardDetail } from './views/index.ts';
 
 export const movingRoutes = {
   moves: {

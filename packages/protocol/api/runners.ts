@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { id, isoTime, line, text } from '../fields.ts';
 import { vitals } from '../host.ts';
 import { inProject, name, projectRef, route, runnerChoice } from './route.ts';
-import { projectView } from './views.ts';
+import { projectView } from './views/index.ts';
 
 export const PAIRING_MINUTES = 10;
 export const INSTALL_SCRIPT_PATH = '/runner/install.sh';
